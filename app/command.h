@@ -1,0 +1,22 @@
+/* The command line of one method, with flags made from the method's parameters. */
+#pragma once
+
+#include "engine/run/job.h"
+#include "ui/figures/export.h"
+
+typedef struct {
+    AditJob *job;
+    GFile *file;
+    AditImportOptions import;
+    AditExport export;
+    char *out_folder; /* or NULL */
+    gboolean wants_json;
+    char *help; /* to print instead of running, or NULL */
+} AditCommand;
+
+void adit_command_clear(AditCommand *command);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditCommand, adit_command_clear)
+
+/* `arguments` starts with the method's name. */
+gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char **arguments,
+                            GError **error);

@@ -1,0 +1,103 @@
+/* The text of --help. */
+#include "app/help.h"
+
+#include "engine/base/error.h"
+
+enum { HELP_WIDTH = 78, HELP_INDENT = 6 };
+
+static void append_wrapped(GString *help, const char *text, glong indent)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    glong column = HELP_WIDTH;
+
+    for (char **word = words; *word; word++) {
+        glong length = g_utf8_strlen(*word, -1);
+        if (column + 1 + length > HELP_WIDTH) {
+            g_string_append_printf(help, "%s%*s", word > words ? "\n" : "", (int)indent, "");
+            column = indent;
+        } else {
+            g_string_append_c(help, ' ');
+            column++;
+        }
+        g_string_append(help, *word);
+        column += length;
+    }
+    g_string_append_c(help, '\n');
+}
+
+static void describe_flag(GString *help, const char *flag, const char *value, const char *text)
+{
+    g_string_append_printf(help, "  --%s%s%s\n", flag, *value ? " " : "", value);
+    append_wrapped(help, text, HELP_INDENT);
+}
+
+static void describe_parameter(GString *help, const AditParameter *parameter)
+{
+    static const char *const placeholders[] = {
+        [ADIT_PARAMETER_INTEGER] = "N",  [ADIT_PARAMETER_REAL] = "X",
+        [ADIT_PARAMETER_FILE] = "FILE",  [ADIT_PARAMETER_COLUMN] = "COLUMN",
+        [ADIT_PARAMETER_COLUMNS] = "A,B",
+    };
+    g_autofree char *value = parameter->choices ? adit_parameter_join_choices(parameter, "|")
+                                                : g_strdup(placeholders[parameter->type]);
+    g_autofree char *text = parameter->fallback ? g_strdup_printf(_("%s Default: %s."),
+                                                                  _(parameter->help),
+                                                                  parameter->fallback)
+                                                : g_strdup(_(parameter->help));
+
+    describe_flag(help, parameter->key, value, text);
+}
+
+static void append_examples(GString *help, const AditMethod *method)
+{
+    for (const AditExample *example = method->examples; example && example->purpose; example++)
+        g_string_append_printf(help, "  %s\n    adit-cli %s %s\n", _(example->purpose), method->id,
+                               example->arguments);
+}
+
+static void append_statuses(GString *help)
+{
+    g_string_append_printf(help, "\n%s\n",
+                           _("Exit status: 0 done, 1 bad data or a failed run, 2 bad usage."));
+}
+
+char *adit_help_list_commands(void)
+{
+    GString *help = g_string_new(_("Usage: adit-cli COMMAND FILE [OPTION…]\n"
+                                   "       adit-cli COMMAND --help\n"
+                                   "       adit-cli --version\n\n"
+                                   "FILE is a tab-delimited table with a header.\n\nCommands:\n"));
+
+    for (size_t i = 0; adit_methods_get(i); i++) {
+        g_string_append_printf(help, "  %s\n", adit_methods_get(i)->id);
+        append_wrapped(help, _(adit_methods_get(i)->help), HELP_INDENT);
+    }
+    g_string_append_printf(help, "\n%s\n", _("Examples:"));
+    for (size_t i = 0; adit_methods_get(i); i++)
+        append_examples(help, adit_methods_get(i));
+    append_statuses(help);
+    return g_string_free(help, FALSE);
+}
+
+char *adit_help_describe_command(const AditMethod *method, const GPtrArray *parameters,
+                      const GOptionEntry *switches)
+{
+    GString *help = g_string_new(NULL);
+
+    g_string_printf(help, _("Usage: adit-cli %s FILE [OPTION…]\n\n"), method->id);
+    append_wrapped(help, _(method->help), 0);
+    g_string_append_printf(help, "\n%s\n", _("Options:"));
+    for (const AditPreset *preset = method->presets; preset && preset->key; preset++)
+        describe_flag(help, "preset", preset->key, _(preset->help));
+    for (guint i = 0; i < parameters->len; i++)
+        describe_parameter(help, parameters->pdata[i]);
+    for (const GOptionEntry *entry = switches; entry->long_name; entry++) {
+        if (entry->description)
+            describe_flag(help, entry->long_name, entry->arg_description ? entry->arg_description : "",
+                          entry->description);
+    }
+    g_string_append_printf(help, "\n%s\n", _("Examples:"));
+    append_examples(help, method);
+    append_statuses(help);
+    return g_string_free(help, FALSE);
+}

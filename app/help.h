@@ -1,0 +1,10 @@
+/* The text of --help. */
+#pragma once
+
+#include "engine/methods/method.h"
+
+char *adit_help_list_commands(void);
+
+/* Of the `switches`, those with a description are listed after the parameters. */
+char *adit_help_describe_command(const AditMethod *method, const GPtrArray *parameters,
+                                 const GOptionEntry *switches);

@@ -1,0 +1,7 @@
+command_line = declare_dependency(
+  link_with: static_library('adit-command-line', 'command.c', 'help.c', 'progress-bar.c',
+    dependencies: figures),
+  dependencies: figures,
+)
+
+adit_cli = executable('adit-cli', 'adit-cli.c', dependencies: command_line, install: true)

@@ -1,0 +1,57 @@
+/* Numbers as text. */
+#include "engine/base/format.h"
+
+#include "engine/base/error.h"
+
+#include <math.h>
+
+static const char *print_digits(double value, int digits, AditText *buffer)
+{
+    char format[8];
+
+    g_snprintf(format, sizeof format, "%%.%dg", digits);
+    return g_ascii_formatd(buffer->text, sizeof buffer->text, format, value);
+}
+
+const char *adit_format_number(double value, int digits, AditText *buffer)
+{
+    if (isnan(value))
+        g_strlcpy(buffer->text, "NA", sizeof buffer->text);
+    else if (isinf(value))
+        g_strlcpy(buffer->text, value > 0 ? "Inf" : "-Inf", sizeof buffer->text);
+    else if (fabs(value) < 1e15 && value == floor(value))
+        g_snprintf(buffer->text, sizeof buffer->text, "%" G_GINT64_FORMAT, (gint64)value);
+    else if (digits != ADIT_DIGITS_EXACT)
+        print_digits(value, digits, buffer);
+    else if (g_ascii_strtod(print_digits(value, 15, buffer), NULL) != value)
+        print_digits(value, 17, buffer);
+    return buffer->text;
+}
+
+const char *adit_format_count(guint64 count, AditText *buffer)
+{
+    char digits[24];
+    int length = g_snprintf(digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
+
+    buffer->text[0] = '\0';
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            g_strlcat(buffer->text, C_("between thousands", ","), sizeof buffer->text);
+        g_strlcat(buffer->text, (char[]){digits[i], '\0'}, sizeof buffer->text);
+    }
+    return buffer->text;
+}
+
+const char *adit_format_duration(double seconds, AditText *buffer)
+{
+    if (seconds < 0.00995)
+        g_snprintf(buffer->text, sizeof buffer->text, _("%.1f ms"), seconds * 1000);
+    else if (seconds < 0.9995)
+        g_snprintf(buffer->text, sizeof buffer->text, _("%.0f ms"), seconds * 1000);
+    else if (seconds < 60)
+        g_snprintf(buffer->text, sizeof buffer->text, _("%.2f s"), seconds);
+    else
+        g_snprintf(buffer->text, sizeof buffer->text, _("%d min %02d s"), (int)seconds / 60,
+                   (int)seconds % 60);
+    return buffer->text;
+}

@@ -1,0 +1,99 @@
+/* Large buffers, which may fail with a message, and the check that a job fits in memory. */
+#include "engine/base/memory.h"
+
+#include "engine/base/cgroup.h"
+#include "engine/base/error.h"
+#include "kernels/cpu/kernels.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+static char *format_bytes(double bytes)
+{
+    return g_format_size((guint64)fmin(bytes, (double)G_MAXINT64));
+}
+
+static gboolean fail_to_allocate(size_t count, size_t size, GError **error)
+{
+    g_autofree char *amount = format_bytes((double)count * (double)size);
+
+    return adit_fail(error, ADIT_ERROR_MEMORY, _("There is not enough memory for another %s."),
+                     amount);
+}
+
+/* Zeroes whole pages by handing them back, so that a buffer of gigabytes costs nothing until it
+ * is used, and a run can be cancelled in the meantime. */
+static void clear(char *buffer, size_t bytes)
+{
+    size_t whole = bytes / HUGE_PAGE * HUGE_PAGE;
+
+    if (whole > 0 && madvise(buffer, whole, MADV_DONTNEED) != 0)
+        whole = 0;
+    memset(buffer + whole, 0, bytes - whole);
+}
+
+void *adit_allocate(size_t count, size_t size, GError **error)
+{
+    size_t bytes = 0;
+    void *buffer = NULL;
+
+    if (error && *error)
+        return NULL;
+    if (!g_size_checked_mul(&bytes, count, size) ||
+        posix_memalign(&buffer, bytes >= HUGE_PAGE ? HUGE_PAGE : ADIT_ALIGNMENT, MAX(bytes, 1))) {
+        fail_to_allocate(count, size, error);
+        return NULL;
+    }
+    if (bytes >= HUGE_PAGE)
+        madvise(buffer, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    clear(buffer, bytes);
+    return buffer;
+}
+
+gboolean adit_reallocate(void **buffer, size_t count, size_t size, GError **error)
+{
+    void *resized = g_try_realloc_n(*buffer, MAX(count, 1), size);
+
+    if (!resized)
+        return fail_to_allocate(count, size, error);
+    *buffer = resized;
+    return TRUE;
+}
+
+static double free_memory(void)
+{
+    static const char key[] = "MemAvailable:";
+    g_autofree char *text = NULL;
+    double limit = adit_cgroup_memory_limit("/");
+
+    if (g_file_get_contents("/proc/meminfo", &text, NULL, NULL) && strstr(text, key))
+        limit = fmin(limit, 1024 * g_ascii_strtod(strstr(text, key) + strlen(key), NULL));
+    return limit;
+}
+
+gboolean adit_memory_check(double bytes, const char *what, GError **error)
+{
+    double available = fmin(free_memory(), (double)G_MAXSSIZE);
+
+    if (bytes <= available)
+        return TRUE;
+
+    g_autofree char *needed = format_bytes(bytes);
+    g_autofree char *left = format_bytes(available);
+    /* Translators: the first %s is, for example, "A map of 900 × 900 units over 9 inputs". */
+    return adit_fail(error, ADIT_ERROR_MEMORY,
+                     _("%s is too large: it needs about %s of memory, and %s is free."), what,
+                     needed, left);
+}
+
+void *adit_arena_take(AditArena *arena, size_t count, size_t size)
+{
+    void *piece = arena->base ? arena->base + arena->size : NULL;
+
+    arena->size += adit_round_up(count * size, ADIT_ALIGNMENT);
+    return piece;
+}

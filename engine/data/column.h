@@ -1,0 +1,56 @@
+/* A named, immutable, reference-counted column of numbers or categories. */
+#pragma once
+
+#include "engine/base/format.h"
+
+#include <stdint.h>
+
+enum { ADIT_NO_KEY = -1 };
+
+typedef enum { ADIT_COLUMN_NUMERIC, ADIT_COLUMN_CATEGORICAL } AditColumnType;
+
+typedef struct AditColumn AditColumn;
+
+/* Takes `values`, in which NaN marks a missing cell. */
+AditColumn *adit_column_new_numeric(const char *name, double *values, size_t rows);
+
+/* `keys` holds an int32_t for each row: an index into `levels`, or ADIT_NO_KEY. */
+AditColumn *adit_column_new_categorical(const char *name, GBytes *keys, GPtrArray *levels);
+
+/* A numeric column whose row i holds values[keys[i]]. Takes `values`; several columns can share
+ * the keys. */
+AditColumn *adit_column_new_lookup(const char *name, GBytes *keys, double *values);
+
+/* A categorical column from a string for each row, or NULL where it is missing. */
+AditColumn *adit_column_new_text(const char *name, const char *const *cells, size_t rows);
+
+/* The same cells under another name. */
+AditColumn *adit_column_rename(const AditColumn *column, const char *name);
+
+AditColumn *adit_column_ref(const AditColumn *column);
+void adit_column_unref(AditColumn *column);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditColumn, adit_column_unref)
+
+/* The column with its distinct numbers as categories, in rising order; itself if it already is
+ * categorical. NULL if there are more than `most_levels`. */
+AditColumn *adit_column_to_categorical(const AditColumn *column, size_t most_levels);
+
+const char *adit_column_get_name(const AditColumn *column);
+AditColumnType adit_column_get_type(const AditColumn *column);
+size_t adit_column_get_rows(const AditColumn *column);
+size_t adit_column_get_missing(const AditColumn *column);
+gboolean adit_column_is_missing(const AditColumn *column, size_t row);
+
+/* For numeric columns. */
+double adit_column_get_number(const AditColumn *column, size_t row);
+void adit_column_gather(const AditColumn *column, const uint32_t *rows, size_t count,
+                        double *values);
+
+/* For categorical columns. */
+GPtrArray *adit_column_get_levels(const AditColumn *column);
+size_t adit_column_get_level_count(const AditColumn *column);
+const char *adit_column_get_level(const AditColumn *column, size_t key);
+int32_t adit_column_get_key(const AditColumn *column, size_t row);
+
+/* A cell as text, "NA" if it is missing. It lasts as long as both the column and the buffer. */
+const char *adit_column_format(const AditColumn *column, size_t row, int digits, AditText *buffer);

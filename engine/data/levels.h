@@ -1,0 +1,21 @@
+/* A set of strings, numbered in the order in which they first appear. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+typedef struct {
+    GPtrArray *names;
+    GHashTable *keys;
+    GHashTable *suffixes; /* the last one given to each repeated name */
+} AditLevels;
+
+void adit_levels_init(AditLevels *levels);
+void adit_levels_clear(AditLevels *levels);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditLevels, adit_levels_clear)
+
+/* The number of `name`, which is copied if it is new. */
+int32_t adit_levels_add(AditLevels *levels, const char *name);
+
+/* Adds `name`, or if that is taken the first free one of name_2, name_3, …, and lends it. */
+const char *adit_levels_add_unique(AditLevels *levels, const char *name);

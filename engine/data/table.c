@@ -1,0 +1,91 @@
+/* An immutable, reference-counted list of columns of equal length and distinct names. */
+#include "engine/data/table.h"
+
+#include "engine/base/error.h"
+
+enum { MOST_LISTED_NAMES = 12 };
+
+struct AditTable {
+    GPtrArray *columns;
+    GHashTable *by_name;
+};
+
+GPtrArray *adit_columns_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)adit_column_unref);
+}
+
+AditTable *adit_table_new(GPtrArray *columns)
+{
+    AditTable *table = g_atomic_rc_box_new0(AditTable);
+
+    g_assert(columns->len > 0);
+    table->columns = columns;
+    table->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < columns->len; i++) {
+        AditColumn *column = g_ptr_array_index(columns, i);
+        g_hash_table_insert(table->by_name, (char *)adit_column_get_name(column), column);
+        g_assert(adit_column_get_rows(column) == adit_table_get_rows(table));
+    }
+    g_assert(g_hash_table_size(table->by_name) == columns->len);
+    return table;
+}
+
+AditTable *adit_table_ref(const AditTable *table)
+{
+    return g_atomic_rc_box_acquire((AditTable *)table);
+}
+
+static void clear(void *data)
+{
+    AditTable *table = data;
+
+    g_hash_table_unref(table->by_name);
+    g_ptr_array_unref(table->columns);
+}
+
+void adit_table_unref(AditTable *table)
+{
+    g_atomic_rc_box_release_full(table, clear);
+}
+
+size_t adit_table_get_rows(const AditTable *table)
+{
+    return adit_column_get_rows(adit_table_get_column(table, 0));
+}
+
+size_t adit_table_get_column_count(const AditTable *table)
+{
+    return table->columns->len;
+}
+
+const AditColumn *adit_table_get_column(const AditTable *table, size_t index)
+{
+    return g_ptr_array_index(table->columns, index);
+}
+
+const AditColumn *adit_table_find(const AditTable *table, const char *name, GError **error)
+{
+    const AditColumn *column = g_hash_table_lookup(table->by_name, name);
+
+    if (!column && error) {
+        g_autofree char *names = adit_columns_list_names(table->columns);
+        adit_fail(error, ADIT_ERROR_DATA, _("There is no column named “%s”. The columns are %s."),
+                  name, names);
+    }
+    return column;
+}
+
+char *adit_columns_list_names(const GPtrArray *columns)
+{
+    GString *list = g_string_new(NULL);
+
+    for (guint i = 0; i < MIN(columns->len, MOST_LISTED_NAMES); i++) {
+        g_string_append(list, i > 0 ? ", " : "");
+        g_string_append_printf(list, _("“%s”"), adit_column_get_name(columns->pdata[i]));
+    }
+    if (columns->len > MOST_LISTED_NAMES)
+        g_string_append_printf(list, _(" and %s more"),
+                               adit_format_count(columns->len - MOST_LISTED_NAMES, ADIT_TEXT));
+    return g_string_free(list, FALSE);
+}

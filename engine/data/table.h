@@ -1,0 +1,26 @@
+/* An immutable, reference-counted list of columns of equal length and distinct names. */
+#pragma once
+
+#include "engine/data/column.h"
+
+typedef struct AditTable AditTable;
+
+/* An empty list that owns the columns added to it. */
+GPtrArray *adit_columns_new(void);
+
+/* Takes a list from adit_columns_new() that holds at least one column. */
+AditTable *adit_table_new(GPtrArray *columns);
+
+AditTable *adit_table_ref(const AditTable *table);
+void adit_table_unref(AditTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditTable, adit_table_unref)
+
+size_t adit_table_get_rows(const AditTable *table);
+size_t adit_table_get_column_count(const AditTable *table);
+const AditColumn *adit_table_get_column(const AditTable *table, size_t index);
+
+/* NULL, with a message that lists the table's columns, if there is none of that name. */
+const AditColumn *adit_table_find(const AditTable *table, const char *name, GError **error);
+
+/* The names of some columns, quoted, for a message: “a”, “b” and 12 more. */
+char *adit_columns_list_names(const GPtrArray *columns);

@@ -1,0 +1,18 @@
+/* The principal axes of the rows in a space. */
+#pragma once
+
+#include "engine/methods/common/space.h"
+
+/* Up to this many columns every axis is found, in one pass. */
+enum { ADIT_MOST_COLUMNS_FOR_ALL_AXES = 64 };
+
+typedef struct {
+    size_t count;       /* beyond that many columns, only the leading two are accurate */
+    double *directions; /* `count` unit vectors, widest first, largest element positive */
+    double *deviations; /* of the rows along each */
+} AditPrincipalAxes;
+
+AditPrincipalAxes *adit_principal_axes_find(const AditLoop *loop, const AditSpace *space,
+                                            GError **error);
+void adit_principal_axes_free(AditPrincipalAxes *axes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditPrincipalAxes, adit_principal_axes_free)

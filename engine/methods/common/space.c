@@ -1,0 +1,138 @@
+/* The space in which a method sees its inputs. */
+#include "engine/methods/common/space.h"
+
+#include "engine/base/error.h"
+#include "engine/methods/common/moments.h"
+#include "engine/run/job.h"
+
+#include <math.h>
+
+/* Beyond these, a difference or a reciprocal could overflow. */
+#define LARGEST_VALUE 1e300
+#define SMALLEST_SPREAD 1e-300
+
+static gboolean check_values(const AditMoments *moments, const char *name, GError **error)
+{
+    if (moments->infinite > 0)
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("Column “%s” is infinite in row %zu of the data. Correct the value, or "
+                           "write NA in its place."),
+                         name, moments->first_infinite_row + 1);
+    if (MAX(-moments->minimum, moments->maximum) > LARGEST_VALUE)
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("Column “%s” holds a value beyond ±1e300, which is too large to compute "
+                           "with."),
+                         name);
+    if (moments->maximum > moments->minimum && moments->deviation < SMALLEST_SPREAD)
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("Column “%s” varies by less than 1e-300, which is too little to compute "
+                           "with."),
+                         name);
+    return TRUE;
+}
+
+static void warn(const AditRun *run, const AditMoments *moments)
+{
+    g_autoptr(GPtrArray) constant = g_ptr_array_new();
+    size_t filled = 0;
+
+    for (guint column = 0; column < run->selection->inputs->len; column++) {
+        filled += run->loop->row_count - moments[column].count;
+        if (moments[column].minimum == moments[column].maximum)
+            g_ptr_array_add(constant, run->selection->inputs->pdata[column]);
+    }
+    if (constant->len > 0) {
+        g_autofree char *names = adit_columns_list_names(constant);
+        adit_report_warn(run->report,
+                         g_dngettext(GETTEXT_PACKAGE, "Column %s is constant, and has no effect.",
+                                     "Columns %s are constant, and have no effect.", constant->len),
+                         names);
+    }
+    if (filled > 0)
+        adit_report_warn(run->report,
+                         g_dngettext(GETTEXT_PACKAGE,
+                                     "%s missing value is replaced by the mean of its column.",
+                                     "%s missing values are replaced by the means of their columns.",
+                                     filled),
+                         adit_format_count(filled, ADIT_TEXT));
+}
+
+static double choose_divisor(const AditJob *job, const AditMoments *moments)
+{
+    if (moments->minimum == moments->maximum || adit_job_is(job, "scale", "none"))
+        return 1;
+    return adit_job_is(job, "scale", "range") ? moments->maximum - moments->minimum
+                                              : moments->deviation;
+}
+
+AditSpace *adit_space_fit(const AditRun *run, GError **error)
+{
+    const GPtrArray *inputs = run->selection->inputs;
+    g_autofree AditMoments *moments = adit_moments_measure(run->loop, error);
+    double widest = 0;
+
+    if (!moments)
+        return NULL;
+    for (guint column = 0; column < inputs->len; column++) {
+        if (!check_values(&moments[column], adit_column_get_name(inputs->pdata[column]), error))
+            return NULL;
+        widest = fmax(widest, moments[column].deviation);
+    }
+    warn(run, moments);
+
+    AditSpace *space = g_new0(AditSpace, 1);
+    space->columns = inputs->len;
+    space->axes = g_new(AditAxis, inputs->len);
+    space->unit = adit_job_is(run->job, "scale", "none") && widest > 0 ? ldexp(1, ilogb(widest)) : 1;
+    for (guint column = 0; column < inputs->len; column++) {
+        double factor = 1 / (choose_divisor(run->job, &moments[column]) * space->unit);
+        space->axes[column] =
+            (AditAxis){moments[column].mean, factor, fmax(moments[column].deviation, 0) * factor};
+        space->spread = hypot(space->spread, space->axes[column].spread);
+    }
+    return space;
+}
+
+void adit_space_free(AditSpace *space)
+{
+    g_free(space->axes);
+    g_free(space);
+}
+
+void adit_space_read(const AditSpace *space, const AditShard *shard, const uint32_t *rows,
+                     size_t count, double *lines, size_t stride)
+{
+    for (size_t column = 0; column < space->columns; column++) {
+        const AditAxis axis = space->axes[column];
+        double *line = lines + column * stride;
+
+        adit_column_gather(shard->inputs[column], rows, count, line);
+        for (size_t i = 0; i < count; i++) {
+            double coordinate = adit_axis_enter(&axis, line[i]);
+            line[i] = isnan(coordinate) ? 0 : coordinate;
+        }
+    }
+}
+
+AditTable *adit_space_to_table(const AditSpace *space, const GPtrArray *inputs)
+{
+    g_autofree const char **names = g_new(const char *, space->columns);
+    double *means = g_new(double, space->columns);
+    double *divisors = g_new(double, space->columns);
+    GPtrArray *columns = adit_columns_new();
+
+    for (size_t column = 0; column < space->columns; column++) {
+        names[column] = adit_column_get_name(inputs->pdata[column]);
+        means[column] = space->axes[column].mean;
+        divisors[column] = 1 / (space->axes[column].factor * space->unit);
+    }
+    g_ptr_array_add(columns, adit_column_new_text("input", names, space->columns));
+    g_ptr_array_add(columns, adit_column_new_numeric("mean", means, space->columns));
+    g_ptr_array_add(columns, adit_column_new_numeric("divisor", divisors, space->columns));
+    return adit_table_new(columns);
+}
+
+double adit_fixed_point_scale(double bound)
+{
+    return ldexp(1, 60 - MAX(ilogb(bound), -400));
+}

@@ -1,0 +1,68 @@
+/* The declaration of a method, and the registry of them all. */
+#pragma once
+
+#include "engine/report/report.h"
+#include "engine/run/loop.h"
+#include "engine/run/parameter.h"
+#include "engine/run/selection.h"
+
+/* What a method's steps work with. */
+typedef struct {
+    AditJob *job; /* the report's: a step fills in the automatic values that it chooses */
+    const AditTable *table;
+    const AditSelection *selection;
+    const AditLoop *loop;
+    AditReport *report;
+    double started;
+} AditRun;
+
+typedef struct {
+    const char *key;
+    const char *text;
+} AditSetting;
+
+typedef struct {
+    const char *key;
+    const char *label;
+    const char *help;
+    const AditSetting *settings;
+} AditPreset;
+
+typedef struct {
+    const char *purpose;
+    const char *arguments; /* what follows the method's name on a command line */
+} AditExample;
+
+/* Text is marked with N_(). Lists may be NULL, and end with a zeroed entry. */
+typedef struct {
+    const char *id; /* the command */
+    const char *label;
+    const char *help;
+    gboolean learns; /* from inputs, and so takes adit_data_parameters */
+    const AditParameter *parameters;
+    const AditPreset *presets;
+    const AditExample *examples;
+
+    /* Optional: checks a job's values against each other. */
+    gboolean (*check)(const AditJob *job, GError **error);
+
+    /* Optional: why a parameter has no effect in this job, translated, or NULL. A reason for
+     * "threads" makes the job run on one thread and in one shard. */
+    const char *(*explain_unused)(const AditJob *job, const char *key);
+
+    /* Optional: what an automatic number would be for this many rows, or NaN if unknown. */
+    double (*suggest)(const AditJob *job, const char *key, size_t rows);
+
+    /* Runs stages on the loop, and returns the model. */
+    void *(*fit)(const AditRun *run, GError **error);
+
+    /* Optional: runs the finished model over the rows, for errors and per-row outputs. */
+    gboolean (*score)(void *model, const AditRun *run, GError **error);
+
+    gboolean (*report)(void *model, const AditRun *run, GError **error);
+    GDestroyNotify free_model;
+} AditMethod;
+
+/* NULL past the last. */
+const AditMethod *adit_methods_get(size_t index);
+const AditMethod *adit_methods_find(const char *id);

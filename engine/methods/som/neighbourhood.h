@@ -1,0 +1,30 @@
+/* The Gaussian neighbourhood, and the batch update that spreads sums over the lattice with it. */
+#pragma once
+
+#include "engine/data/lattice.h"
+#include "engine/run/team.h"
+
+#include <math.h>
+
+/* exp(−d²/2σ²), which at σ = 0 leaves only the unit itself. It is the product of its values
+ * across and down. */
+static inline double adit_neighbourhood_weigh(double distance, double radius)
+{
+    double ratio = distance > 0 ? distance / radius : 0;
+
+    return exp(-ratio * ratio / 2);
+}
+
+typedef struct AditNeighbourhood AditNeighbourhood;
+
+/* If the team stops, the result is fit only to be freed. */
+AditNeighbourhood *adit_neighbourhood_new(const AditLattice *lattice, AditTeam *team);
+void adit_neighbourhood_free(AditNeighbourhood *neighbourhood);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditNeighbourhood, adit_neighbourhood_free)
+
+void adit_neighbourhood_set_radius(AditNeighbourhood *neighbourhood, double radius);
+
+/* Sets each unit of `to` to the weighted sum of all units of `from`. `scratch` holds as many
+ * doubles as there are units. */
+void adit_neighbourhood_spread(const AditNeighbourhood *neighbourhood, const double *from,
+                               double *to, double *scratch);

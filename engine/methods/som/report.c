@@ -1,0 +1,183 @@
+/* A trained and scored map as a report: its summary, tables, per-row outputs and model. */
+#include "engine/base/error.h"
+#include "engine/data/levels.h"
+#include "engine/methods/som/som.h"
+
+/* What the codebook and the per-row outputs both say about a unit, counting from 1. */
+enum { UNIT, UNIT_X, UNIT_Y, CLUSTER, LABELS };
+
+static const char *const label_names[LABELS] = {"unit", "unit_x", "unit_y", "cluster"};
+
+static double *list_labels(const AditSom *som, const int32_t *clusters, size_t label)
+{
+    double *values = g_new(double, som->units);
+
+    for (size_t unit = 0; unit < som->units; unit++) {
+        size_t labels[LABELS] = {unit, unit % som->lattice.width, unit / som->lattice.width,
+                                 (size_t)clusters[unit]};
+        values[unit] = (double)labels[label] + 1;
+    }
+    return values;
+}
+
+typedef struct {
+    const AditSom *som;
+    const GPtrArray *inputs;
+    gpointer *columns;
+} Conversion;
+
+static void convert_input(void *data, const AditTask *task)
+{
+    const Conversion *conversion = data;
+    const AditSom *som = conversion->som;
+    const size_t j = task->index;
+    double *values = g_new(double, som->units);
+
+    for (size_t unit = 0; unit < som->units; unit++)
+        values[unit] =
+            adit_axis_leave(&som->space->axes[j], som->codebook[unit * som->space->columns + j]);
+    conversion->columns[j] = adit_column_new_numeric(
+        adit_column_get_name(conversion->inputs->pdata[j]), values, som->units);
+}
+
+/* The inputs keep their names, and a column of ours that would clash with one is numbered. NULL
+ * if the team stops. */
+static AditTable *make_codebook(const AditSom *som, const int32_t *clusters, const AditRun *run,
+                                AditSomViews *views)
+{
+    const GPtrArray *inputs = run->selection->inputs;
+    g_autofree gpointer *converted = g_new0(gpointer, inputs->len);
+    g_autoptr(GPtrArray) columns = adit_columns_new();
+    g_auto(AditLevels) names = {0};
+
+    adit_levels_init(&names);
+    for (guint j = 0; j < inputs->len; j++)
+        adit_levels_add(&names, adit_column_get_name(inputs->pdata[j]));
+
+    for (size_t label = 0; label < LABELS; label++)
+        g_ptr_array_add(columns,
+                        adit_column_new_numeric(adit_levels_add_unique(&names, label_names[label]),
+                                                list_labels(som, clusters, label), som->units));
+    views->clusters = columns->pdata[CLUSTER];
+    g_ptr_array_add(columns, adit_column_new_numeric(
+                                 adit_levels_add_unique(&names, "hits"),
+                                 g_memdup2(som->hits, som->units * sizeof(double)), som->units));
+    if (som->majority)
+        g_ptr_array_add(columns, adit_column_rename(som->majority,
+                                                  adit_levels_add_unique(&names, "majority_class")));
+    g_ptr_array_add(columns,
+                    adit_column_rename(views->heights, adit_levels_add_unique(&names, "u_height")));
+
+    gboolean is_done = adit_team_run(run->loop->team, inputs->len, 0, convert_input,
+                                     &(Conversion){som, inputs, converted});
+    for (guint j = 0; j < inputs->len; j++) {
+        if (converted[j])
+            g_ptr_array_add(columns, converted[j]);
+    }
+    return is_done ? adit_table_new(g_steal_pointer(&columns)) : NULL;
+}
+
+static AditTable *make_errors(const AditSom *som)
+{
+    double *epochs = g_new(double, som->epochs);
+    double *radii = g_new(double, som->epochs);
+    GPtrArray *columns = adit_columns_new();
+
+    for (size_t epoch = 0; epoch < som->epochs; epoch++) {
+        epochs[epoch] = (double)epoch + 1;
+        radii[epoch] = adit_som_get_radius(som, (double)epoch);
+    }
+    g_ptr_array_add(columns, adit_column_new_numeric("epoch", epochs, som->epochs));
+    g_ptr_array_add(columns, adit_column_new_numeric("radius", radii, som->epochs));
+    g_ptr_array_add(columns, adit_column_new_numeric(
+                                 "quantization_error",
+                                 g_memdup2(som->epoch_errors, som->epochs * sizeof(double)),
+                                 som->epochs));
+    return adit_table_new(columns);
+}
+
+static AditTable *make_clusters(const AditSom *som, const int32_t *clusters, size_t count)
+{
+    double *numbers = g_new0(double, count);
+    double *units = g_new0(double, count);
+    double *rows = g_new0(double, count);
+    GPtrArray *columns = adit_columns_new();
+
+    for (size_t unit = 0; unit < som->units; unit++) {
+        numbers[clusters[unit]] = clusters[unit] + 1;
+        units[clusters[unit]]++;
+        rows[clusters[unit]] += som->hits[unit];
+    }
+    g_ptr_array_add(columns, adit_column_new_numeric("cluster", numbers, count));
+    g_ptr_array_add(columns, adit_column_new_numeric("units", units, count));
+    g_ptr_array_add(columns, adit_column_new_numeric("rows", rows, count));
+    return adit_table_new(columns);
+}
+
+static void add_model(const AditSom *som, AditReport *report)
+{
+    report->model = json_object_new();
+    json_object_set_int_member(report->model, "width", (gint64)som->lattice.width);
+    json_object_set_int_member(report->model, "height", (gint64)som->lattice.height);
+    for (const char *const *key = (const char *[]){"grid", "topology", "scale", "missing", NULL};
+         *key; key++)
+        json_object_set_string_member(report->model, *key, adit_job_get_text(report->job, *key));
+}
+
+static void add_summary(const AditSom *som, size_t clusters, size_t wanted, AditReport *report)
+{
+    g_free(report->title);
+    report->title = g_strdup_printf(_("Map %zu × %zu"), som->lattice.width, som->lattice.height);
+    adit_report_add_number(report, "quantization_error", N_("Quantization error"),
+                           som->quantization_error);
+    adit_report_add_number(report, "topographic_error", N_("Topographic error"),
+                           som->topographic_error);
+    adit_report_add_number(report, "clusters", N_("Clusters"), (double)clusters);
+    if (clusters < wanted)
+        adit_report_warn(report,
+                         g_dngettext(GETTEXT_PACKAGE,
+                                     "The U-Matrix has only %zu basin, so there are fewer "
+                                     "clusters than the %zu asked for.",
+                                     "The U-Matrix has only %zu basins, so there are fewer "
+                                     "clusters than the %zu asked for.",
+                                     clusters),
+                         clusters, wanted);
+}
+
+gboolean adit_som_report(void *model, const AditRun *run, GError **error)
+{
+    const AditSom *som = model;
+    AditReport *report = run->report;
+    AditTeam *team = run->loop->team;
+    const size_t wanted = adit_job_get_size(run->job, "clusters");
+    size_t count = 0;
+
+    adit_monitor_begin(adit_team_get_monitor(team), N_("Finding clusters"), 1);
+    g_autoptr(AditColumn) heights = adit_som_measure_heights(som, team);
+    g_autoptr(AditColumn) umatrix = adit_som_measure_umatrix(som, heights, team);
+    g_autofree int32_t *clusters = adit_som_find_clusters(som, heights, wanted, &count, team);
+    AditSomViews views = {.heights = heights, .umatrix = umatrix};
+
+    views.codebook = clusters ? make_codebook(som, clusters, run, &views) : NULL;
+    if (!views.codebook)
+        return adit_team_check(team, error);
+
+    AditTable *errors = make_errors(som);
+    views.errors = errors;
+    add_summary(som, count, wanted, report);
+    adit_report_add_table(report, "codebook", N_("Codebook"), ADIT_TABLE_MODEL, views.codebook);
+    adit_report_add_table(report, "clusters", N_("Clusters"), ADIT_TABLE_DETAIL,
+                          make_clusters(som, clusters, count));
+    adit_report_add_table(report, "errors", N_("Error by epoch"), ADIT_TABLE_DETAIL, errors);
+    adit_report_add_table(report, "scaling", N_("Scaling"), ADIT_TABLE_MODEL,
+                          adit_space_to_table(som->space, run->selection->inputs));
+    adit_som_add_figures(som, &views, report);
+    add_model(som, report);
+
+    for (size_t label = 0; label < LABELS; label++)
+        g_ptr_array_add(report->row_outputs,
+                        adit_column_new_lookup(label_names[label], som->row_units,
+                                               list_labels(som, clusters, label)));
+    g_ptr_array_add(report->row_outputs, adit_column_ref(som->row_distances));
+    return TRUE;
+}

@@ -1,0 +1,129 @@
+/* The description of a figure. */
+#include "engine/report/figure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_SAMPLED_CELLS = 4093 }; /* a prime, so that a sample does not follow the lattice */
+
+#define DARKEST_MEDIAN 0.25
+#define STRONGEST_BEND 0.4
+
+static AditFigure *create(AditFigureKind kind, const char *id, const char *title)
+{
+    AditFigure *figure = g_atomic_rc_box_new0(AditFigure);
+
+    figure->kind = kind;
+    figure->id = g_strdup(id);
+    figure->title = g_strdup(title);
+    return figure;
+}
+
+static void clear_panel(void *data)
+{
+    AditPanel *panel = data;
+
+    g_free(panel->title);
+    adit_column_unref(panel->cells);
+}
+
+AditFigure *adit_figure_new_map(const char *id, const char *title, const AditLattice *lattice,
+                                AditPalette palette)
+{
+    AditFigure *figure = create(ADIT_FIGURE_MAP, id, title);
+
+    figure->map.lattice = *lattice;
+    figure->map.palette = palette;
+    figure->map.panels = g_array_new(FALSE, FALSE, sizeof(AditPanel));
+    g_array_set_clear_func(figure->map.panels, clear_panel);
+    return figure;
+}
+
+AditFigure *adit_figure_new_line(const char *id, const char *title, const AditColumn *x,
+                                 const char *x_label, const AditColumn *y, const char *y_label)
+{
+    AditFigure *figure = create(ADIT_FIGURE_LINE, id, title);
+
+    figure->line =
+        (AditLine){adit_column_ref(x), adit_column_ref(y), g_strdup(x_label), g_strdup(y_label)};
+    return figure;
+}
+
+AditFigure *adit_figure_ref(const AditFigure *figure)
+{
+    return g_atomic_rc_box_acquire((AditFigure *)figure);
+}
+
+static void clear(void *data)
+{
+    AditFigure *figure = data;
+
+    g_free(figure->id);
+    g_free(figure->title);
+    g_free(figure->subtitle);
+    g_clear_pointer(&figure->map.panels, g_array_unref);
+    g_free(figure->map.legend);
+    g_clear_pointer(&figure->map.regions, adit_column_unref);
+    g_clear_pointer(&figure->map.units, adit_table_unref);
+    g_clear_pointer(&figure->line.x, adit_column_unref);
+    g_clear_pointer(&figure->line.y, adit_column_unref);
+    g_free(figure->line.x_label);
+    g_free(figure->line.y_label);
+}
+
+void adit_figure_unref(AditFigure *figure)
+{
+    g_atomic_rc_box_release_full(figure, clear);
+}
+
+static int compare_numbers(const void *one, const void *other)
+{
+    return (*(const double *)one > *(const double *)other) -
+           (*(const double *)one < *(const double *)other);
+}
+
+/* Narrows the panel's span to fences well outside its central cells, if any cell lies beyond. */
+static void fit_to_bulk(AditPanel *panel, AditSpan span)
+{
+    const size_t cells = adit_column_get_rows(panel->cells);
+    const size_t count = MIN(cells, MOST_SAMPLED_CELLS);
+    double sample[MOST_SAMPLED_CELLS];
+
+    for (size_t i = 0; i < count; i++)
+        sample[i] = adit_column_get_number(panel->cells, (size_t)((guint64)i * cells / count));
+    qsort(sample, count, sizeof *sample, compare_numbers);
+
+    double lower = sample[count / 8];
+    double upper = sample[count - 1 - count / 8];
+    double margin = 2 * (upper - lower);
+    if (margin <= 0)
+        return;
+    panel->is_cut_low = panel->low < lower - margin;
+    panel->is_cut_high = panel->high > upper + margin;
+    panel->low = fmax(panel->low, lower - margin);
+    panel->high = fmin(panel->high, upper + margin);
+
+    double median = (sample[count / 2] - panel->low) / (panel->high - panel->low);
+    if (span == ADIT_SPAN_SKEWED && median < DARKEST_MEDIAN)
+        panel->bend = fmax(log(DARKEST_MEDIAN) / log(median), STRONGEST_BEND);
+}
+
+void adit_map_add_panel(AditMap *map, const char *title, const AditColumn *cells, AditSpan span)
+{
+    AditPanel panel = {g_strdup(title), adit_column_ref(cells), NAN, NAN, 1, FALSE, FALSE};
+
+    if (adit_column_get_type(cells) == ADIT_COLUMN_NUMERIC) {
+        for (size_t cell = 0; cell < adit_column_get_rows(cells); cell++) {
+            panel.low = fmin(panel.low, adit_column_get_number(cells, cell));
+            panel.high = fmax(panel.high, adit_column_get_number(cells, cell));
+        }
+        if (span != ADIT_SPAN_ALL && adit_column_get_missing(cells) == 0)
+            fit_to_bulk(&panel, span);
+    }
+    g_array_append_val(map->panels, panel);
+}
+
+size_t adit_map_get_cells(const AditLattice *lattice, gboolean has_gaps, size_t units)
+{
+    return has_gaps ? 2 * units - (lattice->toroidal ? 0 : 1) : units;
+}

@@ -1,0 +1,78 @@
+/* The description of a figure: what it shows, with nothing about how it is drawn.
+ *
+ * A method fills one in, and from then on it is immutable and shared by reference. Its text is
+ * translated, and is plain text. */
+#pragma once
+
+#include "engine/data/lattice.h"
+#include "engine/data/table.h"
+
+typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_LINE } AditFigureKind;
+
+typedef enum {
+    ADIT_PALETTE_GREY, /* dark is low */
+    ADIT_PALETTE_COLOUR,
+    ADIT_PALETTE_CATEGORIES,
+} AditPalette;
+
+/* One picture of a map. */
+typedef struct {
+    char *title;
+    AditColumn *cells; /* row after row; a missing value leaves its cell empty */
+    double low;        /* the values at the ends of the palette */
+    double high;
+    double bend; /* a share s of the way from low to high has the level s^bend */
+    gboolean is_cut_low; /* some cells lie beyond that end */
+    gboolean is_cut_high;
+} AditPanel;
+
+typedef struct {
+    AditLattice lattice;
+    gboolean has_gaps; /* cells lie between the units too: see adit_map_get_cells() */
+    GArray *panels;    /* of AditPanel */
+    AditPalette palette;
+    gboolean is_count; /* whole numbers from 1, on a logarithmic scale if they span much */
+    char *legend;
+    const char *low_word; /* static; such as "near", or NULL */
+    const char *high_word;
+    const char *empty_word; /* what an empty cell means */
+    AditColumn *regions; /* a border runs between units that differ in it; or NULL */
+    AditTable *units;    /* a row for each unit, shown when pointing at it; or NULL */
+} AditMap;
+
+typedef struct {
+    AditColumn *x;
+    AditColumn *y;
+    char *x_label;
+    char *y_label;
+} AditLine;
+
+typedef struct AditFigure {
+    AditFigureKind kind;
+    char *id;
+    char *title;
+    char *subtitle;
+    AditMap map;
+    AditLine line;
+} AditFigure;
+
+AditFigure *adit_figure_new_map(const char *id, const char *title, const AditLattice *lattice,
+                                AditPalette palette);
+AditFigure *adit_figure_new_line(const char *id, const char *title, const AditColumn *x,
+                                 const char *x_label, const AditColumn *y, const char *y_label);
+AditFigure *adit_figure_ref(const AditFigure *figure);
+void adit_figure_unref(AditFigure *figure);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditFigure, adit_figure_unref)
+
+/* What a panel's palette spans. */
+typedef enum {
+    ADIT_SPAN_ALL,
+    ADIT_SPAN_BULK,   /* all but far outliers */
+    ADIT_SPAN_SKEWED, /* the same, and bent if most cells would be nearly black */
+} AditSpan;
+
+void adit_map_add_panel(AditMap *map, const char *title, const AditColumn *cells, AditSpan span);
+
+/* How many cells lie along a side of `units` units. With gaps, unit i is cell 2i, and a torus has
+ * a last cell for its seam. */
+size_t adit_map_get_cells(const AditLattice *lattice, gboolean has_gaps, size_t units);

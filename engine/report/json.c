@@ -1,0 +1,163 @@
+/* A report and its model as JSON.
+ *
+ * json-glib writes every value but the cells of tables, which would take ten times their size as
+ * a tree of nodes. */
+#include "engine/report/views.h"
+
+#include "engine/base/error.h"
+#include "engine/run/job.h"
+#include "kernels/cpu/kernels.h"
+
+#include <math.h>
+
+/* Takes `node`. */
+static void append_node(GString *json, JsonNode *node)
+{
+    g_autofree char *text = json_to_string(node, FALSE);
+
+    g_string_append(json, text);
+    json_node_unref(node);
+}
+
+static void append_string(GString *json, const char *text)
+{
+    append_node(json, json_node_init_string(json_node_alloc(), text));
+}
+
+static void append_number(GString *json, double number)
+{
+    g_string_append(json, isfinite(number) ? adit_format_number(number, ADIT_DIGITS_EXACT, ADIT_TEXT)
+                                           : "null");
+}
+
+/* Starts a member or an element: a comma unless it is the first, and a line at `depth`. */
+static void begin(GString *json, int depth, const char *key)
+{
+    char last = json->str[json->len - 1];
+
+    g_string_append_printf(json, "%s\n%*s", last == '{' || last == '[' ? "" : ",", 2 * depth, "");
+    if (key) {
+        append_string(json, key);
+        g_string_append(json, ": ");
+    }
+}
+
+static void open_member(GString *json, int depth, const char *key, char bracket)
+{
+    begin(json, depth, key);
+    g_string_append_c(json, bracket);
+}
+
+static void close_member(GString *json, int depth, char bracket)
+{
+    g_string_append_printf(json, "\n%*s%c", 2 * depth, "", bracket);
+}
+
+static void append_cell(GString *json, const AditColumn *column, size_t row)
+{
+    if (adit_column_get_type(column) == ADIT_COLUMN_NUMERIC)
+        append_number(json, adit_column_get_number(column, row));
+    else if (adit_column_is_missing(column, row))
+        g_string_append(json, "null");
+    else
+        append_string(json, adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT));
+}
+
+static void append_table(GString *json, const AditReportTable *entry)
+{
+    const AditTable *table = entry->table;
+
+    open_member(json, 2, entry->id, '{');
+    begin(json, 3, "title");
+    append_string(json, _(entry->title));
+    open_member(json, 3, "columns", '[');
+    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
+        g_string_append(json, i > 0 ? ", " : "");
+        append_string(json, adit_column_get_name(adit_table_get_column(table, i)));
+    }
+    g_string_append_c(json, ']');
+
+    open_member(json, 3, "rows", '[');
+    for (size_t row = 0; row < adit_table_get_rows(table); row++) {
+        open_member(json, 4, NULL, '[');
+        for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
+            g_string_append(json, i > 0 ? ", " : "");
+            append_cell(json, adit_table_get_column(table, i), row);
+        }
+        g_string_append_c(json, ']');
+    }
+    close_member(json, 3, ']');
+    close_member(json, 2, '}');
+}
+
+static GString *open_document(const char *format, int version)
+{
+    GString *json = g_string_new("{");
+
+    begin(json, 1, "format");
+    append_string(json, format);
+    begin(json, 1, "version");
+    append_number(json, version);
+    return json;
+}
+
+static char *close_document(GString *json, const AditReport *report, gboolean only_model)
+{
+    open_member(json, 1, "tables", '{');
+    for (guint i = 0; i < report->tables->len; i++) {
+        const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
+        if (!only_model || entry->role == ADIT_TABLE_MODEL)
+            append_table(json, entry);
+    }
+    close_member(json, 1, '}');
+    g_string_append(json, "\n}\n");
+    return g_string_free(json, FALSE);
+}
+
+char *adit_report_to_json(const AditReport *report)
+{
+    GString *json = open_document("adit-report", ADIT_REPORT_VERSION);
+
+    open_member(json, 1, "summary", '{');
+    for (guint i = 0; i < report->summary->len; i++) {
+        const AditSummaryItem *item = &g_array_index(report->summary, AditSummaryItem, i);
+        begin(json, 2, item->key);
+        append_number(json, item->number);
+    }
+    close_member(json, 1, '}');
+
+    open_member(json, 1, "warnings", '[');
+    for (guint i = 0; i < report->warnings->len; i++) {
+        begin(json, 2, NULL);
+        append_string(json, report->warnings->pdata[i]);
+    }
+    close_member(json, 1, ']');
+
+    open_member(json, 1, "timing", '{');
+    begin(json, 2, "import");
+    append_number(json, report->import_seconds);
+    begin(json, 2, "fit");
+    append_number(json, report->fit_seconds);
+    begin(json, 2, "evaluate");
+    append_number(json, report->evaluate_seconds);
+    close_member(json, 1, '}');
+
+    begin(json, 1, "kernels");
+    append_string(json, adit_kernels_get()->name);
+    begin(json, 1, "job");
+    append_node(json, adit_job_to_json(report->job));
+    return close_document(json, report, FALSE);
+}
+
+char *adit_report_to_model_json(const AditReport *report)
+{
+    if (!report->model)
+        return NULL;
+
+    GString *json = open_document("adit-model", ADIT_MODEL_VERSION);
+    begin(json, 1, "method");
+    append_string(json, adit_job_get_method(report->job)->id);
+    begin(json, 1, "settings");
+    append_node(json, json_node_init_object(json_node_alloc(), report->model));
+    return close_document(json, report, TRUE);
+}

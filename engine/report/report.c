@@ -1,0 +1,90 @@
+/* The result of a run, as data. */
+#include "engine/report/report.h"
+
+#include "engine/base/error.h"
+#include "engine/run/job.h"
+
+#include <math.h>
+
+enum { SUMMARY_DIGITS = 4 };
+
+static void clear_table(void *data)
+{
+    adit_table_unref(((AditReportTable *)data)->table);
+}
+
+AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
+{
+    AditReport *report = g_atomic_rc_box_new0(AditReport);
+
+    report->job = adit_job_dup(job);
+    report->data_name = g_strdup(dataset->name);
+    report->title = g_strdup(_(adit_job_get_method(job)->label));
+    report->summary = g_array_new(FALSE, FALSE, sizeof(AditSummaryItem));
+    report->tables = g_array_new(FALSE, FALSE, sizeof(AditReportTable));
+    g_array_set_clear_func(report->tables, clear_table);
+    report->figures = g_ptr_array_new_with_free_func((GDestroyNotify)adit_figure_unref);
+    report->warnings = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < dataset->warnings->len; i++)
+        g_ptr_array_add(report->warnings, g_strdup(dataset->warnings->pdata[i]));
+    report->row_outputs = adit_columns_new();
+    report->import_seconds = dataset->import_seconds;
+    return report;
+}
+
+AditReport *adit_report_ref(const AditReport *report)
+{
+    return g_atomic_rc_box_acquire((AditReport *)report);
+}
+
+static void clear(void *data)
+{
+    AditReport *report = data;
+
+    adit_job_free(report->job);
+    g_free(report->data_name);
+    g_free(report->title);
+    g_array_unref(report->summary);
+    g_array_unref(report->tables);
+    g_ptr_array_unref(report->figures);
+    g_ptr_array_unref(report->warnings);
+    g_ptr_array_unref(report->row_outputs);
+    g_clear_pointer(&report->model, json_object_unref);
+}
+
+void adit_report_unref(AditReport *report)
+{
+    g_atomic_rc_box_release_full(report, clear);
+}
+
+void adit_report_add_number(AditReport *report, const char *key, const char *label, double number)
+{
+    g_array_append_vals(report->summary, &(AditSummaryItem){key, label, number}, 1);
+}
+
+void adit_report_add_table(AditReport *report, const char *id, const char *title,
+                           AditTableRole role, AditTable *table)
+{
+    g_array_append_vals(report->tables, &(AditReportTable){id, title, role, table}, 1);
+}
+
+void adit_report_warn(AditReport *report, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_ptr_array_add(report->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+AditTable *adit_report_dup_rows(const AditReport *report)
+{
+    return report->row_outputs->len ? adit_table_new(g_ptr_array_ref(report->row_outputs)) : NULL;
+}
+
+const char *adit_summary_format(const AditSummaryItem *item, AditText *buffer)
+{
+    if (item->number >= 0 && item->number < 1e15 && item->number == floor(item->number))
+        return adit_format_count((guint64)item->number, buffer);
+    return adit_format_number(item->number, SUMMARY_DIGITS, buffer);
+}

@@ -1,0 +1,78 @@
+/* Tables as tab-delimited text, and a report as a folder of such files. */
+#include "engine/report/views.h"
+
+#include "engine/base/save.h"
+#include "engine/data/cell.h"
+
+#include <string.h>
+
+char *adit_tsv_defuse(const char *text)
+{
+    double number = 0;
+    gboolean is_formula = *text && strchr("=+-@\t\r", *text) && text[1] &&
+                          adit_cell_read(text, &number) == ADIT_CELL_TEXT;
+
+    return g_strconcat(is_formula ? "'" : "", text, NULL);
+}
+
+static void append_text(GString *tsv, const char *text)
+{
+    g_autofree char *defused = adit_tsv_defuse(text);
+
+    if (!strpbrk(defused, "\t\n\r\"")) {
+        g_string_append(tsv, defused);
+        return;
+    }
+
+    g_autoptr(GString) quoted = g_string_new(defused);
+    g_string_replace(quoted, "\"", "\"\"", 0);
+    g_string_append_printf(tsv, "\"%s\"", quoted->str);
+}
+
+char *adit_table_to_tsv(const AditTable *table)
+{
+    const size_t columns = adit_table_get_column_count(table);
+    GString *tsv = g_string_new(NULL);
+
+    for (size_t i = 0; i < columns; i++) {
+        append_text(tsv, adit_column_get_name(adit_table_get_column(table, i)));
+        g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
+    }
+    for (size_t row = 0; row < adit_table_get_rows(table); row++) {
+        for (size_t i = 0; i < columns; i++) {
+            const AditColumn *column = adit_table_get_column(table, i);
+            const char *cell = adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT);
+            if (adit_column_get_type(column) == ADIT_COLUMN_NUMERIC)
+                g_string_append(tsv, cell);
+            else
+                append_text(tsv, cell);
+            g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
+        }
+    }
+    return g_string_free(tsv, FALSE);
+}
+
+/* Takes `text`, and saves nothing if it is NULL. */
+static gboolean save_text(const char *folder, const char *id, const char *suffix, char *text,
+                          GError **error)
+{
+    g_autofree char *name = g_strconcat(id, suffix, NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    gboolean is_saved = !text || adit_save(path, text, strlen(text), error);
+
+    g_free(text);
+    return is_saved;
+}
+
+gboolean adit_report_save_tables(const AditReport *report, const char *folder, GError **error)
+{
+    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
+
+    for (guint i = 0; i < report->tables->len; i++) {
+        const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
+        if (!save_text(folder, entry->id, ".tsv", adit_table_to_tsv(entry->table), error))
+            return FALSE;
+    }
+    return save_text(folder, "rows", ".tsv", rows ? adit_table_to_tsv(rows) : NULL, error) &&
+           save_text(folder, "model", ".json", adit_report_to_model_json(report), error);
+}

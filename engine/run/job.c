@@ -1,0 +1,226 @@
+/* A method and a valid value for each of its parameters. */
+#include "engine/run/job.h"
+
+#include "engine/base/error.h"
+
+struct AditJob {
+    const AditMethod *method;
+    JsonObject *values;
+};
+
+const AditParameter adit_run_parameters[] = {
+    {.key = "device",
+     .type = ADIT_PARAMETER_CHOICE,
+     .fallback = "cpu",
+     .choices = (const AditChoice[]){{"cpu", N_("This computer")}, {0}},
+     .label = N_("Run on"),
+     .help = N_("Where the work is done.")},
+    {.key = "threads",
+     .type = ADIT_PARAMETER_INTEGER,
+     .fallback = ADIT_AUTOMATIC,
+     .minimum = 1,
+     .maximum = ADIT_MOST_THREADS,
+     .label = N_("Threads"),
+     .help = N_("How many threads share the work; automatically one for each physical core. The "
+                "result is the same on any number.")},
+    {0},
+};
+
+const AditParameter adit_data_parameters[] = {
+    {.key = "target",
+     .type = ADIT_PARAMETER_COLUMN,
+     .label = N_("Class"),
+     .help = N_("The column that holds each row's class. It is never an input.")},
+    {.key = "inputs",
+     .type = ADIT_PARAMETER_COLUMNS,
+     .label = N_("Inputs"),
+     .help = N_("The columns to learn from; unless chosen, every numeric column but the class.")},
+    {.key = "ignore",
+     .type = ADIT_PARAMETER_COLUMNS,
+     .label = N_("Ignore"),
+     .help = N_("Columns to leave out of the inputs.")},
+    {.key = "missing",
+     .type = ADIT_PARAMETER_CHOICE,
+     .fallback = "drop",
+     .choices =
+         (const AditChoice[]){{"drop", N_("Complete only")}, {"mean", N_("All, gaps filled")}, {0}},
+     .label = N_("Rows"),
+     .help = N_("Leave out the rows that lack an input, or fill each gap with the mean of its "
+                "column.")},
+    {.key = "scale",
+     .type = ADIT_PARAMETER_CHOICE,
+     .fallback = "zscore",
+     .choices =
+         (const AditChoice[]){
+             {"none", N_("None")}, {"zscore", N_("Z-scores")}, {"range", N_("Range, 0 to 1")}, {0}},
+     .label = N_("Scaling"),
+     .help = N_("Divide each input by its standard deviation or its range, so that none "
+                "outweighs the others because of its units.")},
+    {.key = "seed",
+     .type = ADIT_PARAMETER_INTEGER,
+     .fallback = "1",
+     .maximum = G_MAXUINT32,
+     .label = N_("Seed"),
+     .help = N_("Decides every random choice: the same seed gives the same result."),
+     .is_rare = TRUE},
+    {0},
+};
+
+AditJob *adit_job_new(const AditMethod *method)
+{
+    AditJob *job = g_new0(AditJob, 1);
+
+    job->method = method;
+    job->values = json_object_new();
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++)
+        adit_job_set(job, adit_job_get_parameter(job, i)->key, NULL, NULL);
+    return job;
+}
+
+AditJob *adit_job_dup(const AditJob *job)
+{
+    AditJob *copy = adit_job_new(job->method);
+
+    /* By way of text: json-glib's copies share their contents, with counts unsafe for threads. */
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
+        const char *key = adit_job_get_parameter(job, i)->key;
+        g_autofree char *text = adit_job_print(job, key);
+        adit_job_set(copy, key, text, NULL);
+    }
+    return copy;
+}
+
+void adit_job_free(AditJob *job)
+{
+    json_object_unref(job->values);
+    g_free(job);
+}
+
+const AditMethod *adit_job_get_method(const AditJob *job)
+{
+    return job->method;
+}
+
+const AditParameter *adit_job_get_parameter(const AditJob *job, size_t index)
+{
+    const AditParameter *lists[] = {
+        job->method->parameters,
+        job->method->learns ? adit_data_parameters : NULL,
+        adit_run_parameters,
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const AditParameter *parameter = lists[i]; parameter && parameter->key; parameter++) {
+            if (index-- == 0)
+                return parameter;
+        }
+    }
+    return NULL;
+}
+
+const AditParameter *adit_job_find_parameter(const AditJob *job, const char *key)
+{
+    for (size_t i = 0;; i++) {
+        const AditParameter *parameter = adit_job_get_parameter(job, i);
+        if (!parameter || g_str_equal(parameter->key, key))
+            return parameter;
+    }
+}
+
+gboolean adit_job_set(AditJob *job, const char *key, const char *text, GError **error)
+{
+    const AditParameter *parameter = adit_job_find_parameter(job, key);
+
+    g_assert(parameter);
+    JsonNode *value = adit_parameter_parse(parameter, text ? text : parameter->fallback, error);
+    if (value)
+        json_object_set_member(job->values, key, value);
+    return value != NULL;
+}
+
+void adit_job_set_number(AditJob *job, const char *key, double number)
+{
+    gboolean is_valid =
+        adit_job_set(job, key, adit_format_number(number, ADIT_DIGITS_EXACT, ADIT_TEXT), NULL);
+
+    g_assert(is_valid);
+}
+
+void adit_job_set_names(AditJob *job, const char *key, const GPtrArray *columns)
+{
+    JsonArray *names = json_array_sized_new(columns->len);
+
+    for (guint i = 0; i < columns->len; i++)
+        json_array_add_string_element(names, adit_column_get_name(columns->pdata[i]));
+    json_object_set_array_member(job->values, key, names);
+}
+
+void adit_job_apply_preset(AditJob *job, const AditPreset *preset)
+{
+    for (const AditSetting *setting = preset->settings; setting->key; setting++) {
+        gboolean is_valid = adit_job_set(job, setting->key, setting->text, NULL);
+        g_assert(is_valid);
+    }
+}
+
+gboolean adit_job_is_set(const AditJob *job, const char *key)
+{
+    return !json_node_is_null(json_object_get_member(job->values, key));
+}
+
+gboolean adit_job_is(const AditJob *job, const char *key, const char *choice)
+{
+    g_assert(adit_parameter_find_choice(adit_job_find_parameter(job, key), choice) >= 0);
+    return g_str_equal(adit_job_get_text(job, key), choice);
+}
+
+double adit_job_get_number(const AditJob *job, const char *key)
+{
+    return json_object_get_double_member(job->values, key);
+}
+
+size_t adit_job_get_size(const AditJob *job, const char *key)
+{
+    return (size_t)json_object_get_int_member(job->values, key);
+}
+
+const char *adit_job_get_text(const AditJob *job, const char *key)
+{
+    return json_object_get_string_member(job->values, key);
+}
+
+JsonArray *adit_job_get_names(const AditJob *job, const char *key)
+{
+    return json_object_get_array_member(job->values, key);
+}
+
+char *adit_job_print(const AditJob *job, const char *key)
+{
+    return adit_parameter_print(adit_job_find_parameter(job, key),
+                                json_object_get_member(job->values, key));
+}
+
+const char *adit_job_explain_unused(const AditJob *job, const char *key)
+{
+    return job->method->explain_unused ? job->method->explain_unused(job, key) : NULL;
+}
+
+gboolean adit_job_check(const AditJob *job, GError **error)
+{
+    return !job->method->check || job->method->check(job, error);
+}
+
+JsonNode *adit_job_to_json(const AditJob *job)
+{
+    g_autoptr(JsonObject) object = json_object_new();
+
+    json_object_set_int_member(object, "version", ADIT_JOB_VERSION);
+    json_object_set_string_member(object, "method", job->method->id);
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
+        const AditParameter *parameter = adit_job_get_parameter(job, i);
+        g_autofree char *name = g_strdelimit(g_strdup(parameter->key), "-", '_');
+        g_autofree char *text = adit_job_print(job, parameter->key);
+        json_object_set_member(object, name, adit_parameter_parse(parameter, text, NULL));
+    }
+    return json_node_init_object(json_node_alloc(), object);
+}

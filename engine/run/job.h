@@ -1,0 +1,49 @@
+/* A method and a valid value for each of its parameters, the common ones included. */
+#pragma once
+
+#include "engine/methods/method.h"
+
+enum { ADIT_JOB_VERSION = 1, ADIT_MOST_THREADS = 1024 };
+
+/* The parameters of every method: where it runs. */
+extern const AditParameter adit_run_parameters[];
+
+/* The parameters of every method that learns from inputs: which data, and how prepared. */
+extern const AditParameter adit_data_parameters[];
+
+/* With every parameter at its default. */
+AditJob *adit_job_new(const AditMethod *method);
+AditJob *adit_job_dup(const AditJob *job);
+void adit_job_free(AditJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditJob, adit_job_free)
+
+const AditMethod *adit_job_get_method(const AditJob *job);
+
+/* The method's own parameters, then the common ones; NULL past the last. */
+const AditParameter *adit_job_get_parameter(const AditJob *job, size_t index);
+const AditParameter *adit_job_find_parameter(const AditJob *job, const char *key);
+
+/* Sets a value as it would be typed, or with NULL its default. A failure changes nothing. */
+gboolean adit_job_set(AditJob *job, const char *key, const char *text, GError **error);
+void adit_job_set_number(AditJob *job, const char *key, double number);
+void adit_job_set_names(AditJob *job, const char *key, const GPtrArray *columns);
+void adit_job_apply_preset(AditJob *job, const AditPreset *preset);
+
+/* FALSE for a number left automatic, or a file or columns left unnamed. */
+gboolean adit_job_is_set(const AditJob *job, const char *key);
+gboolean adit_job_is(const AditJob *job, const char *key, const char *choice);
+double adit_job_get_number(const AditJob *job, const char *key);
+size_t adit_job_get_size(const AditJob *job, const char *key);
+const char *adit_job_get_text(const AditJob *job, const char *key);
+JsonArray *adit_job_get_names(const AditJob *job, const char *key);
+
+/* The text that would set this value, or NULL. */
+char *adit_job_print(const AditJob *job, const char *key);
+
+/* Why a parameter has no effect with the job's other values, or NULL if it has one. */
+const char *adit_job_explain_unused(const AditJob *job, const char *key);
+
+/* Checks the values against each other. */
+gboolean adit_job_check(const AditJob *job, GError **error);
+
+JsonNode *adit_job_to_json(const AditJob *job);

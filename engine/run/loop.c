@@ -1,0 +1,209 @@
+/* The one loop that runs every method. */
+#include "engine/run/loop.h"
+
+#include "engine/base/error.h"
+#include "engine/base/memory.h"
+#include "kernels/cpu/kernels.h"
+
+#include <string.h>
+
+enum { WANTED_BLOCKS = 64, COUNTS_PER_TASK = 4096 };
+
+typedef struct {
+    const AditLoop *loop;
+    const AditStage *stage;
+    void *model;
+    size_t number; /* of the pass */
+    double rows_seen; /* an estimate, as a share of this pass */
+
+    const AditShard *shard;
+    void *prepared;
+    size_t blocks;
+
+    void *total;
+    void **by_worker; /* for exact statistics: zero between passes */
+    size_t workers;
+
+    GMutex lock;
+    GHashTable *waiting; /* for merged statistics: finished subtrees, by node */
+    void *shard_total;
+} Pass;
+
+size_t adit_shard_get_block_rows(const AditShard *shard)
+{
+    size_t rows = ADIT_MOST_BLOCK_ROWS;
+
+    while (rows > ADIT_TILE_ROWS && shard->row_count < rows * WANTED_BLOCKS)
+        rows /= 2;
+    return rows;
+}
+
+size_t adit_shard_count_blocks(const AditShard *shard)
+{
+    return adit_divide_up(shard->row_count, adit_shard_get_block_rows(shard));
+}
+
+size_t adit_loop_count_workers(const AditLoop *loop)
+{
+    size_t blocks = 1;
+
+    for (size_t i = 0; i < loop->shard_count; i++)
+        blocks = MAX(blocks, adit_shard_count_blocks(&loop->shards[i]));
+    return adit_team_count_workers(loop->team, blocks);
+}
+
+/* Carries a block's statistics up a fixed binary tree. Whoever finishes second of two siblings
+ * merges them, so the partial sums alive at once follow the threads and not the rows. */
+static void merge_upwards(Pass *pass, size_t block, void *statistics)
+{
+    size_t node = block;
+
+    for (size_t nodes = pass->blocks, below = 0; nodes > 1; node /= 2) {
+        gpointer pair = GSIZE_TO_POINTER(below + (node | 1));
+        gboolean has_sibling = (node | 1) < nodes;
+        void *sibling = NULL;
+
+        below += nodes;
+        nodes = adit_divide_up(nodes, 2);
+        if (!has_sibling)
+            continue;
+
+        g_mutex_lock(&pass->lock);
+        if (!g_hash_table_steal_extended(pass->waiting, pair, NULL, &sibling))
+            g_hash_table_insert(pass->waiting, pair, statistics);
+        g_mutex_unlock(&pass->lock);
+        if (!sibling)
+            return;
+
+        void *later = node % 2 ? statistics : sibling;
+        statistics = node % 2 ? sibling : statistics;
+        pass->stage->merge(pass->model, statistics, later);
+        g_free(later);
+    }
+    pass->shard_total = statistics;
+}
+
+static void run_block(void *data, const AditTask *task)
+{
+    Pass *pass = data;
+    const AditStage *stage = pass->stage;
+    const AditShard *shard = pass->shard;
+    AditTeam *team = pass->loop->team;
+    size_t size = adit_shard_get_block_rows(shard);
+    size_t first = task->index * size;
+    AditBlock block = {
+        .shard = shard,
+        .rows = shard->rows + first,
+        .index = task->index,
+        .first = first,
+        .count = MIN(size, shard->row_count - first),
+        .prepared = pass->prepared,
+        .scratch = task->scratch,
+        .team = team,
+    };
+    void *statistics = stage->merge ? adit_team_allocate(team, stage->statistics_size, 1)
+                                    : pass->by_worker[task->worker];
+
+    if (!statistics)
+        return;
+    stage->accumulate(pass->model, &block, statistics);
+    if (stage->merge)
+        merge_upwards(pass, task->index, statistics);
+
+    /* The first worker's share stands for all: a shared counter would cost every block. */
+    if (task->worker == 0) {
+        pass->rows_seen += (double)(block.count * pass->workers) / (double)pass->loop->row_count;
+        adit_monitor_advance(adit_team_get_monitor(team),
+                             (double)pass->number + MIN(pass->rows_seen, 1));
+    }
+}
+
+static void add_workers_counts(void *data, const AditTask *task)
+{
+    const Pass *pass = data;
+    size_t first = task->index * COUNTS_PER_TASK;
+    size_t count = MIN(COUNTS_PER_TASK, pass->stage->statistics_size / sizeof(int64_t) - first);
+    int64_t *total = (int64_t *)pass->total + first;
+
+    memset(total, 0, count * sizeof *total);
+    for (size_t worker = 0; worker < pass->workers; worker++) {
+        int64_t *part = (int64_t *)pass->by_worker[worker] + first;
+        for (size_t i = 0; i < count; i++) {
+            total[i] += part[i];
+            part[i] = 0;
+        }
+    }
+}
+
+/* Leaves the statistics of all rows in pass->total. */
+static gboolean run_pass(Pass *pass, void **prepared)
+{
+    const AditStage *stage = pass->stage;
+    AditTeam *team = pass->loop->team;
+
+    pass->rows_seen = 0;
+    for (size_t i = 0; i < pass->loop->shard_count; i++) {
+        pass->shard = &pass->loop->shards[i];
+        pass->prepared = prepared[i];
+        pass->blocks = adit_shard_count_blocks(pass->shard);
+        if (!(stage->in_order ? adit_team_run_in_order : adit_team_run)(
+                team, pass->blocks, stage->scratch_size, run_block, pass))
+            return FALSE;
+
+        if (stage->merge && i == 0)
+            memcpy(pass->total, pass->shard_total, stage->statistics_size);
+        else if (stage->merge)
+            stage->merge(pass->model, pass->total, pass->shard_total);
+        g_clear_pointer(&pass->shard_total, g_free);
+    }
+    return stage->merge ||
+           adit_team_run(team,
+                         adit_divide_up(stage->statistics_size / sizeof(int64_t), COUNTS_PER_TASK),
+                         0, add_workers_counts, pass);
+}
+
+static void run_passes(Pass *pass, void **prepared)
+{
+    const AditStage *stage = pass->stage;
+    AditTeam *team = pass->loop->team;
+
+    pass->total = adit_team_allocate(team, stage->statistics_size, 1);
+    pass->by_worker = g_new0(void *, pass->workers);
+    pass->waiting = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_mutex_init(&pass->lock);
+    for (size_t worker = 0; !stage->merge && worker < pass->workers; worker++)
+        pass->by_worker[worker] = adit_team_allocate(team, stage->statistics_size, 1);
+
+    adit_monitor_begin(adit_team_get_monitor(team), stage->name, stage->passes);
+    while (run_pass(pass, prepared) && stage->update &&
+           stage->update(pass->model, pass->total, team))
+        pass->number++;
+
+    for (size_t worker = 0; worker < pass->workers; worker++)
+        g_free(pass->by_worker[worker]);
+    g_mutex_clear(&pass->lock);
+    g_hash_table_unref(pass->waiting);
+    g_free(pass->by_worker);
+    g_free(pass->shard_total);
+    g_free(pass->total);
+}
+
+gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model, GError **error)
+{
+    g_autofree void **prepared = g_new0(void *, loop->shard_count);
+    Pass pass = {
+        .loop = loop,
+        .stage = stage,
+        .model = model,
+        .workers = stage->in_order ? 1 : adit_loop_count_workers(loop),
+    };
+
+    for (size_t i = 0; stage->prepare && i < loop->shard_count; i++) {
+        adit_monitor_begin(adit_team_get_monitor(loop->team), N_("Arranging the rows"), 1);
+        prepared[i] = stage->prepare(model, &loop->shards[i], loop->team);
+    }
+    run_passes(&pass, prepared);
+    for (size_t i = 0; stage->release && i < loop->shard_count; i++)
+        g_clear_pointer(&prepared[i], stage->release);
+    return adit_team_check(loop->team, error);
+}

@@ -1,0 +1,73 @@
+/* The one loop that runs every method: add up statistics over blocks of rows, sum them, update a
+ * model, and repeat. It owns the threads, progress and cancelling.
+ *
+ * Blocks and the order of summing depend on the rows alone, so a result has the same bits on any
+ * number of threads. No step sees more than one shard of the rows. */
+#pragma once
+
+#include "engine/data/column.h"
+#include "engine/run/team.h"
+
+enum { ADIT_MOST_BLOCK_ROWS = 512 };
+
+/* A share of the rows that a run uses. */
+typedef struct {
+    const AditColumn *const *inputs;
+    size_t input_count;
+    const uint32_t *rows; /* their numbers in the columns */
+    size_t row_count;
+    size_t first; /* how many of the run's rows lie in earlier shards */
+} AditShard;
+
+/* Some consecutive positions in a shard. A stage that reorders the shard when it prepares it
+ * takes them as positions in that order. */
+typedef struct {
+    const AditShard *shard;
+    const uint32_t *rows; /* shard->rows + first */
+    size_t index;
+    size_t first;
+    size_t count;
+    void *prepared;
+    void *scratch;
+    const AditTeam *team;
+} AditBlock;
+
+/* One or more passes over the rows. Only `name` and `accumulate` are required. */
+typedef struct {
+    const char *name; /* marked with N_(), and shown as progress */
+    size_t passes;    /* how many to expect, for progress */
+    size_t statistics_size;
+    size_t scratch_size;
+    gboolean in_order; /* one block after another, on one thread */
+
+    /* Packs a shard, and returns what lasts between passes. */
+    void *(*prepare)(void *model, const AditShard *shard, AditTeam *team);
+    GDestroyNotify release;
+
+    /* Adds a block to statistics that start as zero bytes. */
+    void (*accumulate)(const void *model, const AditBlock *block, void *statistics);
+
+    /* Adds the statistics of later rows to those of earlier ones. Without it the statistics are
+     * int64_t counts or fixed-point sums, which add exactly and so in any order. */
+    void (*merge)(const void *model, void *earlier, const void *later);
+
+    /* Changes the model, and returns whether another pass follows. */
+    gboolean (*update)(void *model, const void *statistics, AditTeam *team);
+} AditStage;
+
+typedef struct {
+    AditTeam *team;
+    const AditShard *shards;
+    size_t shard_count;
+    size_t row_count; /* in all shards */
+    size_t input_count;
+} AditLoop;
+
+gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model, GError **error);
+
+/* How many copies of a stage's statistics and scratch space a pass may hold. */
+size_t adit_loop_count_workers(const AditLoop *loop);
+
+/* A power of two from one tile to ADIT_MOST_BLOCK_ROWS. */
+size_t adit_shard_get_block_rows(const AditShard *shard);
+size_t adit_shard_count_blocks(const AditShard *shard);

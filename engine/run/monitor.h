@@ -1,0 +1,39 @@
+/* The link between work on one thread and whoever watches it on another: progress, the latest
+ * live figure, and cancelling. The watcher polls, so the work never waits for it. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct AditFigure AditFigure;
+typedef struct AditMonitor AditMonitor;
+
+AditMonitor *adit_monitor_new(void);
+AditMonitor *adit_monitor_ref(AditMonitor *monitor);
+void adit_monitor_unref(AditMonitor *monitor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditMonitor, adit_monitor_unref)
+
+/* For the watcher. */
+
+void adit_monitor_cancel(AditMonitor *monitor);
+
+/* Such as "Epoch 120 of 250", and the share of that activity which is done. */
+char *adit_monitor_dup_progress(AditMonitor *monitor, double *fraction);
+
+/* The figure published since the last call, or NULL. The work draws up another only after a
+ * call, so live figures cost nothing unless they are watched. */
+AditFigure *adit_monitor_steal_figure(AditMonitor *monitor);
+
+/* For the work. */
+
+GCancellable *adit_monitor_get_cancellable(AditMonitor *monitor);
+
+/* Starts an activity of some passes. `name` is a static string, marked with N_(). */
+void adit_monitor_begin(AditMonitor *monitor, const char *name, size_t passes);
+
+/* 2.5 means half way through the third pass. */
+void adit_monitor_advance(AditMonitor *monitor, double passes_done);
+
+gboolean adit_monitor_wants_figure(AditMonitor *monitor);
+
+/* Takes `figure`. */
+void adit_monitor_publish(AditMonitor *monitor, AditFigure *figure);

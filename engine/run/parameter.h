@@ -1,0 +1,48 @@
+/* The declaration of one setting. Forms, flags, help, validation and JSON jobs all come from it. */
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+/* The text for a number that Adit chooses itself. In a job it is null. */
+#define ADIT_AUTOMATIC "auto"
+
+typedef enum {
+    ADIT_PARAMETER_INTEGER,
+    ADIT_PARAMETER_REAL,
+    ADIT_PARAMETER_CHOICE,
+    ADIT_PARAMETER_FILE,
+    ADIT_PARAMETER_COLUMN,
+    ADIT_PARAMETER_COLUMNS, /* as text: names between commas, with \, for a comma in a name */
+} AditParameterType;
+
+typedef struct {
+    const char *key;
+    const char *label;
+} AditChoice;
+
+/* Labels and help are marked with N_(). Lists end with an entry whose key is NULL. */
+typedef struct {
+    const char *key; /* the flag, and the name in a job */
+    AditParameterType type;
+    const char *fallback; /* the default as it would be typed; NULL for none */
+    double minimum;
+    double maximum;
+    const AditChoice *choices;
+    const char *label;
+    const char *help;
+    gboolean is_rare;      /* shown under "More options" */
+} AditParameter;
+
+gboolean adit_parameter_allows_automatic(const AditParameter *parameter);
+
+/* The position of a choice in the parameter's list, or -1. */
+int adit_parameter_find_choice(const AditParameter *parameter, const char *key);
+
+/* The keys of its choices with a separator between them. */
+char *adit_parameter_join_choices(const AditParameter *parameter, const char *separator);
+
+/* Text as a checked value. NULL text gives null. */
+JsonNode *adit_parameter_parse(const AditParameter *parameter, const char *text, GError **error);
+
+/* The text that parses back to `value`; NULL where there is none. */
+char *adit_parameter_print(const AditParameter *parameter, JsonNode *value);

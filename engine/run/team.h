@@ -1,0 +1,45 @@
+/* The threads of one run. This is the only code that opens an OpenMP region.
+ *
+ * A team remembers its first failure, cancelling included, and does no more work after it. */
+#pragma once
+
+#include "engine/run/monitor.h"
+
+typedef struct AditTeam AditTeam;
+
+typedef struct {
+    size_t index;
+    size_t worker; /* below adit_team_count_workers(); no two running tasks share one */
+    void *scratch; /* the worker's own, aligned, with whatever it last held */
+} AditTask;
+
+typedef void (*AditTaskFunc)(void *data, const AditTask *task);
+
+/* Use and free a team on the thread that made it. */
+AditTeam *adit_team_new(size_t threads, AditMonitor *monitor);
+void adit_team_free(AditTeam *team);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditTeam, adit_team_free)
+
+AditMonitor *adit_team_get_monitor(const AditTeam *team);
+size_t adit_team_count_workers(const AditTeam *team, size_t tasks);
+
+/* Runs tasks 0 … count − 1 in any order, and returns whether the team is still going. BLAS stays
+ * on one thread inside them. */
+gboolean adit_team_run(AditTeam *team, size_t count, size_t scratch_size, AditTaskFunc function,
+                       void *data);
+
+/* The same, in order and on this thread. */
+gboolean adit_team_run_in_order(AditTeam *team, size_t count, size_t scratch_size,
+                                AditTaskFunc function, void *data);
+
+/* Stops the team, and takes `failure`. Safe inside a task. */
+void adit_team_fail(AditTeam *team, GError *failure);
+
+/* Like adit_allocate(), but a failure stops the team. Safe inside a task. */
+void *adit_team_allocate(AditTeam *team, size_t count, size_t size);
+
+/* Long tasks poll this, and return early. */
+gboolean adit_team_is_stopped(const AditTeam *team);
+
+/* FALSE, with the reason, once the team has stopped. */
+gboolean adit_team_check(const AditTeam *team, GError **error);

@@ -1,0 +1,245 @@
+/* The one source of the CPU kernels. It is compiled once per instruction set, with ADIT_VARIANT
+ * naming the table that it defines.
+ *
+ * The score of centre w for row x is |w|²/2 − x·w: half their squared distance, less |x|²/2. */
+#include "kernels/cpu/kernels.h"
+
+#include "kernels/cpu/lanes.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    GROUP_VECTORS = ADIT_GROUP_SLOTS / LANES,
+    PRUNE_VECTORS = 4,
+    PRUNE_GROUPS = PRUNE_VECTORS / GROUP_VECTORS,
+    SLICE_VECTORS = 2,
+    SLICE_ROWS = SLICE_VECTORS * LANES,
+};
+
+/* Covers products that underflow, which no relative bound does. */
+#define UNDERFLOW_SLACK 1e-30f
+
+/* A distance is trusted once its half square is this many times the rounding bound. */
+#define DISTANCE_MARGIN 8.0f
+
+/* A computed score is within rounding(columns)·(|x||w| + |w|²/2) of the true one: half an ulp
+ * for each term of the sum, and a few for rounding the operands to single precision. */
+static inline float rounding(size_t columns)
+{
+    return (float)(columns + 4) * (FLT_EPSILON / 2);
+}
+
+/* Coordinate j of a slot is at j * ADIT_GROUP_SLOTS from here. */
+static inline const float *locate(const AditPackedCentres *centres, uint32_t slot)
+{
+    size_t lane = slot % ADIT_GROUP_SLOTS;
+    return centres->groups + (slot - lane) * (centres->columns + 1) + lane;
+}
+
+/* The score of w less the rival's is linear in x, so its least value in a box is its value at
+ * the midpoint less Σ half width·|w − rival|. A slot goes if that exceeds the rounding bound. */
+static size_t prune(const AditPackedCentres *centres, const float *box, uint32_t rival,
+                    const AditLiveGroup *from, size_t count, AditLiveGroup *to)
+{
+    const size_t columns = centres->columns;
+    const float *rival_at = locate(centres, rival);
+    const float slack = 8 * rounding(columns);
+    const float bar = rival_at[columns * ADIT_GROUP_SLOTS] * (1 + slack) +
+                      slack * box[2 * columns] + UNDERFLOW_SLACK;
+    size_t kept = 0;
+
+    for (size_t first = 0; first < count; first += PRUNE_GROUPS) {
+        AditLiveGroup batch[PRUNE_GROUPS];
+        const float *at[PRUNE_VECTORS];
+        Lanes lead[PRUNE_VECTORS];
+        Lanes reach[PRUNE_VECTORS];
+
+        for (size_t g = 0; g < PRUNE_GROUPS; g++)
+            batch[g] = first + g < count ? from[first + g] : (AditLiveGroup){0, 0};
+        for (size_t v = 0; v < PRUNE_VECTORS; v++) {
+            at[v] = locate(centres, batch[v / GROUP_VECTORS].group * ADIT_GROUP_SLOTS) +
+                    v % GROUP_VECTORS * LANES;
+            lead[v] = lanes_load(at[v] + columns * ADIT_GROUP_SLOTS) * (1 - slack);
+            reach[v] = lanes_all(bar);
+        }
+        for (size_t j = 0; j < columns; j++) {
+#pragma GCC unroll 4
+            for (size_t v = 0; v < PRUNE_VECTORS; v++) {
+                Lanes step =
+                    lanes_load(at[v] + j * ADIT_GROUP_SLOTS) - rival_at[j * ADIT_GROUP_SLOTS];
+                lead[v] -= step * box[j];
+                reach[v] += lanes_abs(step) * box[columns + j];
+            }
+        }
+        for (size_t g = 0; g < PRUNE_GROUPS; g++) {
+            uint32_t alive = 0;
+            for (size_t v = 0; v < GROUP_VECTORS; v++)
+                alive |= lanes_at_most(lead[g * GROUP_VECTORS + v], reach[g * GROUP_VECTORS + v])
+                         << (v * LANES);
+            batch[g].lanes &= alive;
+            to[kept] = batch[g];
+            kept += batch[g].lanes != 0;
+        }
+    }
+    return kept;
+}
+
+/* Spells out the live slots, padded with the empty one to whole steps. */
+static size_t list_slots(const AditPackedCentres *centres, const AditLiveGroup *live, size_t count,
+                         uint32_t *slots)
+{
+    size_t listed = 0;
+
+    for (size_t i = 0; i < count; i++)
+        listed += lanes_list_bits(live[i].lanes, live[i].group * ADIT_GROUP_SLOTS, slots + listed);
+    for (size_t i = 0; i < SCREEN_STEP; i++)
+        slots[listed + i] = centres->empty_slot;
+    return listed;
+}
+
+/* The two lowest scores of each row in a vector, and the slot of the lowest. */
+typedef struct {
+    Lanes best;
+    Lanes second;
+    IntLanes winner;
+} Podium;
+
+static inline void score_slice(const AditPackedCentres *centres, const float *slice,
+                               const uint32_t *slots, size_t count, float *scores, Podium *result)
+{
+    const size_t columns = centres->columns;
+    Podium podium[SLICE_VECTORS];
+
+    for (size_t v = 0; v < SLICE_VECTORS; v++)
+        podium[v] = (Podium){lanes_all(FLT_MAX), lanes_all(FLT_MAX), {0}};
+
+    for (size_t first = 0; first < count; first += SCREEN_STEP) {
+        const float *at[SCREEN_STEP];
+        Lanes score[SCREEN_STEP][SLICE_VECTORS];
+
+#pragma GCC unroll 8
+        for (size_t s = 0; s < SCREEN_STEP; s++) {
+            at[s] = locate(centres, slots[first + s]);
+            score[s][0] = score[s][1] = lanes_all(at[s][columns * ADIT_GROUP_SLOTS]);
+        }
+        for (size_t j = 0; j < columns; j++) {
+            Lanes low = lanes_load(slice + j * ADIT_TILE_ROWS);
+            Lanes high = lanes_load(slice + j * ADIT_TILE_ROWS + LANES);
+#pragma GCC unroll 8
+            for (size_t s = 0; s < SCREEN_STEP; s++) {
+                score[s][0] -= low * at[s][j * ADIT_GROUP_SLOTS];
+                score[s][1] -= high * at[s][j * ADIT_GROUP_SLOTS];
+            }
+        }
+#pragma GCC unroll 8
+        for (size_t s = 0; s < SCREEN_STEP; s++) {
+            IntLanes slot = (int32_t)slots[first + s] + (IntLanes){0};
+#pragma GCC unroll 2
+            for (size_t v = 0; v < SLICE_VECTORS; v++) {
+                Podium *p = &podium[v];
+                lanes_store(scores + (first + s) * ADIT_TILE_ROWS + v * LANES, score[s][v]);
+                p->winner = lanes_choose(score[s][v], p->best, slot, p->winner);
+                p->second = lanes_min(p->second, lanes_max(p->best, score[s][v]));
+                p->best = lanes_min(p->best, score[s][v]);
+            }
+        }
+    }
+    memcpy(result, podium, sizeof podium);
+}
+
+/* How far above `score` a computed score may lie and still be the lower of the two in exact
+ * arithmetic. |w| is bounded both by the largest norm and, since w is as near as `score` says,
+ * by |w|² ≤ 4|x|² + 4·score. The second bound keeps far-off centres from loosening every row's. */
+static inline Lanes tolerance(const AditPackedCentres *centres, Lanes square_norm, Lanes score)
+{
+    float largest = centres->largest_norm;
+    Lanes overall = (lanes_sqrt(square_norm) + largest / 2) * largest;
+    Lanes nearby = 4.5f * square_norm + 4 * score;
+
+    return 2.25f * rounding(centres->columns) * lanes_min(overall, nearby) + UNDERFLOW_SLACK;
+}
+
+static void list_contenders(AditScreening *screening, size_t count, const Lanes *limits)
+{
+    size_t listed = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const float *scores = screening->scores + i * ADIT_TILE_ROWS;
+        uint32_t rows = 0;
+        for (size_t v = 0; v < ADIT_TILE_ROWS / LANES; v++)
+            rows |= lanes_at_most(lanes_load(scores + v * LANES), limits[v]) << (v * LANES);
+        rows &= screening->doubtful;
+        screening->contenders[listed] = (AditContender){screening->slots[i], rows};
+        listed += rows != 0;
+    }
+    screening->contender_count = listed;
+}
+
+static void screen(const AditPackedCentres *centres, const float *tile, const AditLiveGroup *live,
+                   size_t count, AditScreenGoal goal, AditScreening *screening)
+{
+    const size_t slot_count = list_slots(centres, live, count, screening->slots);
+    Podium podiums[ADIT_TILE_ROWS / LANES];
+    Lanes limits[ADIT_TILE_ROWS / LANES];
+    uint32_t doubtful = 0;
+
+    for (size_t row = 0; row < ADIT_TILE_ROWS; row += SLICE_ROWS)
+        score_slice(centres, tile + row, screening->slots, slot_count, screening->scores + row,
+                    podiums + row / LANES);
+
+    for (size_t v = 0; v < ADIT_TILE_ROWS / LANES; v++) {
+        const Podium *podium = &podiums[v];
+        Lanes square_norm = {0};
+        for (size_t j = 0; j < centres->columns; j++) {
+            Lanes x = lanes_load(tile + j * ADIT_TILE_ROWS + v * LANES);
+            square_norm += x * x;
+        }
+
+        Lanes last_wanted = goal == ADIT_SCREEN_BEST ? podium->best : podium->second;
+        Lanes margin = tolerance(centres, square_norm, last_wanted);
+        Lanes half_square = square_norm / 2 + podium->best;
+        Lanes distance = lanes_sqrt(lanes_max(2 * half_square, (Lanes){0}));
+        Lanes noise = margin + rounding(centres->columns) * square_norm;
+
+        limits[v] = last_wanted + margin;
+        doubtful |= (lanes_at_most(podium->second, limits[v]) |
+                     lanes_at_most(half_square, DISTANCE_MARGIN * noise))
+                    << (v * LANES);
+        memcpy(screening->winners + v * LANES, &podium->winner, sizeof(Lanes));
+        memcpy(screening->distances + v * LANES, &distance, sizeof(Lanes));
+    }
+
+    screening->doubtful = doubtful;
+    list_contenders(screening, doubtful ? slot_count : 0, limits);
+}
+
+static void measure(const double *centres, size_t count, size_t columns, const double *row,
+                    double *squares)
+{
+    for (size_t first = 0; first < count; first += ADIT_TILE_ROWS) {
+        double sums[ADIT_TILE_ROWS] = {0};
+        for (size_t j = 0; j < columns; j++) {
+#pragma omp simd
+            for (size_t i = 0; i < ADIT_TILE_ROWS; i++) {
+                double step = row[j] - centres[j * count + first + i];
+                sums[i] += step * step;
+            }
+        }
+        memcpy(squares + first, sums, sizeof sums);
+    }
+}
+
+static void pull(double *centres, size_t count, size_t columns, const double *row,
+                 const double *strengths)
+{
+    for (size_t j = 0; j < columns; j++) {
+        double *line = centres + j * count;
+        double target = row[j];
+#pragma omp simd
+        for (size_t i = 0; i < count; i++)
+            line[i] += strengths[i] * (target - line[i]);
+    }
+}
+
+const AditKernels ADIT_VARIANT = {ADIT_VARIANT_NAME, prune, screen, measure, pull};

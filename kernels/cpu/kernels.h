@@ -1,0 +1,83 @@
+/* The CPU kernels: inner loops over buffers that the caller owns.
+ *
+ * Layouts do not depend on the instruction set. A tile is `columns` lines of ADIT_TILE_ROWS
+ * floats. A group is `columns` lines of ADIT_GROUP_SLOTS floats, then a line of half the squared
+ * norms. Buffers are aligned to ADIT_ALIGNMENT, and no packed value exceeds ADIT_PACKED_LIMIT. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    ADIT_ALIGNMENT = 64,
+    ADIT_TILE_ROWS = 32,
+    ADIT_GROUP_SLOTS = 16,
+    ADIT_SCREEN_PADDING = 16, /* screening may write this far past its list of slots */
+};
+
+#define ADIT_PACKED_LIMIT 1e15
+#define ADIT_EMPTY_SLOT_NORM 1e38f
+
+/* Centres in single precision. Slot s is lane s % 16 of group s / 16. */
+typedef struct {
+    size_t columns;
+    const float *groups;
+    uint32_t empty_slot; /* holds zeros, and ADIT_EMPTY_SLOT_NORM as its half norm */
+    float largest_norm;
+} AditPackedCentres;
+
+/* A group, and a bit for each of its lanes that may still win. */
+typedef struct {
+    uint32_t group;
+    uint32_t lanes;
+} AditLiveGroup;
+
+/* A slot, and a bit for each row of a tile that it may win. */
+typedef struct {
+    uint32_t slot;
+    uint32_t rows;
+} AditContender;
+
+/* What screening a tile found. The caller provides the three arrays, each for as many slots as
+ * are live plus ADIT_SCREEN_PADDING. */
+typedef struct {
+    uint32_t *slots;
+    float *scores; /* ADIT_TILE_ROWS for each slot */
+    AditContender *contenders;
+    size_t contender_count;
+    uint32_t doubtful; /* rows that single precision cannot settle: see the contenders */
+    uint32_t winners[ADIT_TILE_ROWS];
+    float distances[ADIT_TILE_ROWS];
+} AditScreening;
+
+typedef enum { ADIT_SCREEN_BEST, ADIT_SCREEN_BEST_TWO } AditScreenGoal;
+
+typedef struct {
+    const char *name;
+
+    /* Copies `from` to `to` without the slots that lose to `rival` everywhere in a box, and
+     * returns how many groups are left. The box is `columns` midpoints, then as many half widths,
+     * then the square of its farthest corner's norm. `to` may be `from`, and has room
+     * for one group more than `count`. */
+    size_t (*prune)(const AditPackedCentres *centres, const float *box, uint32_t rival,
+                    const AditLiveGroup *from, size_t count, AditLiveGroup *to);
+
+    /* Scores a tile against the live slots. With ADIT_SCREEN_BEST_TWO every row is doubtful, and
+     * its contenders include its two nearest centres. */
+    void (*screen)(const AditPackedCentres *centres, const float *tile, const AditLiveGroup *live,
+                   size_t count, AditScreenGoal goal, AditScreening *screening);
+
+    /* For one row and centres stored as `columns` lines of `count` doubles (a multiple of
+     * ADIT_TILE_ROWS): each centre's squared distance, and a move of each towards the row. */
+    void (*measure)(const double *centres, size_t count, size_t columns, const double *row,
+                    double *squares);
+    void (*pull)(double *centres, size_t count, size_t columns, const double *row,
+                 const double *strengths);
+} AditKernels;
+
+/* The variants that this processor can run, fastest first; NULL past the last. */
+const AditKernels *adit_kernels_get_variant(size_t index);
+
+/* The variant that the environment variable ADIT_KERNELS names, or else the fastest. NULL if it
+ * names one that cannot run here. */
+const AditKernels *adit_kernels_get(void);

@@ -1,0 +1,122 @@
+/* A vector of floats as wide as the instruction set allows, and the few operations on it that C's
+ * vector extension lacks. Nothing else in the kernels knows the instruction set. */
+#pragma once
+
+#include <stdint.h>
+
+#if defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
+/* SCREEN_STEP slots are scored at once, in two registers each. */
+#if defined(__AVX512F__)
+enum { LANES = 16, SCREEN_STEP = 6 };
+#elif defined(__AVX2__)
+enum { LANES = 8, SCREEN_STEP = 5 };
+#else
+enum { LANES = 4, SCREEN_STEP = 4 };
+#endif
+
+typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), may_alias));
+typedef int32_t IntLanes __attribute__((vector_size(LANES * sizeof(float)), may_alias));
+
+static inline Lanes lanes_load(const float *aligned)
+{
+    return *(const Lanes *)aligned;
+}
+
+static inline void lanes_store(float *aligned, Lanes value)
+{
+    *(Lanes *)aligned = value;
+}
+
+static inline Lanes lanes_all(float value)
+{
+    return value - (Lanes){0};
+}
+
+static inline Lanes lanes_abs(Lanes value)
+{
+    return (Lanes)((IntLanes)value & INT32_MAX);
+}
+
+/* Per lane: a < b ? yes : no. */
+static inline IntLanes lanes_choose(Lanes a, Lanes b, IntLanes yes, IntLanes no)
+{
+#if defined(__AVX512F__)
+    return (IntLanes)_mm512_mask_mov_epi32((__m512i)no, _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ),
+                                           (__m512i)yes);
+#else
+    IntLanes less = a < b;
+    return (less & yes) | (~less & no);
+#endif
+}
+
+static inline Lanes lanes_min(Lanes a, Lanes b)
+{
+#if defined(__AVX512F__)
+    return _mm512_min_ps(a, b);
+#elif defined(__AVX2__)
+    return _mm256_min_ps(a, b);
+#elif defined(__SSE2__)
+    return _mm_min_ps(a, b);
+#else
+    return (Lanes)lanes_choose(a, b, (IntLanes)a, (IntLanes)b);
+#endif
+}
+
+static inline Lanes lanes_max(Lanes a, Lanes b)
+{
+#if defined(__AVX512F__)
+    return _mm512_max_ps(a, b);
+#elif defined(__AVX2__)
+    return _mm256_max_ps(a, b);
+#elif defined(__SSE2__)
+    return _mm_max_ps(a, b);
+#else
+    return (Lanes)lanes_choose(b, a, (IntLanes)a, (IntLanes)b);
+#endif
+}
+
+static inline Lanes lanes_sqrt(Lanes value)
+{
+#if defined(__AVX512F__)
+    return _mm512_sqrt_ps(value);
+#elif defined(__AVX2__)
+    return _mm256_sqrt_ps(value);
+#else
+    for (int lane = 0; lane < LANES; lane++)
+        value[lane] = __builtin_sqrtf(value[lane]);
+    return value;
+#endif
+}
+
+/* A bit for each lane where a <= b. */
+static inline uint32_t lanes_at_most(Lanes a, Lanes b)
+{
+#if defined(__AVX512F__)
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#elif defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_ps((Lanes)(a <= b));
+#elif defined(__SSE2__)
+    return (uint32_t)_mm_movemask_ps((Lanes)(a <= b));
+#else
+    IntLanes bits = (a <= b) & (IntLanes){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+/* Writes base + i for each set bit i of 16, and returns how many. It may write all 16 places. */
+static inline uint32_t lanes_list_bits(uint32_t bits, uint32_t base, uint32_t *list)
+{
+#if defined(__AVX512F__)
+    IntLanes all = (int32_t)base + (IntLanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    _mm512_storeu_si512(list, _mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)all));
+    return (uint32_t)__builtin_popcount(bits);
+#else
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1)
+        list[count++] = base + (uint32_t)__builtin_ctz(bits);
+    return count;
+#endif
+}

@@ -1,0 +1,16 @@
+/* The routines of one kind of figure. */
+#pragma once
+
+#include "ui/figures/canvas.h"
+
+typedef struct {
+    void (*draw)(const AditFigure *figure, AditCanvas *canvas);
+    gboolean (*pick)(const AditFigure *figure, AditCanvas *canvas, double x, double y,
+                     AditPick *pick);
+    AditBox (*locate)(const AditFigure *figure, AditCanvas *canvas, AditPick pick);
+    void (*list_facts)(const AditFigure *figure, AditPick pick, GPtrArray *facts);
+} AditPainter;
+
+extern const AditPainter adit_map_painter, adit_line_painter;
+
+void adit_facts_add(GPtrArray *facts, const char *name, const AditColumn *column, size_t row);
