@@ -33,4 +33,9 @@ adwaita = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system',
 subdir('kernels')
 subdir('engine')
 subdir('ui/figures')
+if adwaita.found()
+  subdir('resources')
+  subdir('ui')
+endif
 subdir('app')
+subdir('po')

@@ -60,12 +60,8 @@ static gboolean apply_flag(AditCommand *command, const AditParameter *parameter,
         return FALSE;
     if (parameter == &decimal_parameter)
         command->import.decimal_mark = (AditDecimalMark)adit_parameter_find_choice(parameter, text);
-    else if (parameter == &adit_export_parameters[ADIT_EXPORT_FORMAT])
-        command->export.format = (AditFormat)adit_parameter_find_choice(parameter, text);
-    else if (parameter == &adit_export_parameters[ADIT_EXPORT_WIDTH])
-        command->export.width = (int)json_node_get_int(value);
     else
-        command->export.height = (int)json_node_get_int(value);
+        adit_export_set(&command->export, parameter, value);
     return TRUE;
 }
 

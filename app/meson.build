@@ -5,3 +5,7 @@ command_line = declare_dependency(
 )
 
 adit_cli = executable('adit-cli', 'adit-cli.c', dependencies: command_line, install: true)
+
+if adwaita.found()
+  adit = executable('adit', 'adit.c', dependencies: ui, install: true)
+endif

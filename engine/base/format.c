@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const char *print_digits(double value, int digits, AditText *buffer)
+const char *adit_format_rounded(double value, int digits, AditText *buffer)
 {
     char format[8];
 
@@ -22,9 +22,9 @@ const char *adit_format_number(double value, int digits, AditText *buffer)
     else if (fabs(value) < 1e15 && value == floor(value))
         g_snprintf(buffer->text, sizeof buffer->text, "%" G_GINT64_FORMAT, (gint64)value);
     else if (digits != ADIT_DIGITS_EXACT)
-        print_digits(value, digits, buffer);
-    else if (g_ascii_strtod(print_digits(value, 15, buffer), NULL) != value)
-        print_digits(value, 17, buffer);
+        adit_format_rounded(value, digits, buffer);
+    else if (g_ascii_strtod(adit_format_rounded(value, 15, buffer), NULL) != value)
+        adit_format_rounded(value, 17, buffer);
     return buffer->text;
 }
 

@@ -18,6 +18,9 @@ typedef struct {
 /* With a decimal point in any locale. Whole numbers keep every digit; NaN is "NA". */
 const char *adit_format_number(double value, int digits, AditText *buffer);
 
+/* The same, but whole numbers are rounded to `digits` too. */
+const char *adit_format_rounded(double value, int digits, AditText *buffer);
+
 /* "43,500" */
 const char *adit_format_count(guint64 count, AditText *buffer);
 

@@ -6,6 +6,13 @@
 
 #include <math.h>
 
+const AditParameter *adit_parameters_find(const AditParameter *list, const char *key)
+{
+    while (list->key && !g_str_equal(list->key, key))
+        list++;
+    return list->key ? list : NULL;
+}
+
 gboolean adit_parameter_allows_automatic(const AditParameter *parameter)
 {
     return g_strcmp0(parameter->fallback, ADIT_AUTOMATIC) == 0;

@@ -33,6 +33,9 @@ typedef struct {
     gboolean is_rare;      /* shown under "More options" */
 } AditParameter;
 
+/* NULL if the list has none with that key. */
+const AditParameter *adit_parameters_find(const AditParameter *list, const char *key);
+
 gboolean adit_parameter_allows_automatic(const AditParameter *parameter);
 
 /* The position of a choice in the parameter's list, or -1. */

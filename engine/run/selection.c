@@ -11,6 +11,24 @@ void adit_selection_clear(AditSelection *selection)
     g_clear_pointer(&selection->rows, g_free);
 }
 
+const AditColumn *adit_guess_target(const AditTable *table)
+{
+    static const char *const usual_names[] = {"class", "target", "label", NULL};
+    const AditColumn *guess = NULL;
+
+    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
+        const AditColumn *column = adit_table_get_column(table, i);
+        g_autofree char *name = g_ascii_strdown(adit_column_get_name(column), -1);
+
+        if (g_strv_contains(usual_names, name))
+            return column;
+        if (adit_column_get_type(column) == ADIT_COLUMN_CATEGORICAL &&
+            2 * adit_column_get_level_count(column) <= adit_table_get_rows(table))
+            guess = column;
+    }
+    return guess;
+}
+
 static gboolean find_named(const AditTable *table, const AditJob *job, const char *key,
                            GPtrArray *columns, GError **error)
 {

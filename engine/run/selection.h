@@ -16,6 +16,10 @@ typedef struct {
 void adit_selection_clear(AditSelection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditSelection, adit_selection_clear)
 
+/* The column that most likely holds the classes, or NULL: one named so, or else the last
+ * categorical one whose values repeat. */
+const AditColumn *adit_guess_target(const AditTable *table);
+
 /* A method that does not learn gets every numeric column and every row. */
 gboolean adit_select(AditSelection *selection, const AditTable *table, const AditJob *job,
                      AditMonitor *monitor, GError **error);

@@ -9,6 +9,7 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <math.h>
+#include <string.h>
 
 /* A larger image is this sheet enlarged, so that its text keeps its proportions. */
 enum { SHEET_WIDTH = 760, SHEET_HEIGHT = 660, SMALLEST_SIDE = 16, LARGEST_SIDE = 16384 };
@@ -42,12 +43,35 @@ const AditParameter adit_export_parameters[] = {
     {0},
 };
 
+void adit_export_set(AditExport *export, const AditParameter *parameter, JsonNode *value)
+{
+    if (parameter == &adit_export_parameters[ADIT_EXPORT_FORMAT])
+        export->format = (AditFormat)adit_parameter_find_choice(parameter, json_node_get_string(value));
+    else if (parameter == &adit_export_parameters[ADIT_EXPORT_WIDTH])
+        export->width = (int)json_node_get_int(value);
+    else
+        export->height = (int)json_node_get_int(value);
+}
+
 AditExport adit_export_get_defaults(void)
 {
-    return (AditExport){
-        .width = (int)g_ascii_strtoll(adit_export_parameters[ADIT_EXPORT_WIDTH].fallback, NULL, 10),
-        .height = (int)g_ascii_strtoll(adit_export_parameters[ADIT_EXPORT_HEIGHT].fallback, NULL, 10),
-    };
+    AditExport export = {0};
+
+    for (const AditParameter *parameter = adit_export_parameters; parameter->key; parameter++) {
+        g_autoptr(JsonNode) value = adit_parameter_parse(parameter, parameter->fallback, NULL);
+        adit_export_set(&export, parameter, value);
+    }
+    return export;
+}
+
+void adit_export_follow_suffix(AditExport *export, const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    g_autofree char *suffix = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    int format = adit_parameter_find_choice(&adit_export_parameters[ADIT_EXPORT_FORMAT], suffix);
+
+    if (format >= 0)
+        export->format = (AditFormat)format;
 }
 
 const char *adit_export_get_suffix(const AditExport *export)

@@ -19,7 +19,14 @@ typedef struct {
 } AditExport;
 
 AditExport adit_export_get_defaults(void);
+
+/* Takes over the checked value of one of adit_export_parameters. */
+void adit_export_set(AditExport *export, const AditParameter *parameter, JsonNode *value);
+
 const char *adit_export_get_suffix(const AditExport *export);
+
+/* Switches to the format that a file's name ends in, if it ends in one. */
+void adit_export_follow_suffix(AditExport *export, const char *path);
 
 GBytes *adit_export_render(const AditFigure *figure, const AditExport *export, GError **error);
 gboolean adit_export_save(const AditFigure *figure, const AditExport *export, const char *path,

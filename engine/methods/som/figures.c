@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { PLANES_PER_FIGURE = 12, MOST_PLANE_FIGURES = 32 };
+enum { MOST_PLANES_PER_FIGURE = 16, MOST_PLANES = 384 };
 
 static AditFigure *describe_distances(const AditSom *som, const char *id, const char *title,
                                       const AditColumn *cells, AditPalette palette)
@@ -66,16 +66,17 @@ static AditFigure *describe_hits(const AditSom *som)
 static void add_planes(const AditSom *som, const AditTable *codebook, AditReport *report)
 {
     const size_t inputs = som->space->columns;
-    const size_t shown = MIN(inputs, (size_t)PLANES_PER_FIGURE * MOST_PLANE_FIGURES);
+    const size_t shown = MIN(inputs, MOST_PLANES);
+    const size_t each = adit_divide_up(shown, adit_divide_up(shown, MOST_PLANES_PER_FIGURE));
     const size_t offset = adit_table_get_column_count(codebook) - inputs;
 
-    for (size_t first = 0; first < shown; first += PLANES_PER_FIGURE) {
-        size_t end = MIN(first + PLANES_PER_FIGURE, shown);
+    for (size_t first = 0; first < shown; first += each) {
+        size_t end = MIN(first + each, shown);
         g_autofree char *id = first == 0
                                   ? g_strdup("planes")
-                                  : g_strdup_printf("planes_%zu", first / PLANES_PER_FIGURE + 1);
+                                  : g_strdup_printf("planes_%zu", first / each + 1);
         g_autofree char *title =
-            inputs <= PLANES_PER_FIGURE
+            inputs <= each
                 ? g_strdup(_("Component planes"))
                 : g_strdup_printf(_("Component planes %zu–%zu"), first + 1, end);
         AditFigure *figure = adit_figure_new_map(id, title, &som->lattice, ADIT_PALETTE_COLOUR);

@@ -1,0 +1,2 @@
+# `ninja -C build adit-pot` extracts the strings of the files in POTFILES.
+import('i18n').gettext(meson.project_name(), preset: 'glib')

@@ -1,0 +1,12 @@
+resources = import('gnome').compile_resources('adit-resources', 'adit.gresource.xml', c_name: 'adit')
+
+import('i18n').merge_file(
+  input: app_id + '.desktop.in',
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: get_option('datadir') / 'applications',
+)
+install_data('icons' / app_id + '.svg',
+  install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')

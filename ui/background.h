@@ -1,0 +1,20 @@
+/* Work on another thread, which keeps the application alive until it ends. */
+#pragma once
+
+#include <gio/gio.h>
+
+/* Runs on another thread. Returns NULL and sets `error` on failure. */
+typedef void *(*AditWorkFunc)(void *data, GError **error);
+
+/* Runs on the main thread afterwards, unless the owner is gone by then. It borrows `result`. */
+typedef void (*AditDoneFunc)(void *owner, void *data, void *result, const GError *error);
+
+typedef struct {
+    AditWorkFunc work;
+    AditDoneFunc done;
+    GDestroyNotify free_data; /* each may be NULL */
+    GDestroyNotify free_result;
+} AditWork;
+
+/* `owner` is a GObject, held weakly. `work` is static. Takes `data`. */
+void adit_background_start(void *owner, const AditWork *work, void *data);

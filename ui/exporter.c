@@ -1,0 +1,194 @@
+/* A window's exports. The object is also the dialog that asks for a figure's format and size. */
+#include "ui/exporter.h"
+
+#include "engine/base/error.h"
+#include "ui/background.h"
+#include "ui/field.h"
+#include "ui/figures/export.h"
+#include "ui/widgets.h"
+
+/* One export. The thread that does it has its own. */
+typedef struct {
+    AditFigure *figure;
+    AditReport *report;
+    AditExport export;
+    char *path;
+} Order;
+
+struct _AditExporter {
+    AdwWindow parent;
+    Order order;
+    AditField *fields[ADIT_EXPORT_HEIGHT + 1];
+
+    GtkSizeGroup *labels;
+    GtkBox *form;
+    GtkCheckButton *bare;
+    GtkLabel *problem;
+};
+
+G_DEFINE_FINAL_TYPE(AditExporter, adit_exporter, ADW_TYPE_WINDOW)
+
+static GtkWindow *get_parent(AditExporter *self)
+{
+    return gtk_window_get_transient_for(GTK_WINDOW(self));
+}
+
+static void clear_order(Order *order)
+{
+    g_clear_pointer(&order->figure, adit_figure_unref);
+    g_clear_pointer(&order->report, adit_report_unref);
+    g_clear_pointer(&order->path, g_free);
+}
+
+static void free_order(void *order)
+{
+    clear_order(order);
+    g_free(order);
+}
+
+static void *carry_out(void *data, GError **error)
+{
+    const Order *order = data;
+
+    if (order->report) {
+        adit_export_save_report(order->report, &order->export, order->path, error);
+    } else if (order->path) {
+        adit_export_save(order->figure, &order->export, order->path, error);
+    } else {
+        g_autoptr(GBytes) png = adit_export_render(order->figure, &order->export, error);
+        return png ? gdk_texture_new_from_bytes(png, error) : NULL;
+    }
+    return NULL;
+}
+
+static void announce(void *owner, void *data, void *texture, const GError *error)
+{
+    const Order *order = data;
+
+    if (error) {
+        adit_alert(get_parent(owner), _("The Export Failed"), error->message);
+    } else if (texture) {
+        gdk_clipboard_set_texture(gtk_widget_get_clipboard(owner), texture);
+        g_signal_emit_by_name(owner, "exported", _("Figure copied"));
+    } else {
+        g_autofree char *name = g_filename_display_basename(order->path);
+        g_autofree char *message =
+            g_strdup_printf(order->report ? _("Results saved in “%s”") : _("Saved “%s”"), name);
+        g_signal_emit_by_name(owner, "exported", message);
+    }
+}
+
+static const AditWork exporting = {carry_out, announce, free_order, g_object_unref};
+
+static void on_place_chosen(void *parent, GFile *file)
+{
+    AditExporter *self = g_object_get_data(parent, "exporter");
+    Order *order = &self->order;
+
+    if (!g_file_peek_path(file)) {
+        adit_alert(parent, _("The Export Failed"), _("Choose a place on a mounted drive."));
+        return;
+    }
+    order->path = g_file_get_path(file);
+    if (order->figure)
+        adit_export_follow_suffix(&order->export, order->path);
+    adit_background_start(self, &exporting, g_memdup2(order, sizeof *order));
+    *order = (Order){0};
+}
+
+static gboolean read_form(AditExporter *self, AditExport *export, GError **error)
+{
+    *export = adit_export_get_defaults();
+    export->is_bare = gtk_check_button_get_active(self->bare);
+    for (size_t i = 0; i < G_N_ELEMENTS(self->fields); i++) {
+        g_autoptr(JsonNode) value = adit_field_read(self->fields[i], error);
+        if (!value)
+            return FALSE;
+        adit_export_set(export, adit_field_get_parameter(self->fields[i]), value);
+    }
+    return TRUE;
+}
+
+static void on_save_clicked(AditExporter *self)
+{
+    g_autoptr(GError) error = NULL;
+    gboolean is_valid = read_form(self, &self->order.export, &error);
+
+    gtk_label_set_text(self->problem, is_valid ? "" : error->message);
+    gtk_widget_set_visible(GTK_WIDGET(self->problem), !is_valid);
+    if (!is_valid)
+        return;
+
+    g_autofree char *name =
+        g_strconcat(self->order.figure->id, ".", adit_export_get_suffix(&self->order.export), NULL);
+    gtk_widget_hide(GTK_WIDGET(self));
+    adit_choose_file(get_parent(self), GTK_FILE_CHOOSER_ACTION_SAVE, _("Save Figure"), name,
+                     on_place_chosen);
+}
+
+void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure)
+{
+    const gboolean can_be_bare = adit_figure_get_bare_aspect(figure) > 0;
+
+    clear_order(&self->order);
+    self->order.figure = adit_figure_ref(figure);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->bare), can_be_bare);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->bare),
+                                can_be_bare ? _("Only the cells, as large as fits in this size")
+                                            : _("Only a figure of a single map has a bare image."));
+    gtk_window_present(GTK_WINDOW(self));
+}
+
+void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure)
+{
+    Order order = {.figure = adit_figure_ref(figure), .export = adit_export_get_defaults()};
+
+    adit_background_start(self, &exporting, g_memdup2(&order, sizeof order));
+}
+
+void adit_exporter_save_report(AditExporter *self, const AditReport *report)
+{
+    clear_order(&self->order);
+    self->order = (Order){.report = adit_report_ref(report), .export = adit_export_get_defaults()};
+    adit_choose_file(get_parent(self), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                     _("Choose a Folder for the Results"), NULL, on_place_chosen);
+}
+
+AditExporter *adit_exporter_new(GtkWindow *parent)
+{
+    AditExporter *self = g_object_new(ADIT_TYPE_EXPORTER, "transient-for", parent, NULL);
+
+    g_object_set_data(G_OBJECT(parent), "exporter", self);
+    return self;
+}
+
+static void finalize(GObject *object)
+{
+    clear_order(&ADIT_EXPORTER(object)->order);
+    G_OBJECT_CLASS(adit_exporter_parent_class)->finalize(object);
+}
+
+static void adit_exporter_class_init(AditExporterClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    g_signal_new("exported", ADIT_TYPE_EXPORTER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 1, G_TYPE_STRING);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_Escape, 0, "window.close", NULL);
+    gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/exporter.ui"));
+    gtk_widget_class_bind_template_child(widget, AditExporter, labels);
+    gtk_widget_class_bind_template_child(widget, AditExporter, form);
+    gtk_widget_class_bind_template_child(widget, AditExporter, bare);
+    gtk_widget_class_bind_template_child(widget, AditExporter, problem);
+    gtk_widget_class_bind_template_callback(widget, on_save_clicked);
+}
+
+static void adit_exporter_init(AditExporter *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    for (size_t i = 0; i < G_N_ELEMENTS(self->fields); i++) {
+        self->fields[i] = adit_field_new(&adit_export_parameters[i], self->labels);
+        gtk_box_append(self->form, GTK_WIDGET(self->fields[i]));
+    }
+}

@@ -1,0 +1,16 @@
+/* A window's exports: asks how and where, and does the work on another thread. It remembers the
+ * last choices, and emits "exported" (const char *message) after each success. */
+#pragma once
+
+#include "engine/report/report.h"
+
+#include <adwaita.h>
+
+#define ADIT_TYPE_EXPORTER adit_exporter_get_type()
+G_DECLARE_FINAL_TYPE(AditExporter, adit_exporter, ADIT, EXPORTER, AdwWindow)
+
+AditExporter *adit_exporter_new(GtkWindow *parent);
+
+void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure);
+void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure);
+void adit_exporter_save_report(AditExporter *self, const AditReport *report);

@@ -1,0 +1,204 @@
+/* A label and the control for one number, choice or file parameter. */
+#include "ui/field.h"
+
+#include "engine/base/error.h"
+#include "engine/base/format.h"
+#include "ui/widgets.h"
+
+#include <math.h>
+
+struct _AditField {
+    GtkBox parent;
+    const AditParameter *parameter;
+    GtkWidget *control;
+    char *path; /* of a file parameter */
+    GtkWidget *file_label;
+    GtkWidget *clear_button;
+};
+
+G_DEFINE_FINAL_TYPE(AditField, adit_field, GTK_TYPE_BOX)
+
+static void fill_row(GtkBox *row, const char *label, const char *help, GtkWidget *control,
+                     GtkSizeGroup *labels)
+{
+    GtkWidget *name = adit_label_new(label, NULL);
+
+    gtk_size_group_add_widget(labels, name);
+    gtk_widget_set_hexpand(control, TRUE);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(row), help);
+    adit_widget_describe(control, label, NULL);
+    gtk_box_set_spacing(row, 10);
+    gtk_box_append(row, name);
+    gtk_box_append(row, control);
+}
+
+GtkWidget *adit_field_wrap(const char *label, const char *help, GtkWidget *control,
+                           GtkSizeGroup *labels)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+
+    fill_row(GTK_BOX(row), label, help, control, labels);
+    return row;
+}
+
+static void emit_changed(AditField *self)
+{
+    g_signal_emit_by_name(self, "changed");
+}
+
+static GtkWidget *make_choice(AditField *self)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    GtkWidget *drop_down = adit_drop_down_new();
+
+    for (const AditChoice *choice = self->parameter->choices; choice->key; choice++)
+        g_ptr_array_add(labels, _(choice->label));
+    adit_drop_down_set_choices(GTK_DROP_DOWN(drop_down), (const char **)labels->pdata, 0);
+    g_signal_connect_swapped(drop_down, "notify::selected", G_CALLBACK(emit_changed), self);
+    return drop_down;
+}
+
+static GtkWidget *make_entry(AditField *self)
+{
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_ENTRY, "width-chars", 6, "max-width-chars", 6, "activates-default",
+                     TRUE, "input-purpose", GTK_INPUT_PURPOSE_NUMBER, NULL);
+
+    g_signal_connect_swapped(entry, "changed", G_CALLBACK(emit_changed), self);
+    return entry;
+}
+
+static void on_file_chosen(void *self, GFile *file)
+{
+    adit_field_set_text(self, g_file_peek_path(file));
+}
+
+static void choose_file(AditField *self)
+{
+    adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_OPEN, _(self->parameter->label), NULL,
+                     on_file_chosen);
+}
+
+static void clear_file(AditField *self)
+{
+    adit_field_set_text(self, NULL);
+}
+
+static GtkWidget *make_file(AditField *self)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    GtkWidget *choose = gtk_button_new();
+
+    self->file_label = adit_line_new(NULL, "body");
+    gtk_label_set_max_width_chars(GTK_LABEL(self->file_label), 1);
+    gtk_button_set_child(GTK_BUTTON(choose), self->file_label);
+    gtk_widget_set_hexpand(choose, TRUE);
+    adit_widget_describe(choose, _(self->parameter->label), NULL);
+    self->clear_button = gtk_button_new_from_icon_name("edit-clear-symbolic");
+    adit_widget_describe(self->clear_button, _("Use no file"), _("Use no file"));
+    g_signal_connect_swapped(choose, "clicked", G_CALLBACK(choose_file), self);
+    g_signal_connect_swapped(self->clear_button, "clicked", G_CALLBACK(clear_file), self);
+    gtk_widget_add_css_class(box, "linked");
+    gtk_box_append(GTK_BOX(box), choose);
+    gtk_box_append(GTK_BOX(box), self->clear_button);
+    return box;
+}
+
+AditField *adit_field_new(const AditParameter *parameter, GtkSizeGroup *labels)
+{
+    AditField *self = g_object_new(ADIT_TYPE_FIELD, NULL);
+
+    self->parameter = parameter;
+    if (parameter->type == ADIT_PARAMETER_FILE)
+        self->control = make_file(self);
+    else
+        self->control = parameter->choices ? make_choice(self) : make_entry(self);
+    fill_row(GTK_BOX(self), _(parameter->label), _(parameter->help), self->control, labels);
+    adit_field_set_text(self, NULL);
+    adit_field_suggest(self, NAN);
+    return self;
+}
+
+const AditParameter *adit_field_get_parameter(AditField *self)
+{
+    return self->parameter;
+}
+
+const char *adit_field_get_text(AditField *self)
+{
+    if (self->parameter->type == ADIT_PARAMETER_FILE)
+        return self->path;
+    if (self->parameter->choices)
+        return self->parameter->choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control))].key;
+
+    const char *text = gtk_editable_get_text(GTK_EDITABLE(self->control));
+    return *text ? text : self->parameter->fallback;
+}
+
+void adit_field_set_text(AditField *self, const char *text)
+{
+    text = text ? text : self->parameter->fallback;
+    if (self->parameter->type == ADIT_PARAMETER_FILE) {
+        g_autofree char *name = text ? g_filename_display_basename(text) : g_strdup(_("Choose…"));
+        g_free(self->path);
+        self->path = g_strdup(text);
+        gtk_label_set_text(GTK_LABEL(self->file_label), name);
+        gtk_widget_set_visible(self->clear_button, text != NULL);
+        emit_changed(self);
+    } else if (self->parameter->choices) {
+        gtk_drop_down_set_selected(GTK_DROP_DOWN(self->control),
+                                   (guint)adit_parameter_find_choice(self->parameter, text));
+    } else {
+        gtk_editable_set_text(GTK_EDITABLE(self->control),
+                              g_str_equal(text, ADIT_AUTOMATIC) ? "" : text);
+    }
+}
+
+JsonNode *adit_field_read(AditField *self, GError **error)
+{
+    JsonNode *value = adit_parameter_parse(self->parameter, adit_field_get_text(self), error);
+
+    if (value) {
+        gtk_widget_remove_css_class(self->control, "error");
+    } else {
+        gtk_widget_add_css_class(self->control, "error");
+        g_prefix_error(error, _("%s: "), _(self->parameter->label));
+    }
+    return value;
+}
+
+void adit_field_suggest(AditField *self, double value)
+{
+    if (!GTK_IS_ENTRY(self->control))
+        return;
+
+    g_autofree char *hint =
+        !adit_parameter_allows_automatic(self->parameter) ? g_strdup(self->parameter->fallback)
+        : isnan(value)
+            ? g_strdup(_("automatic"))
+            : g_strdup_printf(_("%s (automatic)"),
+                              adit_format_number(value, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+    gtk_entry_set_placeholder_text(GTK_ENTRY(self->control), hint);
+}
+
+void adit_field_set_unused(AditField *self, const char *reason)
+{
+    gtk_widget_set_sensitive(self->control, reason == NULL);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self), reason ? reason : _(self->parameter->help));
+}
+
+static void finalize(GObject *object)
+{
+    g_free(ADIT_FIELD(object)->path);
+    G_OBJECT_CLASS(adit_field_parent_class)->finalize(object);
+}
+
+static void adit_field_class_init(AditFieldClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    g_signal_new("changed", ADIT_TYPE_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void adit_field_init(AditField *self)
+{
+}

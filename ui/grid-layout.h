@@ -1,0 +1,37 @@
+/* Where a grid's cells lie, and drawing those that are in sight. */
+#pragma once
+
+#include "engine/data/table.h"
+
+#include <gtk/gtk.h>
+
+typedef struct {
+    AditTable *table;
+    int digits;
+    PangoLayout *text;
+    double row_height;
+    double gutter; /* the width of the row numbers */
+    double *edges; /* the left of each column, then the right of the last */
+} AditGridLayout;
+
+/* What part of the table is in sight, and how to show it. */
+typedef struct {
+    double left; /* how far it is scrolled */
+    double top;
+    double width;
+    double height;
+    size_t row; /* the current cell */
+    size_t column;
+    gboolean has_focus;
+    GdkRGBA ink;
+    GdkRGBA accent;
+} AditGridView;
+
+AditGridLayout *adit_grid_layout_new(const AditTable *table, int digits, GtkWidget *widget);
+void adit_grid_layout_free(AditGridLayout *layout);
+
+/* The column that holds `x`, measured from the left of the first. */
+size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x);
+
+void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *view,
+                           GtkSnapshot *snapshot);

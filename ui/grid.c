@@ -1,0 +1,240 @@
+/* A scrollable view of a table: its adjustments, and moving the current cell. */
+#include "ui/grid.h"
+
+#include "engine/base/error.h"
+#include "engine/report/views.h"
+#include "ui/grid-layout.h"
+
+#include <math.h>
+
+enum { HADJUSTMENT = 1, VADJUSTMENT, HSCROLL_POLICY, VSCROLL_POLICY };
+enum { ACROSS, DOWN };
+
+struct _AditGrid {
+    GtkWidget parent;
+    AditGridLayout *layout; /* or NULL */
+    GtkAdjustment *adjustments[2];
+    size_t row;
+    size_t column;
+};
+
+static void scrollable_init(GtkScrollableInterface *interface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(AditGrid, adit_grid, GTK_TYPE_WIDGET,
+                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, scrollable_init))
+
+static gboolean get_border(GtkScrollable *scrollable, GtkBorder *border)
+{
+    const AditGridLayout *layout = ADIT_GRID(scrollable)->layout;
+
+    if (layout)
+        *border = (GtkBorder){.left = (gint16)layout->gutter, .top = (gint16)layout->row_height};
+    return layout != NULL;
+}
+
+static void scrollable_init(GtkScrollableInterface *interface)
+{
+    interface->get_border = get_border;
+}
+
+static void configure(GtkAdjustment *adjustment, double extent, double page, double step)
+{
+    page = MAX(page, 1);
+    gtk_adjustment_configure(adjustment, gtk_adjustment_get_value(adjustment), 0, MAX(extent, page),
+                             step, page * 0.9, page);
+}
+
+static void size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    AditGrid *self = ADIT_GRID(widget);
+    const AditGridLayout *layout = self->layout;
+
+    if (!layout)
+        return;
+    configure(self->adjustments[ACROSS], layout->edges[adit_table_get_column_count(layout->table)],
+              width - layout->gutter, 3 * layout->row_height);
+    configure(self->adjustments[DOWN],
+              (double)adit_table_get_rows(layout->table) * layout->row_height,
+              height - layout->row_height, layout->row_height);
+}
+
+static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    AditGrid *self = ADIT_GRID(widget);
+    GtkStyleContext *style = gtk_widget_get_style_context(widget);
+    AditGridView view = {
+        .left = gtk_adjustment_get_value(self->adjustments[ACROSS]),
+        .top = gtk_adjustment_get_value(self->adjustments[DOWN]),
+        .width = gtk_widget_get_width(widget),
+        .height = gtk_widget_get_height(widget),
+        .row = self->row,
+        .column = self->column,
+        .has_focus = gtk_widget_has_focus(widget),
+    };
+
+    gtk_style_context_get_color(style, &view.ink);
+    gtk_style_context_lookup_color(style, "accent_color", &view.accent);
+    if (self->layout)
+        adit_grid_layout_draw(self->layout, &view, snapshot);
+}
+
+static void move_to(AditGrid *self, double row, double column)
+{
+    const AditGridLayout *layout = self->layout;
+
+    self->row = (size_t)CLAMP(row, 0, (double)adit_table_get_rows(layout->table) - 1);
+    self->column = (size_t)CLAMP(column, 0, (double)adit_table_get_column_count(layout->table) - 1);
+    gtk_adjustment_clamp_page(self->adjustments[ACROSS], layout->edges[self->column],
+                              layout->edges[self->column + 1]);
+    gtk_adjustment_clamp_page(self->adjustments[DOWN], (double)self->row * layout->row_height,
+                              (double)(self->row + 1) * layout->row_height);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    g_signal_emit_by_name(self, "moved");
+}
+
+static void on_pressed(AditGrid *self, int presses, double x, double y)
+{
+    const AditGridLayout *layout = self->layout;
+
+    if (!layout)
+        return;
+
+    double across = MAX(x - layout->gutter, 0) + gtk_adjustment_get_value(self->adjustments[ACROSS]);
+    double down = MAX(y - layout->row_height, 0) + gtk_adjustment_get_value(self->adjustments[DOWN]);
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    move_to(self, down / layout->row_height, (double)adit_grid_layout_find_column(layout, across));
+}
+
+static const char *format_cell(AditGrid *self, AditText *buffer)
+{
+    return adit_column_format(adit_table_get_column(self->layout->table, self->column), self->row,
+                              ADIT_DIGITS_EXACT, buffer);
+}
+
+static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType state)
+{
+    if (!self->layout)
+        return FALSE;
+
+    const gboolean with_control = (state & GDK_CONTROL_MASK) != 0;
+    const double step = with_control ? G_MAXINT32 : 1;
+    const double page =
+        floor(gtk_adjustment_get_page_size(self->adjustments[DOWN]) / self->layout->row_height);
+    const double corner = with_control ? G_MAXINT32 : 0;
+    const struct {
+        guint key;
+        double down;
+        double across;
+    } moves[] = {
+        {GDK_KEY_Up, -step, 0},           {GDK_KEY_Down, step, 0},
+        {GDK_KEY_Left, 0, -step},         {GDK_KEY_Right, 0, step},
+        {GDK_KEY_Page_Up, -page, 0},      {GDK_KEY_Page_Down, page, 0},
+        {GDK_KEY_Home, -corner, -G_MAXINT32}, {GDK_KEY_End, corner, G_MAXINT32},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
+        if (moves[i].key == key) {
+            move_to(self, (double)self->row + moves[i].down, (double)self->column + moves[i].across);
+            return TRUE;
+        }
+    }
+    if (!with_control || key != GDK_KEY_c)
+        return FALSE;
+
+    g_autofree char *text = adit_tsv_defuse(format_cell(self, ADIT_TEXT));
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text);
+    return TRUE;
+}
+
+char *adit_grid_describe_cell(AditGrid *self)
+{
+    if (!self->layout)
+        return g_strdup("");
+
+    const AditColumn *column = adit_table_get_column(self->layout->table, self->column);
+    return g_strdup_printf(adit_column_get_type(column) == ADIT_COLUMN_NUMERIC
+                               ? _("Row %s, %s (numeric): %s")
+                               : _("Row %s, %s (categorical): %s"),
+                           adit_format_count(self->row + 1, ADIT_TEXT), adit_column_get_name(column),
+                           format_cell(self, ADIT_TEXT));
+}
+
+void adit_grid_set_table(AditGrid *self, const AditTable *table, int digits)
+{
+    g_clear_pointer(&self->layout, adit_grid_layout_free);
+    if (table) {
+        self->layout = adit_grid_layout_new(table, digits, GTK_WIDGET(self));
+        move_to(self, 0, 0);
+    }
+    gtk_widget_queue_resize(GTK_WIDGET(self));
+}
+
+static void set_adjustment(AditGrid *self, size_t axis, GtkAdjustment *adjustment)
+{
+    if (self->adjustments[axis])
+        g_signal_handlers_disconnect_by_data(self->adjustments[axis], self);
+    g_clear_object(&self->adjustments[axis]);
+    self->adjustments[axis] =
+        g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
+    g_signal_connect_object(self->adjustments[axis], "value-changed",
+                            G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    if (id == HADJUSTMENT || id == VADJUSTMENT)
+        set_adjustment(ADIT_GRID(object), id - HADJUSTMENT, g_value_get_object(value));
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    if (id == HADJUSTMENT || id == VADJUSTMENT)
+        g_value_set_object(value, ADIT_GRID(object)->adjustments[id - HADJUSTMENT]);
+    else
+        g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+}
+
+static void finalize(GObject *object)
+{
+    AditGrid *self = ADIT_GRID(object);
+
+    g_clear_pointer(&self->layout, adit_grid_layout_free);
+    g_clear_object(&self->adjustments[ACROSS]);
+    g_clear_object(&self->adjustments[DOWN]);
+    G_OBJECT_CLASS(adit_grid_parent_class)->finalize(object);
+}
+
+static void adit_grid_class_init(AditGridClass *class)
+{
+    GObjectClass *object = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+
+    object->set_property = set_property;
+    object->get_property = get_property;
+    object->finalize = finalize;
+    widget->size_allocate = size_allocate;
+    widget->snapshot = snapshot;
+    g_object_class_override_property(object, HADJUSTMENT, "hadjustment");
+    g_object_class_override_property(object, VADJUSTMENT, "vadjustment");
+    g_object_class_override_property(object, HSCROLL_POLICY, "hscroll-policy");
+    g_object_class_override_property(object, VSCROLL_POLICY, "vscroll-policy");
+    g_signal_new("moved", ADIT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    gtk_widget_class_set_accessible_role(widget, GTK_ACCESSIBLE_ROLE_GRID);
+}
+
+static void adit_grid_init(AditGrid *self)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    GtkGesture *click = gtk_gesture_click_new();
+    GtkEventController *keys = gtk_event_controller_key_new();
+
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
+    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
+    g_signal_connect(self, "notify::has-focus", G_CALLBACK(gtk_widget_queue_draw), NULL);
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
+    gtk_widget_add_controller(widget, keys);
+    gtk_widget_set_focusable(widget, TRUE);
+    gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
+    gtk_widget_add_css_class(widget, "view");
+    gtk_widget_add_css_class(widget, "numeric");
+}

@@ -1,0 +1,23 @@
+/* The list of runs, and the figures, summary and tables of the one selected. Emits "changed" when
+ * what it shows changes. */
+#pragma once
+
+#include "engine/report/report.h"
+
+#include <adwaita.h>
+
+#define ADIT_TYPE_RESULTS adit_results_get_type()
+G_DECLARE_FINAL_TYPE(AditResults, adit_results, ADIT, RESULTS, AdwBin)
+
+/* Adds a run, and selects it. */
+void adit_results_add(AditResults *self, const AditReport *report);
+
+/* Shows a live figure in place of the selected run; NULL goes back to that. */
+void adit_results_preview(AditResults *self, const AditFigure *figure);
+
+/* What is on show, or NULL; never a live figure. */
+const AditReport *adit_results_get_report(AditResults *self);
+const AditFigure *adit_results_get_figure(AditResults *self);
+
+/* A factor of 0 shows the whole figure. */
+void adit_results_zoom(AditResults *self, double factor);

@@ -1,0 +1,16 @@
+/* The form from which a job is made: variables, method, and where it runs. */
+#pragma once
+
+#include "engine/run/job.h"
+
+#include <adwaita.h>
+
+#define ADIT_TYPE_SIDEBAR adit_sidebar_get_type()
+G_DECLARE_FINAL_TYPE(AditSidebar, adit_sidebar, ADIT, SIDEBAR, AdwBin)
+
+void adit_sidebar_set_table(AditSidebar *self, const AditTable *table);
+void adit_sidebar_set_busy(AditSidebar *self, gboolean is_busy);
+GtkWidget *adit_sidebar_get_run_button(AditSidebar *self);
+
+/* NULL, with the first thing that is wrong, if the form is not valid. */
+AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error);

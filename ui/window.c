@@ -1,0 +1,210 @@
+/* The main window: it shows what its workbench holds and does. */
+#include "engine/base/error.h"
+#include "ui/sources.h"
+#include "ui/start-page.h"
+#include "ui/widgets.h"
+#include "ui/window-private.h"
+
+enum { DATA_DIGITS = 10, TOAST_SECONDS = 3 };
+
+G_DEFINE_FINAL_TYPE(AditWindow, adit_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void show_toast(AditWindow *self, const char *message)
+{
+    g_autofree char *markup = g_markup_escape_text(message, -1);
+    AdwToast *toast = adw_toast_new(markup);
+
+    adw_toast_set_timeout(toast, TOAST_SECONDS);
+    adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+void adit_window_open(AditWindow *self, GFile *file)
+{
+    if (adit_workbench_is_busy(self->workbench))
+        show_toast(self, _("Adit is busy. Wait, or cancel, and open the file again."));
+    else
+        adit_workbench_open(self->workbench, file);
+}
+
+static void on_busy_changed(AditWindow *self)
+{
+    const gboolean is_busy = adit_workbench_is_busy(self->workbench);
+
+    self->has_previewed = FALSE;
+    gtk_widget_set_visible(self->status_bar, is_busy || adit_workbench_get_dataset(self->workbench));
+    gtk_widget_set_visible(GTK_WIDGET(self->progress), is_busy);
+    gtk_widget_set_visible(self->cancel_button, is_busy);
+    adit_sidebar_set_busy(self->sidebar, is_busy);
+    adit_window_update_actions(self);
+}
+
+static void on_progressed(AditWindow *self, const char *text, double fraction)
+{
+    gtk_label_set_text(self->status, text);
+    gtk_progress_bar_set_fraction(self->progress, fraction);
+}
+
+/* The first live figure brings the results forward. After that the user may look elsewhere. */
+static void on_previewed(AditWindow *self, const AditFigure *figure)
+{
+    if (self->has_previewed && adit_results_get_report(self->results))
+        return;
+    if (!self->has_previewed)
+        adw_view_stack_set_visible_child_name(self->views, "results");
+    self->has_previewed = TRUE;
+    adit_results_preview(self->results, figure);
+}
+
+static void on_opened(AditWindow *self, GFile *file)
+{
+    const AditDataset *dataset = adit_workbench_get_dataset(self->workbench);
+    const size_t rows = adit_table_get_rows(dataset->table);
+    const size_t columns = adit_table_get_column_count(dataset->table);
+    g_autofree char *row_count = g_strdup_printf(
+        g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows), adit_format_count(rows, ADIT_TEXT));
+    g_autofree char *size =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %s column", "%s, %s columns", columns),
+                        row_count, adit_format_count(columns, ADIT_TEXT));
+    g_autofree char *title = g_strdup_printf(_("%s – Adit"), dataset->name);
+    g_autofree char *status =
+        g_strdup_printf(_("Read in %s"), adit_format_duration(dataset->import_seconds, ADIT_TEXT));
+
+    gtk_window_set_title(GTK_WINDOW(self), title);
+    adw_window_title_set_title(self->title, dataset->name);
+    adw_window_title_set_subtitle(self->title, size);
+    gtk_label_set_text(self->status, status);
+    adit_sidebar_set_table(self->sidebar, dataset->table);
+    adit_notices_show(self->data_notices, dataset->warnings);
+    adit_table_view_show(self->data_view, dataset->table, _("Data table"), DATA_DIGITS);
+    adw_view_stack_set_visible_child_name(self->views, "data");
+    gtk_stack_set_visible_child_name(self->pages, "work");
+    gtk_widget_grab_focus(adit_sidebar_get_run_button(self->sidebar));
+    adit_sources_remember(file);
+}
+
+static void on_finished(AditWindow *self, const AditReport *report)
+{
+    gtk_label_set_text(self->status, _("Done"));
+    adit_results_add(self->results, report);
+    adw_view_stack_set_visible_child_name(self->views, "results");
+}
+
+static void on_stopped(AditWindow *self, const char *heading, const GError *error)
+{
+    const gboolean is_cancelled = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+
+    gtk_label_set_text(self->status, is_cancelled ? _("Cancelled") : _("Failed"));
+    adit_results_preview(self->results, NULL);
+    if (!is_cancelled)
+        adit_alert(self, heading, error->message);
+}
+
+static void on_results_changed(AditWindow *self)
+{
+    const AditReport *report = adit_results_get_report(self->results);
+
+    adit_window_update_actions(self);
+    gtk_widget_set_visible(GTK_WIDGET(self->time), report != NULL);
+    if (!report)
+        return;
+
+    const size_t threads = adit_job_get_size(report->job, "threads");
+    g_autofree char *time = g_strdup_printf(
+        g_dngettext(GETTEXT_PACKAGE, "Exec. time: %s on %zu thread", "Exec. time: %s on %zu threads",
+                    threads),
+        adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT), threads);
+    g_autofree char *parts = g_strdup_printf(
+        _("Fitting took %s, and evaluation %s."), adit_format_duration(report->fit_seconds, ADIT_TEXT),
+        adit_format_duration(report->evaluate_seconds, ADIT_TEXT));
+    gtk_label_set_text(self->time, time);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->time), parts);
+}
+
+static gboolean on_drop(AditWindow *self, const GValue *value)
+{
+    adit_window_open(self, g_value_get_object(value));
+    return TRUE;
+}
+
+static void dispose(GObject *object)
+{
+    AditWindow *self = ADIT_WINDOW(object);
+
+    g_clear_object(&self->workbench);
+    if (self->exporter)
+        gtk_window_destroy(GTK_WINDOW(g_steal_pointer(&self->exporter)));
+    G_OBJECT_CLASS(adit_window_parent_class)->dispose(object);
+}
+
+/* Something may keep a closed window alive for a while, but its run ends now. */
+static void unrealize(GtkWidget *widget)
+{
+    AditWindow *self = ADIT_WINDOW(widget);
+
+    if (self->workbench) {
+        g_signal_handlers_disconnect_by_data(self->workbench, self);
+        adit_workbench_cancel(self->workbench);
+    }
+    GTK_WIDGET_CLASS(adit_window_parent_class)->unrealize(widget);
+}
+
+static void adit_window_class_init(AditWindowClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    widget->unrealize = unrealize;
+    g_type_ensure(ADIT_TYPE_NOTICES);
+    g_type_ensure(ADIT_TYPE_RESULTS);
+    g_type_ensure(ADIT_TYPE_SIDEBAR);
+    g_type_ensure(ADIT_TYPE_START_PAGE);
+    g_type_ensure(ADIT_TYPE_TABLE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/window.ui"));
+    gtk_widget_class_bind_template_child(widget, AditWindow, sources_menu);
+    gtk_widget_class_bind_template_child(widget, AditWindow, title);
+    gtk_widget_class_bind_template_child(widget, AditWindow, export_button);
+    gtk_widget_class_bind_template_child(widget, AditWindow, toasts);
+    gtk_widget_class_bind_template_child(widget, AditWindow, pages);
+    gtk_widget_class_bind_template_child(widget, AditWindow, sidebar);
+    gtk_widget_class_bind_template_child(widget, AditWindow, views);
+    gtk_widget_class_bind_template_child(widget, AditWindow, data_notices);
+    gtk_widget_class_bind_template_child(widget, AditWindow, data_view);
+    gtk_widget_class_bind_template_child(widget, AditWindow, results);
+    gtk_widget_class_bind_template_child(widget, AditWindow, status_bar);
+    gtk_widget_class_bind_template_child(widget, AditWindow, status);
+    gtk_widget_class_bind_template_child(widget, AditWindow, progress);
+    gtk_widget_class_bind_template_child(widget, AditWindow, cancel_button);
+    gtk_widget_class_bind_template_child(widget, AditWindow, time);
+    gtk_widget_class_bind_template_callback(widget, on_results_changed);
+}
+
+static void adit_window_init(AditWindow *self)
+{
+    const struct {
+        const char *name;
+        GCallback handler;
+    } signals[] = {
+        {"busy-changed", G_CALLBACK(on_busy_changed)}, {"progressed", G_CALLBACK(on_progressed)},
+        {"previewed", G_CALLBACK(on_previewed)},       {"opened", G_CALLBACK(on_opened)},
+        {"finished", G_CALLBACK(on_finished)},         {"stopped", G_CALLBACK(on_stopped)},
+    };
+    GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->workbench = g_object_new(ADIT_TYPE_WORKBENCH, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        g_signal_connect_swapped(self->workbench, signals[i].name, signals[i].handler, self);
+
+    self->exporter = adit_exporter_new(GTK_WINDOW(self));
+    g_signal_connect_swapped(self->exporter, "exported", G_CALLBACK(show_toast), self);
+
+    g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
+    gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(drop));
+
+    adit_sources_fill_menu(self->sources_menu);
+    g_signal_connect_object(gtk_recent_manager_get_default(), "changed",
+                            G_CALLBACK(adit_sources_fill_menu), self->sources_menu,
+                            G_CONNECT_SWAPPED);
+    gtk_window_set_default_widget(GTK_WINDOW(self), adit_sidebar_get_run_button(self->sidebar));
+    adit_window_add_actions(self);
+}
