@@ -173,11 +173,18 @@ double adit_column_get_number(const AditColumn *column, size_t row)
     return column->keys[row] == ADIT_NO_KEY ? NAN : column->values[column->keys[row]];
 }
 
+const double *adit_column_peek_values(const AditColumn *column)
+{
+    return column->keys ? NULL : column->values;
+}
+
 void adit_column_gather(const AditColumn *column, const uint32_t *rows, size_t count,
                         double *values)
 {
+    const double *by_row = adit_column_peek_values(column);
+
     for (size_t i = 0; i < count; i++)
-        values[i] = adit_column_get_number(column, rows[i]);
+        values[i] = by_row ? by_row[rows[i]] : adit_column_get_number(column, rows[i]);
 }
 
 GPtrArray *adit_column_get_levels(const AditColumn *column)

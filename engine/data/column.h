@@ -46,6 +46,9 @@ double adit_column_get_number(const AditColumn *column, size_t row);
 void adit_column_gather(const AditColumn *column, const uint32_t *rows, size_t count,
                         double *values);
 
+/* The numbers row by row; NULL if they are looked up. */
+const double *adit_column_peek_values(const AditColumn *column);
+
 /* For categorical columns. */
 GPtrArray *adit_column_get_levels(const AditColumn *column);
 size_t adit_column_get_level_count(const AditColumn *column);

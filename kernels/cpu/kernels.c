@@ -50,15 +50,21 @@ static size_t prune(const AditPackedCentres *centres, const float *box, uint32_t
     size_t kept = 0;
 
     for (size_t first = 0; first < count; first += PRUNE_GROUPS) {
-        AditLiveGroup batch[PRUNE_GROUPS];
+        uint32_t groups[PRUNE_GROUPS];
+        uint32_t lanes[PRUNE_GROUPS];
         const float *at[PRUNE_VECTORS];
         Lanes lead[PRUNE_VECTORS];
         Lanes reach[PRUNE_VECTORS];
 
-        for (size_t g = 0; g < PRUNE_GROUPS; g++)
-            batch[g] = first + g < count ? from[first + g] : (AditLiveGroup){0, 0};
+#pragma GCC unroll 4
+        for (size_t g = 0; g < PRUNE_GROUPS; g++) {
+            const AditLiveGroup *live = &from[first + g < count ? first + g : first];
+            groups[g] = live->group;
+            lanes[g] = live->lanes & -(uint32_t)(first + g < count);
+        }
+#pragma GCC unroll 4
         for (size_t v = 0; v < PRUNE_VECTORS; v++) {
-            at[v] = locate(centres, batch[v / GROUP_VECTORS].group * ADIT_GROUP_SLOTS) +
+            at[v] = locate(centres, groups[v / GROUP_VECTORS] * ADIT_GROUP_SLOTS) +
                     v % GROUP_VECTORS * LANES;
             lead[v] = lanes_load(at[v] + columns * ADIT_GROUP_SLOTS) * (1 - slack);
             reach[v] = lanes_all(bar);
@@ -72,14 +78,15 @@ static size_t prune(const AditPackedCentres *centres, const float *box, uint32_t
                 reach[v] += lanes_abs(step) * box[columns + j];
             }
         }
+#pragma GCC unroll 4
         for (size_t g = 0; g < PRUNE_GROUPS; g++) {
             uint32_t alive = 0;
             for (size_t v = 0; v < GROUP_VECTORS; v++)
                 alive |= lanes_at_most(lead[g * GROUP_VECTORS + v], reach[g * GROUP_VECTORS + v])
                          << (v * LANES);
-            batch[g].lanes &= alive;
-            to[kept] = batch[g];
-            kept += batch[g].lanes != 0;
+            alive &= lanes[g];
+            to[kept] = (AditLiveGroup){groups[g], alive};
+            kept += alive != 0;
         }
     }
     return kept;

@@ -100,7 +100,7 @@ def main() -> None:
     parser.add_argument(
         "--faces",
         type=Path,
-        help="the CBCL faces as a table whose first 361 columns are pixels; "
+        help="the CBCL faces as a table of a class and 361 pixels; "
         "without it the wide case is synthetic",
     )
     parser.add_argument(

@@ -23,8 +23,8 @@ class Case:
     side: int
 
 
-def read_columns(path: Path, count: int) -> Table:
-    return np.loadtxt(path, delimiter="\t", skiprows=1, usecols=range(count))
+def read_columns(path: Path, columns: range) -> Table:
+    return np.loadtxt(path, delimiter="\t", skiprows=1, usecols=columns)
 
 
 def make_stand_in_faces() -> Table:
@@ -37,12 +37,12 @@ def make_stand_in_faces() -> Table:
 
 
 def list_cases(faces: Path | None) -> list[Case]:
-    shuttle = read_columns(SHUTTLE, 9)
+    shuttle = read_columns(SHUTTLE, range(9))
     # Shuttle's values are whole numbers. The jitter keeps the copies from being duplicates.
     jitter = np.random.default_rng(1).uniform(-0.5, 0.5, (10 * len(shuttle), 9))
     tenfold = np.round(np.tile(shuttle, (10, 1)) + jitter, 3)
     wide = (
-        Case("wide", "CBCL faces", read_columns(faces, FACES_SHAPE[1]), 30)
+        Case("wide", "CBCL faces", read_columns(faces, range(1, 1 + FACES_SHAPE[1])), 30)
         if faces
         else Case("wide", "Synthetic stand-in for the faces", make_stand_in_faces(), 30)
     )

@@ -1,8 +1,8 @@
 /* Keeps every row of a shard assigned to its nearest centre while the centres move.
  *
  * Rows of few columns are put in k-d order once. Each block, each quarter of it and each tile then
- * has a tight box, and drops the centres that lose, everywhere in that box, to one that some of
- * its rows chose in the last pass. Boxes of many columns drop too few to pay. */
+ * has a tight box, and drops the centres that lose, everywhere in that box, to the one that its
+ * middle row chose in the last pass. Boxes of many columns drop too few to pay. */
 #include "engine/methods/common/assignment.h"
 
 #include "engine/methods/common/kd-order.h"
@@ -11,11 +11,15 @@
 #include <string.h>
 
 enum { LEVELS = 3, FAN_OUT = 4 };
-#define RIVALS(l) 1
 
 /* The rows under one box at each level. */
 static const size_t level_rows[LEVELS] = {ADIT_MOST_BLOCK_ROWS, ADIT_MOST_BLOCK_ROWS / FAN_OUT,
                                           ADIT_TILE_ROWS};
+
+/* As a table, so that comparing a tile's rows can be vectorised on any processor. */
+#define FOUR_BITS(first) 1u << (first), 2u << (first), 4u << (first), 8u << (first)
+static const uint32_t row_bits[ADIT_TILE_ROWS] = {
+    FOUR_BITS(0), FOUR_BITS(4), FOUR_BITS(8), FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
 
 typedef struct {
     const AditCentres *centres;
@@ -26,6 +30,8 @@ typedef struct {
     uint32_t *rows;  /* the table's row at each position */
     uint32_t *slots; /* each position's centre in the last pass, plus one; 0 before the first */
     float *boxes[LEVELS]; /* NULL if nothing is pruned */
+    const double *values[ADIT_KD_MOST_COLUMNS]; /* of the first inputs, to fetch ahead */
+    size_t prefetched_columns;
 } Prepared;
 
 typedef struct {
@@ -44,9 +50,9 @@ static Workspace take_workspace(const AditCentres *centres, AditArena *arena)
     for (size_t level = 0; level < LEVELS; level++)
         workspace.live[level] =
             adit_arena_take(arena, centres->group_count + 1, sizeof(AditLiveGroup));
-    workspace.moved_rows = adit_arena_take(arena, ADIT_MOST_BLOCK_ROWS + 1, sizeof(uint32_t));
-    workspace.moved_from = adit_arena_take(arena, ADIT_MOST_BLOCK_ROWS + 1, sizeof(uint32_t));
-    workspace.moved_to = adit_arena_take(arena, ADIT_MOST_BLOCK_ROWS + 1, sizeof(uint32_t));
+    workspace.moved_rows = adit_arena_take(arena, ADIT_MOST_BLOCK_ROWS, sizeof(uint32_t));
+    workspace.moved_from = adit_arena_take(arena, ADIT_MOST_BLOCK_ROWS, sizeof(uint32_t));
+    workspace.moved_to = adit_arena_take(arena, ADIT_MOST_BLOCK_ROWS, sizeof(uint32_t));
     return workspace;
 }
 
@@ -145,6 +151,10 @@ static void *prepare(void *model, const AditShard *shard, AditTeam *team)
     prepared->block_rows = adit_shard_get_block_rows(shard);
     while (level_rows[prepared->top_level] > prepared->block_rows)
         prepared->top_level++;
+    for (size_t j = 0; j < MIN(columns, ADIT_KD_MOST_COLUMNS); j++) {
+        prepared->values[prepared->prefetched_columns] = adit_column_peek_values(shard->inputs[j]);
+        prepared->prefetched_columns += prepared->values[prepared->prefetched_columns] ? 1 : 0;
+    }
     prepared->tiles = adit_team_allocate(team, tiles, columns * ADIT_TILE_ROWS * sizeof(float));
     prepared->rows = adit_team_allocate(team, shard->row_count, sizeof(uint32_t));
 
@@ -184,23 +194,28 @@ static size_t count_statistics(const AditAssigner *assigner)
 static double assign_tile(const Prepared *prepared, size_t first, size_t count,
                           const AditLiveGroup *live, size_t live_count, Workspace *workspace)
 {
+    uint32_t *slots = prepared->slots + first;
     AditNearest nearest;
-    size_t moves = workspace->move_count;
+    uint32_t moved = 0;
     double distances = 0;
 
     adit_centres_search(prepared->centres, prepared->shard, prepared->rows + first, count,
                         get_tile(prepared, first), live, live_count, ADIT_SCREEN_BEST,
                         &workspace->search, &nearest);
+#pragma omp simd reduction(+ : distances) reduction(| : moved)
     for (size_t i = 0; i < count; i++) {
-        uint32_t from = prepared->slots[first + i];
-        uint32_t to = nearest.slots[i] + 1;
-        workspace->moved_rows[moves] = prepared->rows[first + i];
-        workspace->moved_from[moves] = from;
-        workspace->moved_to[moves] = prepared->slots[first + i] = to;
-        moves += from != to;
         distances += nearest.distances[i];
+        moved |= slots[i] != nearest.slots[i] + 1 ? row_bits[i] : 0;
     }
-    workspace->move_count = moves;
+    for (; moved; moved &= moved - 1) {
+        size_t i = (size_t)__builtin_ctz(moved);
+        size_t move = workspace->move_count++;
+        workspace->moved_rows[move] = prepared->rows[first + i];
+        workspace->moved_from[move] = slots[i];
+        workspace->moved_to[move] = slots[i] = nearest.slots[i] + 1;
+        for (size_t j = 0; j < prepared->prefetched_columns; j++)
+            __builtin_prefetch(prepared->values[j] + prepared->rows[first + i], 0, 2);
+    }
     return distances;
 }
 
@@ -214,16 +229,14 @@ static double assign_range(const AditBlock *block, size_t level, size_t first, s
     for (size_t start = first; start < end && !adit_team_is_stopped(block->team);
          start += level_rows[level]) {
         const size_t count = MIN(level_rows[level], end - start);
+        const uint32_t rival = prepared->slots[start + count / 2];
         const AditLiveGroup *kept = live;
         size_t kept_count = live_count;
 
-        for (size_t i = 0; prepared->boxes[0] && i < RIVALS(level); i++) {
-            uint32_t rival = prepared->slots[start + count * (2 * i + 1) / (2 * RIVALS(level))];
-            if (rival == 0)
-                break;
-            kept_count = centres->kernels->prune(&centres->packed, get_box(prepared, level, start),
-                                                 rival - 1, kept, kept_count, workspace->live[level]);
+        if (prepared->boxes[0] && rival > 0) {
             kept = workspace->live[level];
+            kept_count = centres->kernels->prune(&centres->packed, get_box(prepared, level, start),
+                                                 rival - 1, live, live_count, workspace->live[level]);
         }
         distances += level + 1 < LEVELS
                          ? assign_range(block, level + 1, start, start + count, kept, kept_count,

@@ -2,12 +2,15 @@
 #include "engine/methods/common/kd-order.h"
 
 #include "engine/base/memory.h"
+#include "engine/base/random.h"
 #include "kernels/cpu/kernels.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { SAMPLED_POINTS = 64, LEAF_POINTS = ADIT_TILE_ROWS / 2 };
+enum {
+    MOST_LOPSIDED = 8, /* a split leaves at least this share on each side, which bounds the depth */
+    POINTS_PER_CHECK = 1 << 16,
+};
 
 typedef struct {
     size_t first;
@@ -25,27 +28,31 @@ typedef struct {
     const AditTeam *team;
 } Tree;
 
-static size_t choose_column(const Tree *tree, Cell cell)
+static gboolean should_stop(const Tree *tree, size_t points_done)
 {
-    const size_t step = adit_divide_up(cell.count, SAMPLED_POINTS);
-    const float *origin = tree->points + tree->order[cell.first] * tree->columns;
-    float sums[ADIT_KD_MOST_COLUMNS] = {0};
-    float squares[ADIT_KD_MOST_COLUMNS] = {0};
-    float sampled = 0;
+    return points_done % POINTS_PER_CHECK == 0 && adit_team_is_stopped(tree->team);
+}
+
+/* The column in which a cell is widest, and the middle of its range there. */
+static size_t choose_column(const Tree *tree, Cell cell, float *middle)
+{
+    const size_t columns = tree->columns;
+    float lows[ADIT_KD_MOST_COLUMNS];
+    float highs[ADIT_KD_MOST_COLUMNS];
     size_t widest = 0;
 
-    for (size_t i = 0; i < cell.count; i += step) {
-        const float *point = tree->points + tree->order[cell.first + i] * tree->columns;
-        for (size_t j = 0; j < tree->columns; j++) {
-            sums[j] += point[j] - origin[j];
-            squares[j] += (point[j] - origin[j]) * (point[j] - origin[j]);
+    memcpy(lows, tree->points + tree->order[cell.first] * columns, columns * sizeof(float));
+    memcpy(highs, lows, columns * sizeof(float));
+    for (size_t i = 1; i < cell.count && !should_stop(tree, i); i++) {
+        const float *point = tree->points + tree->order[cell.first + i] * columns;
+        for (size_t j = 0; j < columns; j++) {
+            lows[j] = MIN(lows[j], point[j]);
+            highs[j] = MAX(highs[j], point[j]);
         }
-        sampled++;
     }
-    for (size_t j = 0; j < tree->columns; j++) {
-        squares[j] -= sums[j] * sums[j] / sampled;
-        widest = squares[j] > squares[widest] ? j : widest;
-    }
+    for (size_t j = 1; j < columns; j++)
+        widest = highs[j] - lows[j] > highs[widest] - lows[widest] ? j : widest;
+    *middle = (lows[widest] + highs[widest]) / 2;
     return widest;
 }
 
@@ -72,15 +79,10 @@ static size_t partition(uint64_t *keys, size_t count, uint64_t bound)
     return below;
 }
 
-/* Moves the `wanted` lowest keys to the front. */
-static void select_lowest(uint64_t *keys, size_t count, size_t wanted, const AditTeam *team)
+/* Moves the `wanted` lowest keys to the front, given that the `below` lowest are there. */
+static void select_lowest(const Tree *tree, uint64_t *keys, size_t count, size_t below, size_t wanted)
 {
-    for (uint64_t draw = 1; wanted > 0 && wanted < count;) {
-        if (count > ADIT_TILE_ROWS * 1024 && adit_team_is_stopped(team))
-            return;
-        draw = draw * 6364136223846793005u + 1442695040888963407u;
-
-        size_t below = partition(keys, count, keys[(draw >> 32) * count >> 32]);
+    for (uint64_t draw = 0;; draw++) {
         if (wanted <= below) {
             count = below;
         } else {
@@ -88,13 +90,18 @@ static void select_lowest(uint64_t *keys, size_t count, size_t wanted, const Adi
             count -= below;
             wanted -= below;
         }
+        if (wanted == count || (count > POINTS_PER_CHECK && adit_team_is_stopped(tree->team)))
+            return;
+        below = partition(keys, count, keys[(adit_random(count, draw) >> 32) * count >> 32]);
     }
 }
 
-/* Splits a cell across its widest column and returns the size of the lower part. */
+/* Splits a cell near the middle of its widest column, and returns the size of the lower part.
+ * Unlike the median, the middle peels outliers off into a few runs of their own. */
 static size_t split(const Tree *tree, Cell cell)
 {
-    const size_t column = choose_column(tree, cell);
+    float middle = 0;
+    const size_t column = choose_column(tree, cell, &middle);
     uint64_t *keys = tree->keys + cell.first;
     uint32_t *order = tree->order + cell.first;
     size_t run = tree->longest_run;
@@ -104,8 +111,12 @@ static size_t split(const Tree *tree, Cell cell)
     while (run >= cell.count)
         run /= 2;
 
-    size_t lower = adit_divide_up(cell.count, run) / 2 * run;
-    select_lowest(keys, cell.count, lower, tree->team);
+    const size_t runs = adit_divide_up(cell.count, run);
+    const size_t below = partition(keys, cell.count, (uint64_t)rank_of(middle) << 32);
+    const size_t fewest = MAX(runs / MOST_LOPSIDED, 1);
+    const size_t lower = CLAMP((below + run / 2) / run, fewest, runs - fewest) * run;
+
+    select_lowest(tree, keys, cell.count, below, lower);
     for (size_t i = 0; i < cell.count; i++)
         order[i] = (uint32_t)keys[i];
     return lower;
@@ -113,7 +124,7 @@ static size_t split(const Tree *tree, Cell cell)
 
 static void split_down(const Tree *tree, Cell cell)
 {
-    while (cell.count > LEAF_POINTS) {
+    while (cell.count > ADIT_TILE_ROWS) {
         size_t lower = split(tree, cell);
         split_down(tree, (Cell){cell.first, lower});
         cell = (Cell){cell.first + lower, cell.count - lower};
