@@ -39,3 +39,4 @@ if adwaita.found()
 endif
 subdir('app')
 subdir('po')
+subdir('tests')

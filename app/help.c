@@ -34,16 +34,16 @@ static void describe_flag(GString *help, const char *flag, const char *value, co
 static void describe_parameter(GString *help, const AditParameter *parameter)
 {
     static const char *const placeholders[] = {
-        [ADIT_PARAMETER_INTEGER] = "N",  [ADIT_PARAMETER_REAL] = "X",
-        [ADIT_PARAMETER_FILE] = "FILE",  [ADIT_PARAMETER_COLUMN] = "COLUMN",
+        [ADIT_PARAMETER_INTEGER] = "N",   [ADIT_PARAMETER_REAL] = "X",
+        [ADIT_PARAMETER_FILE] = "FILE",   [ADIT_PARAMETER_COLUMN] = "COLUMN",
         [ADIT_PARAMETER_COLUMNS] = "A,B",
     };
     g_autofree char *value = parameter->choices ? adit_parameter_join_choices(parameter, "|")
                                                 : g_strdup(placeholders[parameter->type]);
-    g_autofree char *text = parameter->fallback ? g_strdup_printf(_("%s Default: %s."),
-                                                                  _(parameter->help),
-                                                                  parameter->fallback)
-                                                : g_strdup(_(parameter->help));
+    g_autofree char *text =
+        parameter->fallback
+            ? g_strdup_printf(_("%s Default: %s."), _(parameter->help), parameter->fallback)
+            : g_strdup(_(parameter->help));
 
     describe_flag(help, parameter->key, value, text);
 }
@@ -80,7 +80,7 @@ char *adit_help_list_commands(void)
 }
 
 char *adit_help_describe_command(const AditMethod *method, const GPtrArray *parameters,
-                      const GOptionEntry *switches)
+                                 const GOptionEntry *switches)
 {
     GString *help = g_string_new(NULL);
 
@@ -93,8 +93,8 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
         describe_parameter(help, parameters->pdata[i]);
     for (const GOptionEntry *entry = switches; entry->long_name; entry++) {
         if (entry->description)
-            describe_flag(help, entry->long_name, entry->arg_description ? entry->arg_description : "",
-                          entry->description);
+            describe_flag(help, entry->long_name,
+                          entry->arg_description ? entry->arg_description : "", entry->description);
     }
     g_string_append_printf(help, "\n%s\n", _("Examples:"));
     append_examples(help, method);

@@ -20,7 +20,8 @@ void adit_fact_card_show(AditFactCard *self, const GPtrArray *facts)
             glong length = g_utf8_strlen(facts->pdata[i], -1);
             g_autofree char *line = g_utf8_substring(facts->pdata[i], 0, MIN(length, LONGEST_TEXT));
             g_string_append_printf(lines, "%s%s%s", i > 1 ? "\n" : "",
-                                   g_strdelimit(line, "\t\n", ' '), length > LONGEST_TEXT ? "…" : "");
+                                   g_strdelimit(line, "\t\n", ' '),
+                                   length > LONGEST_TEXT ? "…" : "");
         }
         gtk_label_set_text(GTK_LABEL(self->sides[side]), lines->str);
     }

@@ -129,7 +129,8 @@ const char *adit_field_get_text(AditField *self)
     if (self->parameter->type == ADIT_PARAMETER_FILE)
         return self->path;
     if (self->parameter->choices)
-        return self->parameter->choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control))].key;
+        return self->parameter->choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control))]
+            .key;
 
     const char *text = gtk_editable_get_text(GTK_EDITABLE(self->control));
     return *text ? text : self->parameter->fallback;
@@ -174,10 +175,9 @@ void adit_field_suggest(AditField *self, double value)
 
     g_autofree char *hint =
         !adit_parameter_allows_automatic(self->parameter) ? g_strdup(self->parameter->fallback)
-        : isnan(value)
-            ? g_strdup(_("automatic"))
-            : g_strdup_printf(_("%s (automatic)"),
-                              adit_format_number(value, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+        : isnan(value)                                    ? g_strdup(_("automatic"))
+                                                          : g_strdup_printf(_("%s (automatic)"),
+                                                                            adit_format_number(value, ADIT_DIGITS_SHOWN, ADIT_TEXT));
     gtk_entry_set_placeholder_text(GTK_ENTRY(self->control), hint);
 }
 
@@ -196,7 +196,8 @@ static void finalize(GObject *object)
 static void adit_field_class_init(AditFieldClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    g_signal_new("changed", ADIT_TYPE_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("changed", ADIT_TYPE_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
 }
 
 static void adit_field_init(AditField *self)

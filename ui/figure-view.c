@@ -115,11 +115,10 @@ static void update_pick(AditFigureView *self)
     const Picture *wanted = &self->wanted;
     const Viewport *viewport = &wanted->viewport;
     AditPick pick;
-    gboolean is_picked =
-        self->has_pointer && wanted->figure &&
-        adit_figure_pick(wanted->figure, &wanted->sheet,
-                         (self->pointer_x - viewport->x) / viewport->zoom,
-                         (self->pointer_y - viewport->y) / viewport->zoom, &pick);
+    gboolean is_picked = self->has_pointer && wanted->figure &&
+                         adit_figure_pick(wanted->figure, &wanted->sheet,
+                                          (self->pointer_x - viewport->x) / viewport->zoom,
+                                          (self->pointer_y - viewport->y) / viewport->zoom, &pick);
 
     if (is_picked) {
         g_autoptr(GPtrArray) facts = adit_figure_list_facts(wanted->figure, pick);
@@ -199,8 +198,8 @@ static gboolean on_scroll(AditFigureView *self, double across, double down,
     const double pixels_per_notch = 30;
     gboolean is_wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
 
-    zoom_about(self, pow(ZOOM_PER_NOTCH, -down / (is_wheel ? 1 : pixels_per_notch)), self->pointer_x,
-               self->pointer_y);
+    zoom_about(self, pow(ZOOM_PER_NOTCH, -down / (is_wheel ? 1 : pixels_per_notch)),
+               self->pointer_x, self->pointer_y);
     return TRUE;
 }
 
@@ -283,10 +282,10 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     const Viewport *drawn = &self->drawn.viewport;
 
     if (self->texture) {
-        graphene_rect_t rect = show_box(
-            &self->wanted.viewport,
-            (AditBox){-drawn->x / drawn->zoom, -drawn->y / drawn->zoom,
-                      self->drawn.sheet.width / drawn->zoom, self->drawn.sheet.height / drawn->zoom});
+        graphene_rect_t rect = show_box(&self->wanted.viewport,
+                                        (AditBox){-drawn->x / drawn->zoom, -drawn->y / drawn->zoom,
+                                                  self->drawn.sheet.width / drawn->zoom,
+                                                  self->drawn.sheet.height / drawn->zoom});
         gtk_snapshot_append_texture(snapshot, self->texture, &rect);
     }
     if (gtk_widget_get_visible(GTK_WIDGET(self->card))) {
@@ -314,8 +313,8 @@ static void adit_figure_view_class_init(AditFigureViewClass *class)
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
-static void listen(AditFigureView *self, void *controller, const char *first_signal, GCallback first,
-                   const char *second_signal, GCallback second)
+static void listen(AditFigureView *self, void *controller, const char *first_signal,
+                   GCallback first, const char *second_signal, GCallback second)
 {
     g_signal_connect_swapped(controller, first_signal, first, self);
     if (second)
@@ -342,6 +341,6 @@ static void adit_figure_view_init(AditFigureView *self)
     listen(self, gtk_gesture_zoom_new(), "begin", G_CALLBACK(on_gesture_begin), "scale-changed",
            G_CALLBACK(on_pinch));
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(redraw), NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw), self,
-                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw),
+                            self, G_CONNECT_SWAPPED);
 }

@@ -1,4 +1,5 @@
-/* Shows a figure, drawn on another thread, with zooming, panning and the facts under the pointer. */
+/* Shows a figure, drawn on another thread, with zooming, panning and the facts under the pointer.
+ */
 #pragma once
 
 #include "engine/report/figure.h"

@@ -46,10 +46,10 @@ AditGridLayout *adit_grid_layout_new(const AditTable *table, int digits, GtkWidg
         2 * PADDING;
     layout->edges = g_new0(double, columns + 1);
     for (size_t i = 0; i < columns; i++)
-        layout->edges[i + 1] = layout->edges[i] + 2 * PADDING +
-                               digit_width * count_characters(adit_table_get_column(table, i), digits,
-                                                              CLAMP(SAMPLED_CELLS / columns, 1,
-                                                                    MOST_SAMPLED_ROWS));
+        layout->edges[i + 1] =
+            layout->edges[i] + 2 * PADDING +
+            digit_width * count_characters(adit_table_get_column(table, i), digits,
+                                           CLAMP(SAMPLED_CELLS / columns, 1, MOST_SAMPLED_ROWS));
     return layout;
 }
 
@@ -121,8 +121,8 @@ static void draw_cell(const AditGridLayout *layout, const AditColumn *column, si
     set_text(layout, adit_column_format(column, row, layout->digits, ADIT_TEXT), cell);
     for (int digits = layout->digits - 1;
          is_numeric && digits > 0 && pango_layout_is_ellipsized(layout->text); digits--)
-        set_text(layout, adit_format_rounded(adit_column_get_number(column, row), digits, ADIT_TEXT),
-                 cell);
+        set_text(layout,
+                 adit_format_rounded(adit_column_get_number(column, row), digits, ADIT_TEXT), cell);
     write_text(layout, cell, is_numeric, fade(ink, adit_column_is_missing(column, row) ? 0.4f : 1),
                snapshot);
 }
@@ -183,7 +183,8 @@ void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *vie
     for (size_t row = top_row; row < end_row; row++) {
         graphene_rect_t cell = make_rect(0, get_row_top(layout, view, row), layout->gutter, height);
         if (row % 2)
-            fill(snapshot, make_rect(0, cell.origin.y, view->width, height), fade(view->ink, 0.03f));
+            fill(snapshot, make_rect(0, cell.origin.y, view->width, height),
+                 fade(view->ink, 0.03f));
         set_text(layout, adit_format_count(row + 1, ADIT_TEXT), cell);
         write_text(layout, cell, TRUE, fade(view->ink, 0.6f), snapshot);
     }
@@ -199,7 +200,8 @@ void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *vie
             graphene_rect_t cell = get_cell(layout, view, i, get_row_top(layout, view, row));
             if (row == view->row && i == view->column)
                 fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.3f : 0.12f));
-            draw_cell(layout, adit_table_get_column(layout->table, i), row, cell, view->ink, snapshot);
+            draw_cell(layout, adit_table_get_column(layout->table, i), row, cell, view->ink,
+                      snapshot);
         }
     }
     gtk_snapshot_pop(snapshot);

@@ -99,8 +99,10 @@ static void on_pressed(AditGrid *self, int presses, double x, double y)
     if (!layout)
         return;
 
-    double across = MAX(x - layout->gutter, 0) + gtk_adjustment_get_value(self->adjustments[ACROSS]);
-    double down = MAX(y - layout->row_height, 0) + gtk_adjustment_get_value(self->adjustments[DOWN]);
+    double across =
+        MAX(x - layout->gutter, 0) + gtk_adjustment_get_value(self->adjustments[ACROSS]);
+    double down =
+        MAX(y - layout->row_height, 0) + gtk_adjustment_get_value(self->adjustments[DOWN]);
     gtk_widget_grab_focus(GTK_WIDGET(self));
     move_to(self, down / layout->row_height, (double)adit_grid_layout_find_column(layout, across));
 }
@@ -126,15 +128,20 @@ static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType st
         double down;
         double across;
     } moves[] = {
-        {GDK_KEY_Up, -step, 0},           {GDK_KEY_Down, step, 0},
-        {GDK_KEY_Left, 0, -step},         {GDK_KEY_Right, 0, step},
-        {GDK_KEY_Page_Up, -page, 0},      {GDK_KEY_Page_Down, page, 0},
-        {GDK_KEY_Home, -corner, -G_MAXINT32}, {GDK_KEY_End, corner, G_MAXINT32},
+        {GDK_KEY_Up, -step, 0},
+        {GDK_KEY_Down, step, 0},
+        {GDK_KEY_Left, 0, -step},
+        {GDK_KEY_Right, 0, step},
+        {GDK_KEY_Page_Up, -page, 0},
+        {GDK_KEY_Page_Down, page, 0},
+        {GDK_KEY_Home, -corner, -G_MAXINT32},
+        {GDK_KEY_End, corner, G_MAXINT32},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
         if (moves[i].key == key) {
-            move_to(self, (double)self->row + moves[i].down, (double)self->column + moves[i].across);
+            move_to(self, (double)self->row + moves[i].down,
+                    (double)self->column + moves[i].across);
             return TRUE;
         }
     }
@@ -155,8 +162,8 @@ char *adit_grid_describe_cell(AditGrid *self)
     return g_strdup_printf(adit_column_get_type(column) == ADIT_COLUMN_NUMERIC
                                ? _("Row %s, %s (numeric): %s")
                                : _("Row %s, %s (categorical): %s"),
-                           adit_format_count(self->row + 1, ADIT_TEXT), adit_column_get_name(column),
-                           format_cell(self, ADIT_TEXT));
+                           adit_format_count(self->row + 1, ADIT_TEXT),
+                           adit_column_get_name(column), format_cell(self, ADIT_TEXT));
 }
 
 void adit_grid_set_table(AditGrid *self, const AditTable *table, int digits)

@@ -80,7 +80,8 @@ static void list_summary(AditResults *self)
 
         gtk_widget_add_css_class(name, "dim-label");
         gtk_box_append(GTK_BOX(pair), name);
-        gtk_box_append(GTK_BOX(pair), adit_label_new(adit_summary_format(item, ADIT_TEXT), "heading"));
+        gtk_box_append(GTK_BOX(pair),
+                       adit_label_new(adit_summary_format(item, ADIT_TEXT), "heading"));
         gtk_flow_box_append(self->summary, pair);
         gtk_widget_set_focusable(gtk_widget_get_parent(pair), FALSE);
     }
@@ -99,7 +100,8 @@ static void on_table_toggled(GtkToggleButton *button, AditResults *self)
     if (is_open)
         adit_table_view_show(self->table_view, g_object_get_data(G_OBJECT(button), "table"),
                              gtk_button_get_label(GTK_BUTTON(button)), ADIT_DIGITS_SHOWN);
-    gtk_widget_set_visible(GTK_WIDGET(self->table_view), is_open || self->report->figures->len == 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->table_view),
+                           is_open || self->report->figures->len == 0);
 }
 
 /* Takes `table`. */
@@ -201,7 +203,10 @@ void adit_results_add(AditResults *self, const AditReport *report)
 
     gtk_box_append(GTK_BOX(lines), adit_line_new(title, "heading"));
     gtk_box_append(GTK_BOX(lines), adit_line_new(report->data_name, "detail"));
-    gtk_box_append(GTK_BOX(lines), adit_line_new(adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT), "detail"));
+    gtk_box_append(GTK_BOX(lines),
+                   adit_line_new(adit_format_duration(
+                                     report->fit_seconds + report->evaluate_seconds, ADIT_TEXT),
+                                 "detail"));
     adit_widget_describe(row, title, settings);
     g_object_set_data_full(G_OBJECT(row), "report", adit_report_ref(report),
                            (GDestroyNotify)adit_report_unref);
@@ -226,7 +231,8 @@ static void adit_results_class_init(AditResultsClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = dispose;
-    g_signal_new("changed", ADIT_TYPE_RESULTS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("changed", ADIT_TYPE_RESULTS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
     g_type_ensure(ADIT_TYPE_FIGURE_VIEW);
     g_type_ensure(ADIT_TYPE_NOTICES);
     g_type_ensure(ADIT_TYPE_TABLE_VIEW);

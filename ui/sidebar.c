@@ -167,7 +167,8 @@ static void apply_preset(AditSidebar *self)
     if (self->is_updating)
         return;
 
-    g_autoptr(AditJob) preset = make_preset(form->method, gtk_drop_down_get_selected(form->presets));
+    g_autoptr(AditJob) preset =
+        make_preset(form->method, gtk_drop_down_get_selected(form->presets));
     self->is_updating = TRUE;
     for (guint i = 0; preset && i < form->fields->len; i++) {
         const char *key = adit_field_get_parameter(form->fields->pdata[i])->key;
@@ -220,7 +221,8 @@ static void add_form(AditSidebar *self, const AditMethod *method)
         AditField *shared = find_field(self->shared_fields, parameter->key);
         if (shared)
             g_ptr_array_add(form.fields, shared);
-        else if (parameter->type != ADIT_PARAMETER_COLUMN && parameter->type != ADIT_PARAMETER_COLUMNS)
+        else if (parameter->type != ADIT_PARAMETER_COLUMN &&
+                 parameter->type != ADIT_PARAMETER_COLUMNS)
             gtk_box_append(GTK_BOX(parameter->is_rare ? rare : form.page),
                            add_field(self, parameter, form.fields));
     }

@@ -9,4 +9,5 @@
 G_DECLARE_FINAL_TYPE(AditTableView, adit_table_view, ADIT, TABLE_VIEW, GtkBox)
 
 /* `name` is for screen readers. Numbers show up to `digits` significant digits. */
-void adit_table_view_show(AditTableView *self, const AditTable *table, const char *name, int digits);
+void adit_table_view_show(AditTableView *self, const AditTable *table, const char *name,
+                          int digits);

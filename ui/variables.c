@@ -36,7 +36,8 @@ static GPtrArray *list_candidates(AditVariables *self, gboolean only_found)
 
     for (size_t i = 0; i < adit_table_get_column_count(self->table); i++) {
         const AditColumn *column = adit_table_get_column(self->table, i);
-        g_autofree char *name = only_found ? g_utf8_casefold(adit_column_get_name(column), -1) : NULL;
+        g_autofree char *name =
+            only_found ? g_utf8_casefold(adit_column_get_name(column), -1) : NULL;
         if (adit_column_get_type(column) == ADIT_COLUMN_NUMERIC && column != target &&
             (!name || strstr(name, wanted)))
             g_ptr_array_add(columns, (gpointer)column);
@@ -118,8 +119,7 @@ static void set_up_item(AditVariables *self, GtkListItem *item)
 {
     GtkWidget *check = gtk_check_button_new();
 
-    gtk_check_button_set_child(GTK_CHECK_BUTTON(check),
-                               adit_line_new(NULL, "beside-check"));
+    gtk_check_button_set_child(GTK_CHECK_BUTTON(check), adit_line_new(NULL, "beside-check"));
     g_signal_connect(check, "toggled", G_CALLBACK(on_toggled), self);
     gtk_list_item_set_activatable(item, FALSE);
     gtk_list_item_set_child(item, check);

@@ -59,8 +59,8 @@ GtkWidget *adit_drop_down_new(void)
 {
     g_autoptr(GtkListItemFactory) in_button = make_choice_factory(1);
     g_autoptr(GtkListItemFactory) in_list = make_choice_factory(LONGEST_CHOICE);
-    GtkWidget *drop_down =
-        gtk_drop_down_new(NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
+    GtkWidget *drop_down = gtk_drop_down_new(
+        NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
 
     g_object_set(drop_down, "factory", in_button, "list-factory", in_list, "hexpand", FALSE, NULL);
     return drop_down;
@@ -86,7 +86,8 @@ void adit_box_clear(GtkBox *box)
 
 void adit_alert(void *widget, const char *heading, const char *body)
 {
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, body);
+    GtkWidget *dialog =
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, body);
 
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
@@ -112,8 +113,8 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *co
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
-void adit_choose_file(void *widget, GtkFileChooserAction action, const char *title, const char *name,
-                      AditChosenFunc chosen)
+void adit_choose_file(void *widget, GtkFileChooserAction action, const char *title,
+                      const char *name, AditChosenFunc chosen)
 {
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
         title, GTK_WINDOW(gtk_widget_get_root(widget)), action,

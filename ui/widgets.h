@@ -28,5 +28,5 @@ void adit_alert(void *widget, const char *heading, const char *body);
 typedef void (*AditChosenFunc)(void *widget, GFile *file);
 
 /* Calls `chosen` unless the user cancels or the widget is gone. `name` may be NULL. */
-void adit_choose_file(void *widget, GtkFileChooserAction action, const char *title, const char *name,
-                      AditChosenFunc chosen);
+void adit_choose_file(void *widget, GtkFileChooserAction action, const char *title,
+                      const char *name, AditChosenFunc chosen);

@@ -89,8 +89,8 @@ void adit_window_add_actions(AditWindow *self)
 
 static void enable(AditWindow *self, const char *name, gboolean is_enabled)
 {
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name)),
-                                is_enabled);
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name)), is_enabled);
 }
 
 void adit_window_update_actions(AditWindow *self)

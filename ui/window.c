@@ -31,7 +31,8 @@ static void on_busy_changed(AditWindow *self)
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
 
     self->has_previewed = FALSE;
-    gtk_widget_set_visible(self->status_bar, is_busy || adit_workbench_get_dataset(self->workbench));
+    gtk_widget_set_visible(self->status_bar,
+                           is_busy || adit_workbench_get_dataset(self->workbench));
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_busy);
     gtk_widget_set_visible(self->cancel_button, is_busy);
     adit_sidebar_set_busy(self->sidebar, is_busy);
@@ -60,8 +61,9 @@ static void on_opened(AditWindow *self, GFile *file)
     const AditDataset *dataset = adit_workbench_get_dataset(self->workbench);
     const size_t rows = adit_table_get_rows(dataset->table);
     const size_t columns = adit_table_get_column_count(dataset->table);
-    g_autofree char *row_count = g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows), adit_format_count(rows, ADIT_TEXT));
+    g_autofree char *row_count =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows),
+                        adit_format_count(rows, ADIT_TEXT));
     g_autofree char *size =
         g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %s column", "%s, %s columns", columns),
                         row_count, adit_format_count(columns, ADIT_TEXT));
@@ -110,12 +112,13 @@ static void on_results_changed(AditWindow *self)
 
     const size_t threads = adit_job_get_size(report->job, "threads");
     g_autofree char *time = g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "Exec. time: %s on %zu thread", "Exec. time: %s on %zu threads",
-                    threads),
+        g_dngettext(GETTEXT_PACKAGE, "Exec. time: %s on %zu thread",
+                    "Exec. time: %s on %zu threads", threads),
         adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT), threads);
-    g_autofree char *parts = g_strdup_printf(
-        _("Fitting took %s, and evaluation %s."), adit_format_duration(report->fit_seconds, ADIT_TEXT),
-        adit_format_duration(report->evaluate_seconds, ADIT_TEXT));
+    g_autofree char *parts =
+        g_strdup_printf(_("Fitting took %s, and evaluation %s."),
+                        adit_format_duration(report->fit_seconds, ADIT_TEXT),
+                        adit_format_duration(report->evaluate_seconds, ADIT_TEXT));
     gtk_label_set_text(self->time, time);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->time), parts);
 }

@@ -118,7 +118,8 @@ void adit_workbench_run(AditWorkbench *self, const AditJob *job)
     static const AditWork work = {run_job, announce_report, free_order,
                                   (GDestroyNotify)adit_report_unref};
 
-    begin(self, &work, (Order){.dataset = adit_dataset_ref(self->dataset), .job = adit_job_dup(job)});
+    begin(self, &work,
+          (Order){.dataset = adit_dataset_ref(self->dataset), .job = adit_job_dup(job)});
 }
 
 void adit_workbench_cancel(AditWorkbench *self)

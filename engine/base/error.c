@@ -3,7 +3,7 @@
 
 #include <locale.h>
 
-G_DEFINE_QUARK(adit-error-quark, adit_error)
+G_DEFINE_QUARK(adit - error - quark, adit_error)
 
 gboolean adit_fail(GError **error, AditError code, const char *format, ...)
 {

@@ -31,9 +31,9 @@ struct AditRecords {
     char **cells;
     size_t count;
     size_t cell_capacity;
-    size_t first_count;    /* cells in the first record */
-    gboolean needs_check;  /* the record holds more than printable ASCII */
-    size_t inner_breaks;   /* line breaks inside the record's quotes */
+    size_t first_count;   /* cells in the first record */
+    gboolean needs_check; /* the record holds more than printable ASCII */
+    size_t inner_breaks;  /* line breaks inside the record's quotes */
 };
 
 AditRecords *adit_records_new(GInputStream *stream, char separator, GCancellable *cancellable)

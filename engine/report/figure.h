@@ -21,7 +21,7 @@ typedef struct {
     AditColumn *cells; /* row after row; a missing value leaves its cell empty */
     double low;        /* the values at the ends of the palette */
     double high;
-    double bend; /* a share s of the way from low to high has the level s^bend */
+    double bend;         /* a share s of the way from low to high has the level s^bend */
     gboolean is_cut_low; /* some cells lie beyond that end */
     gboolean is_cut_high;
 } AditPanel;
@@ -36,8 +36,8 @@ typedef struct {
     const char *low_word; /* static; such as "near", or NULL */
     const char *high_word;
     const char *empty_word; /* what an empty cell means */
-    AditColumn *regions; /* a border runs between units that differ in it; or NULL */
-    AditTable *units;    /* a row for each unit, shown when pointing at it; or NULL */
+    AditColumn *regions;    /* a border runs between units that differ in it; or NULL */
+    AditTable *units;       /* a row for each unit, shown when pointing at it; or NULL */
 } AditMap;
 
 typedef struct {

@@ -26,8 +26,8 @@ static void append_string(GString *json, const char *text)
 
 static void append_number(GString *json, double number)
 {
-    g_string_append(json, isfinite(number) ? adit_format_number(number, ADIT_DIGITS_EXACT, ADIT_TEXT)
-                                           : "null");
+    g_string_append(
+        json, isfinite(number) ? adit_format_number(number, ADIT_DIGITS_EXACT, ADIT_TEXT) : "null");
 }
 
 /* Starts a member or an element: a comma unless it is the first, and a line at `depth`. */

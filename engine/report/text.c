@@ -102,13 +102,12 @@ char *adit_report_to_text(const AditReport *report)
     g_string_append_printf(text, "%s · %s\n\n", report->title, report->data_name);
     append_summary(text, report->summary);
     append_tables(text, report->tables);
-    g_string_append_printf(text,
-                           g_dngettext(GETTEXT_PACKAGE,
-                                       "\nImport %s, fit %s, evaluation %s, on %zu thread.\n",
-                                       "\nImport %s, fit %s, evaluation %s, on %zu threads.\n",
-                                       threads),
-                           adit_format_duration(report->import_seconds, ADIT_TEXT),
-                           adit_format_duration(report->fit_seconds, ADIT_TEXT),
-                           adit_format_duration(report->evaluate_seconds, ADIT_TEXT), threads);
+    g_string_append_printf(
+        text,
+        g_dngettext(GETTEXT_PACKAGE, "\nImport %s, fit %s, evaluation %s, on %zu thread.\n",
+                    "\nImport %s, fit %s, evaluation %s, on %zu threads.\n", threads),
+        adit_format_duration(report->import_seconds, ADIT_TEXT),
+        adit_format_duration(report->fit_seconds, ADIT_TEXT),
+        adit_format_duration(report->evaluate_seconds, ADIT_TEXT), threads);
     return g_string_free(text, FALSE);
 }

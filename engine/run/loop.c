@@ -13,7 +13,7 @@ typedef struct {
     const AditLoop *loop;
     const AditStage *stage;
     void *model;
-    size_t number; /* of the pass */
+    size_t number;    /* of the pass */
     double rows_seen; /* an estimate, as a share of this pass */
 
     const AditShard *shard;

@@ -30,7 +30,7 @@ typedef struct {
     const AditChoice *choices;
     const char *label;
     const char *help;
-    gboolean is_rare;      /* shown under "More options" */
+    gboolean is_rare; /* shown under "More options" */
 } AditParameter;
 
 /* NULL if the list has none with that key. */

@@ -12,8 +12,9 @@ static AditShard *deal_rows(const AditSelection *selection, size_t shard_count)
     for (size_t i = 0; i < shard_count; i++) {
         size_t first = (size_t)((guint64)selection->row_count * i / shard_count);
         size_t end = (size_t)((guint64)selection->row_count * (i + 1) / shard_count);
-        shards[i] = (AditShard){(const AditColumn *const *)selection->inputs->pdata,
-                                selection->inputs->len, selection->rows + first, end - first, first};
+        shards[i] =
+            (AditShard){(const AditColumn *const *)selection->inputs->pdata, selection->inputs->len,
+                        selection->rows + first, end - first, first};
     }
     return shards;
 }
@@ -27,12 +28,11 @@ static void report_rows(const AditRun *run)
     adit_report_add_number(report, "rows_used", N_("Rows used"), (double)used);
     adit_report_add_number(report, "rows_dropped", N_("Rows left out"), (double)dropped);
     if (dropped > 0)
-        adit_report_warn(report,
-                         g_dngettext(GETTEXT_PACKAGE,
-                                     "%s row is left out because it has a missing value.",
-                                     "%s rows are left out because they have missing values.",
-                                     dropped),
-                         adit_format_count(dropped, ADIT_TEXT));
+        adit_report_warn(
+            report,
+            g_dngettext(GETTEXT_PACKAGE, "%s row is left out because it has a missing value.",
+                        "%s rows are left out because they have missing values.", dropped),
+            adit_format_count(dropped, ADIT_TEXT));
     if (report->row_outputs->len == 0)
         return;
 

@@ -12,7 +12,8 @@ typedef struct {
 } Scratch;
 
 /* Each worker has a contiguous range of tasks, which it takes from the front and others steal from
- * once theirs are done. So a worker meets the same data in every pass, and finds it in its cache. */
+ * once theirs are done. So a worker meets the same data in every pass, and finds it in its cache.
+ */
 typedef struct {
     _Alignas(64) atomic_size_t next;
     size_t end;

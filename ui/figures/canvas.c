@@ -7,8 +7,7 @@ enum { MARGIN = 14, HEADING_HEIGHT = 50 };
 
 void adit_canvas_init(AditCanvas *canvas, const AditSheet *sheet, cairo_t *cairo)
 {
-    PangoContext *context =
-        pango_font_map_create_context(pango_cairo_font_map_get_default());
+    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     cairo_font_options_t *options = cairo_font_options_create();
 
     /* Unhinted text has the same extents at every zoom and in every format. */
@@ -51,7 +50,8 @@ static PangoRectangle set_text(AditCanvas *canvas, const char *text, AditFont fo
     PangoRectangle extents;
 
     pango_layout_set_font_description(canvas->layout, description);
-    pango_layout_set_width(canvas->layout, most_width > 0 ? pango_units_from_double(most_width) : -1);
+    pango_layout_set_width(canvas->layout,
+                           most_width > 0 ? pango_units_from_double(most_width) : -1);
     pango_layout_set_text(canvas->layout, text, -1);
     pango_layout_get_extents(canvas->layout, NULL, &extents);
     return extents;
@@ -106,9 +106,9 @@ AditBox adit_canvas_get_body(const AditCanvas *canvas)
 void adit_canvas_write_heading(AditCanvas *canvas, const AditFigure *figure, AditBox content)
 {
     AditBox body = adit_canvas_get_body(canvas);
-    double width =
-        fmax(adit_canvas_measure(canvas, figure->title, ADIT_FONT_TITLE),
-             adit_canvas_measure(canvas, figure->subtitle ? figure->subtitle : "", ADIT_FONT_LABEL));
+    double width = fmax(
+        adit_canvas_measure(canvas, figure->title, ADIT_FONT_TITLE),
+        adit_canvas_measure(canvas, figure->subtitle ? figure->subtitle : "", ADIT_FONT_LABEL));
     double x = fmax(body.x, fmin(content.x, body.x + body.width - width));
     double y = content.y - HEADING_HEIGHT;
 
@@ -137,7 +137,10 @@ AditTicks adit_ticks_find(double low, double high, double wanted, double least_s
 
     double rough = fmax((high - low) / CLAMP(wanted, 2, ADIT_MOST_TICKS / 2.0), least_step);
     double power = pow(10, floor(log10(rough)));
-    double step = power * (rough < 1.5 * power ? 1 : rough < 3.2 * power ? 2 : rough < 7 * power ? 5 : 10);
+    double step = power * (rough < 1.5 * power   ? 1
+                           : rough < 3.2 * power ? 2
+                           : rough < 7 * power   ? 5
+                                                 : 10);
     int digits = (int)CLAMP(ceil(log10(largest / power)) + 1, 3, 15);
     double first = ceil(low / step - 1e-9);
 
@@ -150,7 +153,8 @@ AditTicks adit_ticks_find_logarithmic(double high)
 {
     AditTicks ticks = {0};
 
-    for (guint64 power = 1; (double)power <= high && ticks.count + 1 < ADIT_MOST_TICKS; power *= 10) {
+    for (guint64 power = 1; (double)power <= high && ticks.count + 1 < ADIT_MOST_TICKS;
+         power *= 10) {
         add_tick(&ticks, (double)power, ADIT_DIGITS_SHOWN);
         if (3 * (double)power <= high)
             add_tick(&ticks, 3 * (double)power, ADIT_DIGITS_SHOWN);

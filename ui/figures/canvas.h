@@ -31,7 +31,7 @@ typedef struct {
     double y;
     double across;
     double down;
-    double most_width; /* longer text is shortened; 0 for no limit */
+    double most_width;   /* longer text is shortened; 0 for no limit */
     gboolean is_upright; /* reads from bottom to top */
 } AditLabel;
 

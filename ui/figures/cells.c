@@ -132,14 +132,15 @@ void adit_cells_paint(const AditMap *map, const AditPanel *panel, AditBox box, A
     cairo_device_to_user_distance(cairo, &pixel.x, &pixel.y);
     cairo_clip_extents(cairo, &low.x, &low.y, &high.x, &high.y);
     find_visible(low.x, high.x, pitch, width, &left, &right);
-    find_visible(low.y, high.y, place_cell(map, 0, 1).y, count_cells(map, map->lattice.height), &top,
-                 &bottom);
+    find_visible(low.y, high.y, place_cell(map, 0, 1).y, count_cells(map, map->lattice.height),
+                 &top, &bottom);
 
     /* An image needs no more cells than pixels. In a vector file cells overlap a little, or
      * viewers show the background through their seams. */
     const size_t stride = is_image ? (size_t)fmax(1, fmin(pixel.x, pixel.y) / pitch) : 1;
-    const double half_width = stride > 1 ? (double)stride * pitch
-                                         : pitch / 2 + (is_image ? 0 : fmin(pixel.x / 2, pitch / 8));
+    const double half_width = stride > 1
+                                  ? (double)stride * pitch
+                                  : pitch / 2 + (is_image ? 0 : fmin(pixel.x / 2, pitch / 8));
     const gboolean is_hexagon = map->lattice.hexagonal && (!is_image || pitch > 2 * pixel.x);
 
     for (size_t down = top; down < bottom; down += stride) {
@@ -178,7 +179,8 @@ static void trace_borders(const AditMap *map, cairo_t *cairo)
 /* For each region, the unit farthest from its border and from the map's edge. */
 static size_t *find_interiors(const AditMap *map)
 {
-    const AditLattice flat = {map->lattice.width, map->lattice.height, map->lattice.hexagonal, FALSE};
+    const AditLattice flat = {map->lattice.width, map->lattice.height, map->lattice.hexagonal,
+                              FALSE};
     const size_t units = adit_lattice_get_units(&flat);
     size_t *interiors = g_new0(size_t, adit_column_get_level_count(map->regions));
     g_autofree size_t *queue = g_new(size_t, units);
@@ -268,7 +270,8 @@ size_t adit_cells_find(const AditMap *map, AditBox box, double x, double y)
         size_t row = (size_t)CLAMP(above + i, 0, (double)lattice->height - 1);
         double across = round(point.x - adit_lattice_get_shift(lattice, row));
         size_t unit = row * lattice->width + (size_t)CLAMP(across, 0, (double)lattice->width - 1);
-        double distance = hypot(place_unit(map, unit).x - point.x, place_unit(map, unit).y - point.y);
+        double distance =
+            hypot(place_unit(map, unit).x - point.x, place_unit(map, unit).y - point.y);
         if (distance < least) {
             least = distance;
             nearest = unit;

@@ -25,7 +25,8 @@ const AditParameter adit_export_parameters[] = {
                                                             {"pdf", N_("PDF document")},
                                                             {0}},
                             .label = N_("Format"),
-                            .help = N_("PNG is made of pixels; SVG and PDF stay sharp at any size.")},
+                            .help =
+                                N_("PNG is made of pixels; SVG and PDF stay sharp at any size.")},
     [ADIT_EXPORT_WIDTH] = {.key = "figure-width",
                            .type = ADIT_PARAMETER_INTEGER,
                            .fallback = "1140",
@@ -46,7 +47,8 @@ const AditParameter adit_export_parameters[] = {
 void adit_export_set(AditExport *export, const AditParameter *parameter, JsonNode *value)
 {
     if (parameter == &adit_export_parameters[ADIT_EXPORT_FORMAT])
-        export->format = (AditFormat)adit_parameter_find_choice(parameter, json_node_get_string(value));
+        export->format =
+            (AditFormat)adit_parameter_find_choice(parameter, json_node_get_string(value));
     else if (parameter == &adit_export_parameters[ADIT_EXPORT_WIDTH])
         export->width = (int)json_node_get_int(value);
     else
@@ -102,7 +104,8 @@ GBytes *adit_export_render(const AditFigure *figure, const AditExport *export, G
         aspect > 0 ? CLAMP(round(export->height * aspect), 1, export->width) : export->width;
     const double height =
         aspect > 0 ? CLAMP(round(export->width / aspect), 1, export->height) : export->height;
-    const double zoom = fmin((double)export->width / SHEET_WIDTH, (double)export->height / SHEET_HEIGHT);
+    const double zoom =
+        fmin((double)export->width / SHEET_WIDTH, (double)export->height / SHEET_HEIGHT);
     const AditSheet sheet = {width / zoom, height / zoom, FALSE, aspect > 0};
     const double scale = export->format == ADIT_FORMAT_PNG ? zoom : POINTS_PER_UNIT;
     g_autoptr(GByteArray) bytes = g_byte_array_new();
@@ -124,8 +127,8 @@ GBytes *adit_export_render(const AditFigure *figure, const AditExport *export, G
     cairo_surface_destroy(surface);
 
     if (status) {
-        adit_fail(error, ADIT_ERROR_OUTPUT, _("The figure “%s” cannot be drawn: %s."), figure->title,
-                  cairo_status_to_string(status));
+        adit_fail(error, ADIT_ERROR_OUTPUT, _("The figure “%s” cannot be drawn: %s."),
+                  figure->title, cairo_status_to_string(status));
         return NULL;
     }
     return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));

@@ -34,7 +34,8 @@ static gboolean shows_empty(const AditMap *map, const AditPanel *panel)
 
 static double measure_swatch(const char *name, AditCanvas *canvas)
 {
-    return SWATCH + GAP + fmin(adit_canvas_measure(canvas, name, ADIT_FONT_SMALL) + 1, LONGEST_NAME);
+    return SWATCH + GAP +
+           fmin(adit_canvas_measure(canvas, name, ADIT_FONT_SMALL) + 1, LONGEST_NAME);
 }
 
 /* The keys of the categories that some cell shows. */
@@ -64,8 +65,8 @@ double adit_legend_measure(const AditMap *map, const AditPanel *panel, double he
                                (map->legend ? GAP + LINE : 0));
     }
 
-    width = fmax(width, fmin(adit_canvas_measure(canvas, map->legend, ADIT_FONT_STRONG) + 1,
-                             LONGEST_NAME));
+    width = fmax(
+        width, fmin(adit_canvas_measure(canvas, map->legend, ADIT_FONT_STRONG) + 1, LONGEST_NAME));
     for (size_t key = 0; key < adit_column_get_level_count(panel->cells); key++)
         width = fmax(width, measure_swatch(adit_column_get_level(panel->cells, key), canvas));
     return width;
@@ -125,7 +126,8 @@ static void paint_bar(const AditMap *map, const AditPanel *panel, AditBox bar, A
 
     for (int stop = 0; stop <= BAR_STOPS; stop++) {
         double level = (double)stop / BAR_STOPS;
-        AditColour colour = adit_palette_shade(map->palette, panel->high > panel->low ? level : 0.5);
+        AditColour colour =
+            adit_palette_shade(map->palette, panel->high > panel->low ? level : 0.5);
         cairo_pattern_add_color_stop_rgb(ramp, level, colour.red, colour.green, colour.blue);
     }
     cairo_move_to(cairo, bar.x, bar.y);
@@ -164,9 +166,9 @@ static void draw_bar(const AditMap *map, const AditPanel *panel, AditBox box, Ad
     }
     adit_canvas_write(canvas, (AditLabel){map->high_word, ADIT_FONT_SMALL, box.x, box.y, 0, 0.15},
                       canvas->ink);
-    adit_canvas_write(canvas,
-                      (AditLabel){map->low_word, ADIT_FONT_SMALL, box.x, box.y + box.height, 0, 0.85},
-                      canvas->ink);
+    adit_canvas_write(
+        canvas, (AditLabel){map->low_word, ADIT_FONT_SMALL, box.x, box.y + box.height, 0, 0.85},
+        canvas->ink);
     adit_canvas_write(canvas,
                       (AditLabel){map->legend, ADIT_FONT_LABEL, box.x + box.width,
                                   bar.y + bar.height / 2, 0.5, 1, box.height, TRUE},

@@ -35,7 +35,8 @@ static Layout lay_out(const AditLine *line, AditCanvas *canvas)
 
 static double place_x(const Layout *layout, double x)
 {
-    return layout->plot.x + (x - layout->first) / (layout->last - layout->first) * layout->plot.width;
+    return layout->plot.x +
+           (x - layout->first) / (layout->last - layout->first) * layout->plot.width;
 }
 
 static double place_y(const Layout *layout, double y)
@@ -67,9 +68,9 @@ static void draw_axes(const Layout *layout, AditCanvas *canvas)
     for (size_t i = 0; i < x_ticks.count; i++) {
         double x = place_x(layout, x_ticks.values[i]);
         adit_canvas_rule(canvas, x, bottom, x, bottom + 4, canvas->soft_ink);
-        adit_canvas_write(canvas,
-                          (AditLabel){x_ticks.labels[i].text, ADIT_FONT_SMALL, x, bottom + 6, 0.5, 0},
-                          canvas->soft_ink);
+        adit_canvas_write(
+            canvas, (AditLabel){x_ticks.labels[i].text, ADIT_FONT_SMALL, x, bottom + 6, 0.5, 0},
+            canvas->soft_ink);
     }
     adit_canvas_write(canvas,
                       (AditLabel){layout->line->x_label, ADIT_FONT_LABEL, plot.x + plot.width / 2,
@@ -112,7 +113,8 @@ static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, dou
         return FALSE;
     *picked = (AditPick){0, 0};
     while (picked->index + 1 < layout.count &&
-           place_point(&layout, picked->index).x + place_point(&layout, picked->index + 1).x < 2 * x)
+           place_point(&layout, picked->index).x + place_point(&layout, picked->index + 1).x <
+               2 * x)
         picked->index++;
     return TRUE;
 }

@@ -46,9 +46,9 @@ static Layout lay_out_grid(const AditMap *map, size_t across, double legend_widt
     const double beside = left + legend_gap + legend_width + PANEL_GAP;
     const double around = above + (has_axes ? AXIS_BELOW : 0) + PANEL_GAP;
     const double tallest = fmax((body.height + PANEL_GAP) / (double)down - around, 1);
-    const double step = fmin(
-        fmax((body.width + PANEL_GAP) / (double)across - beside, 1) / extent.width,
-        tallest / extent.height);
+    const double step =
+        fmin(fmax((body.width + PANEL_GAP) / (double)across - beside, 1) / extent.width,
+             tallest / extent.height);
     Layout layout = {
         .has_axes = has_axes,
         .across = across,

@@ -18,8 +18,9 @@ static const size_t level_rows[LEVELS] = {ADIT_MOST_BLOCK_ROWS, ADIT_MOST_BLOCK_
 
 /* As a table, so that comparing a tile's rows can be vectorised on any processor. */
 #define FOUR_BITS(first) 1u << (first), 2u << (first), 4u << (first), 8u << (first)
-static const uint32_t row_bits[ADIT_TILE_ROWS] = {
-    FOUR_BITS(0), FOUR_BITS(4), FOUR_BITS(8), FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+static const uint32_t row_bits[ADIT_TILE_ROWS] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                  FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                  FOUR_BITS(24), FOUR_BITS(28)};
 
 typedef struct {
     const AditCentres *centres;
@@ -29,7 +30,7 @@ typedef struct {
     float *tiles;
     uint32_t *rows;  /* the table's row at each position */
     uint32_t *slots; /* each position's centre in the last pass, plus one; 0 before the first */
-    float *boxes[LEVELS]; /* NULL if nothing is pruned */
+    float *boxes[LEVELS];                       /* NULL if nothing is pruned */
     const double *values[ADIT_KD_MOST_COLUMNS]; /* of the first inputs, to fetch ahead */
     size_t prefetched_columns;
 } Prepared;
@@ -235,13 +236,14 @@ static double assign_range(const AditBlock *block, size_t level, size_t first, s
 
         if (prepared->boxes[0] && rival > 0) {
             kept = workspace->live[level];
-            kept_count = centres->kernels->prune(&centres->packed, get_box(prepared, level, start),
-                                                 rival - 1, live, live_count, workspace->live[level]);
+            kept_count =
+                centres->kernels->prune(&centres->packed, get_box(prepared, level, start),
+                                        rival - 1, live, live_count, workspace->live[level]);
         }
-        distances += level + 1 < LEVELS
-                         ? assign_range(block, level + 1, start, start + count, kept, kept_count,
-                                        workspace)
-                         : assign_tile(prepared, start, count, kept, kept_count, workspace);
+        distances +=
+            level + 1 < LEVELS
+                ? assign_range(block, level + 1, start, start + count, kept, kept_count, workspace)
+                : assign_tile(prepared, start, count, kept, kept_count, workspace);
     }
     return distances;
 }
@@ -265,7 +267,8 @@ static void move_rows(const AditAssigner *assigner, const AditShard *shard,
             int64_t *loses =
                 from ? changes + centres->centre_of_slot[from - 1] * (columns + 1) : NULL;
             for (size_t j = 0; j <= columns; j++) {
-                int64_t term = j < columns ? (int64_t)(lines[j * count + i] * assigner->scales[j]) : 1;
+                int64_t term =
+                    j < columns ? (int64_t)(lines[j * count + i] * assigner->scales[j]) : 1;
                 gains[j] += term;
                 if (loses)
                     loses[j] -= term;
@@ -314,6 +317,7 @@ void adit_assigner_fill_stage(const AditAssigner *assigner, AditStage *stage)
 
 double adit_assigner_get_mean_distance(const AditAssigner *assigner, const int64_t *statistics)
 {
-    return (double)statistics[count_statistics(assigner) - 1] / adit_centres_get_distance_scale(assigner->centres, assigner->rows) /
+    return (double)statistics[count_statistics(assigner) - 1] /
+           adit_centres_get_distance_scale(assigner->centres, assigner->rows) /
            (double)assigner->rows;
 }

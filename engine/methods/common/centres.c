@@ -97,7 +97,8 @@ static void pack_chunk(void *data, const AditTask *task)
 
     const double *rotated = rotate(centres, lines);
     for (size_t half = 0; half < CHUNK_GROUPS; half++) {
-        float *group = centres->buffer + (task->index * CHUNK_GROUPS + half) * group_floats(centres);
+        float *group =
+            centres->buffer + (task->index * CHUNK_GROUPS + half) * group_floats(centres);
         double *square = squares + half * ADIT_GROUP_SLOTS;
         for (size_t j = 0; j < columns; j++) {
             const double *line = rotated + j * ADIT_TILE_ROWS + half * ADIT_GROUP_SLOTS;

@@ -80,7 +80,8 @@ static size_t partition(uint64_t *keys, size_t count, uint64_t bound)
 }
 
 /* Moves the `wanted` lowest keys to the front, given that the `below` lowest are there. */
-static void select_lowest(const Tree *tree, uint64_t *keys, size_t count, size_t below, size_t wanted)
+static void select_lowest(const Tree *tree, uint64_t *keys, size_t count, size_t below,
+                          size_t wanted)
 {
     for (uint64_t draw = 0;; draw++) {
         if (wanted <= below) {
@@ -107,7 +108,8 @@ static size_t split(const Tree *tree, Cell cell)
     size_t run = tree->longest_run;
 
     for (size_t i = 0; i < cell.count; i++)
-        keys[i] = (uint64_t)rank_of(tree->points[order[i] * tree->columns + column]) << 32 | order[i];
+        keys[i] =
+            (uint64_t)rank_of(tree->points[order[i] * tree->columns + column]) << 32 | order[i];
     while (run >= cell.count)
         run /= 2;
 

@@ -80,7 +80,7 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
     Search *search = data;
     const int columns = (int)search->space->columns;
     const int count = (int)search->axes->count;
-    g_autofree double *small = g_new(double, (size_t)count * (size_t)count);
+    g_autofree double *small = g_new(double, (size_t)count *(size_t)count);
     g_autofree double *values = g_new(double, (size_t)count);
     double residual = 0;
 
@@ -116,7 +116,8 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
 static void start_basis(double *basis, size_t count, size_t columns)
 {
     for (size_t i = 0; i < count * columns; i++)
-        basis[i] = count == columns ? i / columns == i % columns : (double)(int32_t)adit_random(0, i);
+        basis[i] =
+            count == columns ? i / columns == i % columns : (double)(int32_t)adit_random(0, i);
     if (count < columns)
         orthonormalise(basis, (int)count, (int)columns);
 }

@@ -49,12 +49,11 @@ static void warn(const AditRun *run, const AditMoments *moments)
                          names);
     }
     if (filled > 0)
-        adit_report_warn(run->report,
-                         g_dngettext(GETTEXT_PACKAGE,
-                                     "%s missing value is replaced by the mean of its column.",
-                                     "%s missing values are replaced by the means of their columns.",
-                                     filled),
-                         adit_format_count(filled, ADIT_TEXT));
+        adit_report_warn(
+            run->report,
+            g_dngettext(GETTEXT_PACKAGE, "%s missing value is replaced by the mean of its column.",
+                        "%s missing values are replaced by the means of their columns.", filled),
+            adit_format_count(filled, ADIT_TEXT));
 }
 
 static double choose_divisor(const AditJob *job, const AditMoments *moments)
@@ -83,7 +82,8 @@ AditSpace *adit_space_fit(const AditRun *run, GError **error)
     AditSpace *space = g_new0(AditSpace, 1);
     space->columns = inputs->len;
     space->axes = g_new(AditAxis, inputs->len);
-    space->unit = adit_job_is(run->job, "scale", "none") && widest > 0 ? ldexp(1, ilogb(widest)) : 1;
+    space->unit =
+        adit_job_is(run->job, "scale", "none") && widest > 0 ? ldexp(1, ilogb(widest)) : 1;
     for (guint column = 0; column < inputs->len; column++) {
         double factor = 1 / (choose_divisor(run->job, &moments[column]) * space->unit);
         space->axes[column] =

@@ -41,7 +41,8 @@ static gboolean report(void *model, const AditRun *run, GError **error)
     for (size_t i = 0; i < count; i++) {
         const AditColumn *column = adit_table_get_column(run->table, i);
         gboolean is_numeric = adit_column_get_type(column) == ADIT_COLUMN_NUMERIC;
-        double figures[FIGURES] = {(double)adit_column_get_missing(column), NAN, NAN, NAN, NAN, NAN};
+        double figures[FIGURES] = {
+            (double)adit_column_get_missing(column), NAN, NAN, NAN, NAN, NAN};
 
         names[i] = adit_column_get_name(column);
         types[i] = is_numeric ? "numeric" : "categorical";
@@ -57,7 +58,8 @@ static gboolean report(void *model, const AditRun *run, GError **error)
     g_ptr_array_add(columns, adit_column_new_text("name", names, count));
     g_ptr_array_add(columns, adit_column_new_text("type", types, count));
     for (size_t figure = 0; figure < FIGURES; figure++)
-        g_ptr_array_add(columns, adit_column_new_numeric(figure_names[figure], lines[figure], count));
+        g_ptr_array_add(columns,
+                        adit_column_new_numeric(figure_names[figure], lines[figure], count));
 
     adit_report_add_number(run->report, "rows", N_("Rows"), (double)run->loop->row_count);
     adit_report_add_number(run->report, "columns", N_("Columns"), (double)count);

@@ -102,8 +102,10 @@ gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrin
     const size_t columns = som->space->columns;
     const double *rotation = axes && axes->count == columns ? axes->directions : NULL;
     g_autofree uint32_t *order = order_by_patch(&som->lattice, team);
-    g_autofree int64_t *sums = adit_team_allocate(team, som->units, (columns + 1) * sizeof(int64_t));
-    g_autofree double *spread = adit_team_allocate(team, som->units, (columns + 1) * sizeof(double));
+    g_autofree int64_t *sums =
+        adit_team_allocate(team, som->units, (columns + 1) * sizeof(int64_t));
+    g_autofree double *spread =
+        adit_team_allocate(team, som->units, (columns + 1) * sizeof(double));
     g_autoptr(AditNeighbourhood) neighbourhood = adit_neighbourhood_new(&som->lattice, team);
     g_autoptr(AditCentres) centres =
         adit_centres_new(som->space, som->codebook, som->units, order, rotation, team);

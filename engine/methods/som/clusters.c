@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-enum { FEWEST_ROWS = 3 };
+/* Rows past the most add no weight, or any swell in a large table would pass for a ridge. */
+enum { FEWEST_ROWS = 3, MOST_ROWS = 300 };
 
 /* Merging stops at the largest jump in strength, if that is a clear jump to a ridge that is not
  * weak, or any jump to a strong one. On Gaussian and uniform noise it then seldom stops. */
@@ -87,7 +88,8 @@ static void drain_row(void *data, const AditTask *task)
 
         for (size_t i = 0; i < count; i++) {
             size_t other = neighbours[i];
-            if (levels[other] < levels[lowest] || (levels[other] == levels[lowest] && other < lowest))
+            if (levels[other] < levels[lowest] ||
+                (levels[other] == levels[lowest] && other < lowest))
                 lowest = other;
         }
         land->outlets[unit] = (uint32_t)lowest;
@@ -143,7 +145,7 @@ static void rank_ridge(void *beyond, void *data, void *landscape)
     const Basin *one = ridge->sides[0];
     const Basin *other = ridge->sides[1];
     const double height = ridge->crest / ridge->length;
-    const double rows = fmin(one->rows, other->rows);
+    const double rows = fmin(fmin(one->rows, other->rows), MOST_ROWS);
 
     g_sequence_move(ridge->place, g_sequence_get_end_iter(land->unranked));
     ridge->strength =

@@ -72,13 +72,11 @@ static void add_planes(const AditSom *som, const AditTable *codebook, AditReport
 
     for (size_t first = 0; first < shown; first += each) {
         size_t end = MIN(first + each, shown);
-        g_autofree char *id = first == 0
-                                  ? g_strdup("planes")
-                                  : g_strdup_printf("planes_%zu", first / each + 1);
+        g_autofree char *id =
+            first == 0 ? g_strdup("planes") : g_strdup_printf("planes_%zu", first / each + 1);
         g_autofree char *title =
-            inputs <= each
-                ? g_strdup(_("Component planes"))
-                : g_strdup_printf(_("Component planes %zu–%zu"), first + 1, end);
+            inputs <= each ? g_strdup(_("Component planes"))
+                           : g_strdup_printf(_("Component planes %zu–%zu"), first + 1, end);
         AditFigure *figure = adit_figure_new_map(id, title, &som->lattice, ADIT_PALETTE_COLOUR);
 
         for (size_t input = first; input < end; input++) {
@@ -131,9 +129,10 @@ void adit_som_add_figures(const AditSom *som, const AditSomViews *views, AditRep
 
     for (guint i = 0; i < figures->len; i++) {
         AditFigure *figure = figures->pdata[i];
-        figure->subtitle = g_strdup_printf(
-            som->lattice.toroidal ? _("%s · %zu × %zu units on a torus") : _("%s · %zu × %zu units"),
-            report->data_name, som->lattice.width, som->lattice.height);
+        figure->subtitle =
+            g_strdup_printf(som->lattice.toroidal ? _("%s · %zu × %zu units on a torus")
+                                                  : _("%s · %zu × %zu units"),
+                            report->data_name, som->lattice.width, som->lattice.height);
         if (figure->kind == ADIT_FIGURE_MAP)
             figure->map.units = adit_table_ref(views->codebook);
     }

@@ -63,8 +63,8 @@ static AditTable *make_codebook(const AditSom *som, const int32_t *clusters, con
                                  adit_levels_add_unique(&names, "hits"),
                                  g_memdup2(som->hits, som->units * sizeof(double)), som->units));
     if (som->majority)
-        g_ptr_array_add(columns, adit_column_rename(som->majority,
-                                                  adit_levels_add_unique(&names, "majority_class")));
+        g_ptr_array_add(columns, adit_column_rename(som->majority, adit_levels_add_unique(
+                                                                       &names, "majority_class")));
     g_ptr_array_add(columns,
                     adit_column_rename(views->heights, adit_levels_add_unique(&names, "u_height")));
 
@@ -89,10 +89,10 @@ static AditTable *make_errors(const AditSom *som)
     }
     g_ptr_array_add(columns, adit_column_new_numeric("epoch", epochs, som->epochs));
     g_ptr_array_add(columns, adit_column_new_numeric("radius", radii, som->epochs));
-    g_ptr_array_add(columns, adit_column_new_numeric(
-                                 "quantization_error",
-                                 g_memdup2(som->epoch_errors, som->epochs * sizeof(double)),
-                                 som->epochs));
+    g_ptr_array_add(
+        columns, adit_column_new_numeric("quantization_error",
+                                         g_memdup2(som->epoch_errors, som->epochs * sizeof(double)),
+                                         som->epochs));
     return adit_table_new(columns);
 }
 

@@ -25,7 +25,8 @@ static void count_row(const Scoring *scoring, uint32_t row, size_t unit, uint32_
     unit_counts[0]++;
     if (scoring->classes && !adit_column_is_missing(scoring->classes, row))
         unit_counts[1 + adit_column_get_key(scoring->classes, row)]++;
-    if (runner_up != ADIT_NO_CENTRE && !adit_lattice_touches(&scoring->som->lattice, unit, runner_up))
+    if (runner_up != ADIT_NO_CENTRE &&
+        !adit_lattice_touches(&scoring->som->lattice, unit, runner_up))
         counts[TWISTS]++;
 }
 

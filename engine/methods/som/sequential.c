@@ -130,7 +130,8 @@ gboolean adit_som_train_sequential(AditSom *som, const AditLoop *loop, const Adi
 {
     AditTeam *team = loop->team;
     const size_t stride = adit_round_up(som->units, ADIT_TILE_ROWS);
-    g_autofree double *lines = adit_team_allocate(team, stride, som->space->columns * sizeof(double));
+    g_autofree double *lines =
+        adit_team_allocate(team, stride, som->space->columns * sizeof(double));
     g_autofree double *squares = adit_team_allocate(team, stride, sizeof(double));
     g_autofree double *strengths = adit_team_allocate(team, stride, sizeof(double));
     g_autofree double *across = g_new(double, 2 * som->lattice.width);

@@ -49,8 +49,7 @@ static const AditParameter parameters[] = {
     {.key = "training",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = "batch",
-     .choices =
-         (const AditChoice[]){{"batch", N_("Batch")}, {"sequential", N_("Sequential")}, {0}},
+     .choices = (const AditChoice[]){{"batch", N_("Batch")}, {"sequential", N_("Sequential")}, {0}},
      .label = N_("Training"),
      .help = N_("Batch training moves the units once an epoch, on many threads. Kohonen's "
                 "sequential training moves them after every row, on one."),
@@ -127,7 +126,8 @@ static const AditPreset presets[] = {
 };
 
 static const AditExample examples[] = {
-    {N_("Train a map, and save its figures and tables:"), "iris.tsv --target Species --out iris-map"},
+    {N_("Train a map, and save its figures and tables:"),
+     "iris.tsv --target Species --out iris-map"},
     {N_("Repeat the paper's run on two threads:"), "shuttle.tsv --preset paper --threads 2"},
     {N_("A hexagonal torus, as JSON:"),
      "wine.tsv --width 20 --height 14 --grid hexagonal --topology toroidal --json"},
@@ -203,15 +203,16 @@ static gboolean check_memory(const AditLattice *lattice, const AditRun *run, GEr
     /* Copies of the codebook; then each worker's scores and counts, and the report's columns. */
     double per_unit = 8 * (inputs + 1) * (5 + workers) + 200 * workers + 200;
     double weights = 8 * (width * width * (lattice->hexagonal ? 4 : 1) + height * height);
-    double bytes = width * height * per_unit + weights +
-                   (double)run->loop->row_count * (4 * inputs + 16);
-    g_autofree char *what = g_strdup_printf(
-        _("A map of %s × %s units on this table"), adit_format_count(lattice->width, ADIT_TEXT),
-        adit_format_count(lattice->height, ADIT_TEXT));
+    double bytes =
+        width * height * per_unit + weights + (double)run->loop->row_count * (4 * inputs + 16);
+    g_autofree char *what = g_strdup_printf(_("A map of %s × %s units on this table"),
+                                            adit_format_count(lattice->width, ADIT_TEXT),
+                                            adit_format_count(lattice->height, ADIT_TEXT));
 
     return adit_memory_check(bytes, what, error) &&
            (width * height <= 1 << 30 ||
-            adit_fail(error, ADIT_ERROR_MEMORY, _("%s is too large: the limit is 2³⁰ units."), what));
+            adit_fail(error, ADIT_ERROR_MEMORY, _("%s is too large: the limit is 2³⁰ units."),
+                      what));
 }
 
 static void free_model(void *model)

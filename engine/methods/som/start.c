@@ -78,7 +78,8 @@ AditTable *adit_som_read_start(AditJob *job, AditMonitor *monitor, GError **erro
     g_autoptr(GFile) file = g_file_new_for_path(adit_job_get_text(job, "init-from"));
     g_autoptr(AditDataset) dataset = adit_import(file, &ADIT_IMPORT_DEFAULTS, monitor, error);
 
-    return dataset && adopt_size(job, dataset->table, error) ? adit_table_ref(dataset->table) : NULL;
+    return dataset && adopt_size(job, dataset->table, error) ? adit_table_ref(dataset->table)
+                                                             : NULL;
 }
 
 static gboolean read_column(AditSom *som, size_t j, const AditColumn *column, GError **error)

@@ -1,0 +1,169 @@
+/* Drives the real window as a user does. */
+#include "tests/driver.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+
+enum { PATIENCE_SECONDS = 60, POLL_MICROSECONDS = 50000 };
+
+static GSubprocess *program;
+
+static void wait_a_little(double since, const char *for_what)
+{
+    if (adit_now() - since > PATIENCE_SECONDS)
+        g_error("Waited in vain for %s", for_what);
+    g_usleep(POLL_MICROSECONDS);
+    while (g_main_context_iteration(NULL, FALSE))
+        continue;
+}
+
+/* The first line of its output, or NULL if it fails. The arguments end with NULL. */
+static char *xdotool(const char *const *arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *output = NULL;
+    int status = 0;
+
+    g_strv_builder_add(builder, "xdotool");
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    g_assert_true(g_spawn_sync(NULL, command, NULL,
+                               G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                               &output, NULL, &status, NULL));
+    return status == 0 ? g_strndup(output, strcspn(output, "\n")) : NULL;
+}
+
+static char *search_window(const char *title)
+{
+    return xdotool((const char *[]){"search", "--onlyvisible", "--name", title, NULL});
+}
+
+static char *activate_window(const char *title)
+{
+    for (double start = adit_now();; wait_a_little(start, title)) {
+        g_autofree char *window = search_window(title);
+        g_autofree char *active =
+            window ? xdotool((const char *[]){"windowactivate", window, "getactivewindow", NULL})
+                   : NULL;
+        if (active && g_str_equal(active, window))
+            return g_steal_pointer(&window);
+    }
+}
+
+static void die_with_the_test(void *data)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+void driver_start(const char *file)
+{
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    g_autofree char *path = g_test_build_filename(G_TEST_BUILT, "..", "app", "adit", NULL);
+
+    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
+    g_subprocess_launcher_setenv(launcher, "G_DEBUG", "fatal-warnings", TRUE);
+    g_subprocess_launcher_setenv(launcher, "XDG_DATA_HOME", g_get_user_data_dir(), TRUE);
+    g_subprocess_launcher_setenv(launcher, "XDG_DATA_DIRS", "/usr/share", TRUE);
+    g_subprocess_launcher_setenv(launcher, "XDG_CACHE_HOME", g_get_user_cache_dir(), TRUE);
+    g_subprocess_launcher_setenv(launcher, "XDG_CONFIG_HOME", g_get_user_config_dir(), TRUE);
+    g_subprocess_launcher_setenv(launcher, "HOME", g_get_home_dir(), TRUE);
+    g_subprocess_launcher_set_child_setup(launcher, die_with_the_test, NULL, NULL);
+    program = g_subprocess_launcher_spawn(launcher, NULL, path, file, NULL);
+    g_free(activate_window("Adit$"));
+}
+
+void driver_close(void)
+{
+    driver_key("Adit$", "ctrl+q");
+    for (double start = adit_now(); g_subprocess_get_identifier(program);)
+        wait_a_little(start, "the program to exit");
+    g_assert_true(g_subprocess_wait_check(program, NULL, NULL));
+    g_clear_object(&program);
+}
+
+static AtspiAccessible *search(AtspiAccessible *node, AtspiRole role, const char *pattern)
+{
+    if (atspi_accessible_get_role(node, NULL) == role) {
+        g_autofree char *name = atspi_accessible_get_name(node, NULL);
+        if (name && g_regex_match_simple(pattern, name, 0, 0))
+            return g_object_ref(node);
+    }
+    for (int i = 0; i < atspi_accessible_get_child_count(node, NULL); i++) {
+        g_autoptr(GObject) child = G_OBJECT(atspi_accessible_get_child_at_index(node, i, NULL));
+        AtspiAccessible *found = child ? search(ATSPI_ACCESSIBLE(child), role, pattern) : NULL;
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+AtspiAccessible *driver_find(AtspiRole role, const char *pattern)
+{
+    for (double start = adit_now();; wait_a_little(start, pattern)) {
+        g_autoptr(GObject) desktop = G_OBJECT(atspi_get_desktop(0));
+        atspi_accessible_clear_cache(ATSPI_ACCESSIBLE(desktop));
+
+        AtspiAccessible *found = search(ATSPI_ACCESSIBLE(desktop), role, pattern);
+        g_assert_nonnull(g_subprocess_get_identifier(program));
+        if (found)
+            return found;
+    }
+}
+
+void driver_expect_label(const char *pattern)
+{
+    g_object_unref(driver_find(ATSPI_ROLE_LABEL, pattern));
+}
+
+void driver_press(const char *button)
+{
+    g_autoptr(GObject) node = G_OBJECT(driver_find(ATSPI_ROLE_PUSH_BUTTON, button));
+
+    g_assert_true(atspi_action_do_action(ATSPI_ACTION(node), 0, NULL));
+}
+
+void driver_fill(const char *entry, const char *text)
+{
+    g_autoptr(GObject) node = G_OBJECT(driver_find(ATSPI_ROLE_TEXT, entry));
+
+    g_assert_true(atspi_editable_text_set_text_contents(ATSPI_EDITABLE_TEXT(node), text, NULL));
+}
+
+void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks)
+{
+    g_autofree char *id = activate_window(window);
+    g_autoptr(GObject) node = G_OBJECT(driver_find(role, pattern));
+    g_autofree AtspiRect *box = NULL;
+
+    for (double start = adit_now(); !box || box->width <= 0; wait_a_little(start, pattern)) {
+        g_free(box);
+        box = atspi_component_get_extents(ATSPI_COMPONENT(node), ATSPI_COORD_TYPE_WINDOW, NULL);
+    }
+
+    g_autofree char *x = g_strdup_printf("%d", box->x + box->width / 2);
+    g_autofree char *y = g_strdup_printf("%d", box->y + box->height / 2);
+    g_free(xdotool((const char *[]){"mousemove", "--window", id, x, y, "mousemove_relative", "1",
+                                    "1", clicks ? "click" : NULL, "1", NULL}));
+}
+
+void driver_key(const char *window, const char *keys)
+{
+    g_free(activate_window(window));
+    g_free(xdotool((const char *[]){"key", keys, NULL}));
+}
+
+/* The chooser ignores Return while it is still looking at the folder, so that is repeated. */
+void driver_choose_file(const char *title, const char *path)
+{
+    driver_key(title, "ctrl+l");
+    driver_key(title, "ctrl+a");
+    g_free(xdotool((const char *[]){"type", "--delay", "4", path, NULL}));
+    for (double start = adit_now();; wait_a_little(start, title)) {
+        g_usleep(G_USEC_PER_SEC * 7 / 10);
+
+        g_autofree char *open = search_window(title);
+        if (!open)
+            return;
+        g_free(xdotool((const char *[]){"key", "Return", NULL}));
+    }
+}

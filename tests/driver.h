@@ -1,0 +1,29 @@
+/* Drives the real window as a user does: it reads the accessibility tree, and xdotool presses the
+ * keys and moves the pointer. Every wait ends the test if it lasts too long. */
+#pragma once
+
+#include "tests/support.h"
+
+#include <atspi/atspi.h>
+
+/* Starts the program, on a file unless that is NULL. GTK's warnings are fatal in it. */
+void driver_start(const char *file);
+
+/* Closes the window, and checks that the program exits cleanly. */
+void driver_close(void);
+
+/* The first visible node with this role whose name matches a regular expression. */
+AtspiAccessible *driver_find(AtspiRole role, const char *pattern);
+void driver_expect_label(const char *pattern);
+
+void driver_press(const char *button);
+void driver_fill(const char *entry, const char *text);
+
+/* Moves the pointer to the middle of a node in the window with this title, and may click. */
+void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks);
+
+/* Sends keys, such as "ctrl+o", to the window whose title matches. */
+void driver_key(const char *window, const char *keys);
+
+/* Answers the file chooser with this title. */
+void driver_choose_file(const char *title, const char *path);

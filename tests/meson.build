@@ -1,0 +1,29 @@
+support = declare_dependency(
+  link_with: static_library('adit-test-support', 'support.c', 'picture.c', 'reference.c',
+    c_args: '-DADIT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
+    dependencies: command_line),
+  dependencies: command_line,
+)
+
+test_environment = {
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_SLICE': 'always-malloc',
+  'HWLOC_PLUGINS_PATH': '/nonexistent',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  # Tests run side by side, and with more threads than there are cores.
+  'OMP_WAIT_POLICY': 'passive',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+
+foreach name : ['cli', 'clusters', 'figures', 'import', 'kernels', 'methods', 'run', 'som']
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support),
+    depends: adit_cli, env: test_environment, protocol: 'tap', suite: 'engine', timeout: 600)
+endforeach
+
+atspi = dependency('atspi-2', include_type: 'system', required: false)
+if adwaita.found() and atspi.found()
+  test('window', find_program('on-display'),
+    args: executable('test-window', 'test-window.c', 'driver.c', dependencies: [support, atspi]),
+    depends: adit, env: test_environment, protocol: 'tap', suite: 'window', timeout: 600,
+    is_parallel: false)
+endif

@@ -1,0 +1,217 @@
+/* What the tests share. */
+#include "tests/support.h"
+
+#include "engine/report/views.h"
+
+#include <locale.h>
+
+Matrix matrix_new(size_t rows, size_t columns)
+{
+    return (Matrix){rows, columns, g_new0(double, rows *columns)};
+}
+
+void matrix_clear(Matrix *matrix)
+{
+    g_free(matrix->values);
+}
+
+double draw_normal(GRand *random)
+{
+    double radius = sqrt(-2 * log(1 - g_rand_double(random)));
+
+    return radius * cos(2 * G_PI * g_rand_double(random));
+}
+
+Matrix make_rows(size_t rows, size_t columns, guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Matrix matrix = matrix_new(rows, columns);
+
+    for (size_t row = 0; row < rows; row++) {
+        double shared = draw_normal(random);
+        double noise = row % 97 == 50 ? 20 : 0.3;
+        for (size_t j = 0; j < columns; j++)
+            matrix_row(&matrix, row)[j] = 3 * sin((double)((row % 3 + 1) * (j + 1))) +
+                                          shared * cos((double)j) + noise * draw_normal(random);
+    }
+    return matrix;
+}
+
+AditDataset *dataset_from_matrix(const Matrix *matrix)
+{
+    GPtrArray *columns = adit_columns_new();
+
+    for (size_t j = 0; j < matrix->columns; j++) {
+        g_autofree char *name = g_strdup_printf("v%zu", j + 1);
+        double *values = g_new(double, matrix->rows);
+        for (size_t row = 0; row < matrix->rows; row++)
+            values[row] = matrix_row(matrix, row)[j];
+        g_ptr_array_add(columns, adit_column_new_numeric(name, values, matrix->rows));
+    }
+    return adit_dataset_new(adit_table_new(columns), "generated");
+}
+
+void start_tests(int *argc, char ***argv)
+{
+    setlocale(LC_ALL, "C.UTF-8");
+    g_setenv("LC_ALL", "C.UTF-8", TRUE);
+    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+char *scratch_path(const char *name)
+{
+    g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
+    return g_build_filename(g_get_user_cache_dir(), name, NULL);
+}
+
+char *write_file(const char *name, const char *text, gssize length)
+{
+    char *path = scratch_path(name);
+
+    g_assert_true(
+        g_file_set_contents_full(path, text, length, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+    return path;
+}
+
+char *write_matrix(const char *name, const Matrix *matrix)
+{
+    g_autoptr(AditDataset) dataset = dataset_from_matrix(matrix);
+    g_autofree char *text = adit_table_to_tsv(dataset->table);
+
+    return write_file(name, text, -1);
+}
+
+char *read_file(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    char *text = NULL;
+
+    g_file_get_contents(path, &text, NULL, &error);
+    g_assert_no_error(error);
+    return text;
+}
+
+char *sample_path(const char *name)
+{
+    return g_build_filename(ADIT_SOURCE_DIR, "resources", "samples", name, NULL);
+}
+
+AditDataset *import_path(const char *path, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+
+    return adit_import(file, &ADIT_IMPORT_DEFAULTS, monitor, error);
+}
+
+AditDataset *import_text(const char *text, GError **error)
+{
+    g_autofree char *path = write_file("table.tsv", text, -1);
+    g_autoptr(GError) unexpected = NULL;
+    AditDataset *dataset = import_path(path, error ? error : &unexpected);
+
+    g_assert_no_error(unexpected);
+    return dataset;
+}
+
+AditDataset *import_sample(const char *name)
+{
+    g_autofree char *path = sample_path(name);
+
+    return import_path(path, NULL);
+}
+
+AditJob *make_job(const char *method, const char *settings)
+{
+    AditJob *job = adit_job_new(adit_methods_find(method));
+    g_auto(GStrv) pairs = g_strsplit(settings, " ", -1);
+
+    for (char **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
+        g_autoptr(GError) error = NULL;
+        if (parts[0])
+            adit_job_set(job, parts[0], parts[1], &error);
+        g_assert_no_error(error);
+    }
+    return job;
+}
+
+AditReport *try_job(const AditDataset *dataset, const AditJob *job, size_t shards, GError **error)
+{
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(GError) unexpected = NULL;
+    AditReport *report =
+        adit_run_in_shards(dataset, job, shards, monitor, error ? error : &unexpected);
+
+    g_assert_no_error(unexpected);
+    return report;
+}
+
+AditReport *run_som(const AditDataset *dataset, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *settings = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autoptr(AditJob) job = make_job("som", settings);
+    g_test_message("som %s", settings);
+    return try_job(dataset, job, 1, NULL);
+}
+
+double get_summary(const AditReport *report, const char *key)
+{
+    for (guint i = 0; i < report->summary->len; i++) {
+        if (g_str_equal(g_array_index(report->summary, AditSummaryItem, i).key, key))
+            return g_array_index(report->summary, AditSummaryItem, i).number;
+    }
+    g_assert_not_reached();
+}
+
+const AditTable *get_table(const AditReport *report, const char *id)
+{
+    for (guint i = 0; i < report->tables->len; i++) {
+        if (g_str_equal(g_array_index(report->tables, AditReportTable, i).id, id))
+            return g_array_index(report->tables, AditReportTable, i).table;
+    }
+    g_assert_not_reached();
+}
+
+const AditFigure *get_figure(const AditReport *report, const char *id)
+{
+    for (guint i = 0; i < report->figures->len; i++) {
+        if (g_str_equal(((const AditFigure *)report->figures->pdata[i])->id, id))
+            return report->figures->pdata[i];
+    }
+    return NULL;
+}
+
+double get_cell(const AditTable *table, const char *column, size_t row)
+{
+    g_assert_nonnull(adit_table_find(table, column, NULL));
+    return adit_column_get_number(adit_table_find(table, column, NULL), row);
+}
+
+Matrix get_codebook(const AditReport *report)
+{
+    const AditTable *table = get_table(report, "codebook");
+    JsonArray *inputs = adit_job_get_names(report->job, "inputs");
+    Matrix codebook = matrix_new(adit_table_get_rows(table), json_array_get_length(inputs));
+
+    for (guint j = 0; j < codebook.columns; j++) {
+        for (size_t unit = 0; unit < codebook.rows; unit++)
+            matrix_row(&codebook, unit)[j] =
+                get_cell(table, json_array_get_string_element(inputs, j), unit);
+    }
+    return codebook;
+}
+
+gboolean has_warning(const GPtrArray *warnings, const char *words)
+{
+    for (guint i = 0; i < warnings->len; i++) {
+        if (strstr(warnings->pdata[i], words))
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -1,0 +1,274 @@
+/* adit-cli as a script meets it: JSON, files, messages and exit statuses. */
+#include "tests/picture.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    int status;
+    char *output;
+    char *errors;
+} Outcome;
+
+static void outcome_clear(Outcome *outcome)
+{
+    g_free(outcome->output);
+    g_free(outcome->errors);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* Runs in the test's folder, which holds iris.tsv. Takes `launcher`. */
+static Outcome launch(GSubprocessLauncher *launcher, const char *arguments)
+{
+    g_autofree char *sample = sample_path("iris.tsv");
+    g_autofree char *iris = read_file(sample);
+    g_autofree char *folder = scratch_path("");
+    g_autofree char *line = g_strjoin(" ", "adit-cli", arguments, NULL);
+    g_auto(GStrv) words = g_strsplit(g_strstrip(line), " ", -1);
+    Outcome outcome = {0};
+
+    g_free(write_file("iris.tsv", iris, -1));
+    g_free(words[0]);
+    words[0] = g_test_build_filename(G_TEST_BUILT, "..", "app", "adit-cli", NULL);
+    g_subprocess_launcher_set_cwd(launcher, folder);
+
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawnv(launcher, (const char **)words, NULL);
+    g_object_unref(launcher);
+    g_assert_true(
+        g_subprocess_communicate_utf8(process, NULL, NULL, &outcome.output, &outcome.errors, NULL));
+    outcome.status = g_subprocess_get_exit_status(process);
+    return outcome;
+}
+
+static Outcome run(const char *arguments)
+{
+    return launch(
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE),
+        arguments);
+}
+
+static JsonNode *run_for_json(const char *arguments)
+{
+    g_auto(Outcome) outcome = run(arguments);
+    JsonNode *json = json_from_string(outcome.output, NULL);
+
+    g_assert_cmpint(outcome.status, ==, 0);
+    g_assert_nonnull(json);
+    return json;
+}
+
+/* The matches of a JSONPath, without the outer brackets. */
+static char *query(JsonNode *json, const char *path)
+{
+    g_autoptr(JsonNode) matches = json_path_query(path, json, NULL);
+    g_autofree char *text = json_to_string(matches, FALSE);
+
+    return g_strndup(text + 1, strlen(text) - 2);
+}
+
+static void assert_json(JsonNode *json, const char *path, const char *expected)
+{
+    g_autofree char *text = query(json, path);
+
+    g_assert_cmpstr(text, ==, expected);
+}
+
+static double query_number(JsonNode *json, const char *path)
+{
+    g_autofree char *text = query(json, path);
+
+    g_assert_true(g_ascii_isdigit(text[0]));
+    return g_ascii_strtod(text, NULL);
+}
+
+static void test_describe(void)
+{
+    g_autoptr(JsonNode) json = run_for_json("describe iris.tsv --json");
+
+    assert_json(json, "$.summary", "{\"rows\":150,\"columns\":5}");
+    assert_json(json, "$.tables.columns.columns",
+                "[\"name\",\"type\",\"missing\",\"mean\",\"sd\",\"min\",\"max\",\"levels\"]");
+    assert_json(json, "$.tables.columns.rows[4]",
+                "[\"Species\",\"categorical\",0,null,null,null,null,3]");
+    assert_json(json, "$.tables.columns.rows[0][1]", "\"numeric\"");
+    g_assert_cmpfloat_with_epsilon(query_number(json, "$.tables.columns.rows[0][3]"), 876.5 / 150,
+                                   1e-14);
+    g_assert_cmpfloat_with_epsilon(query_number(json, "$.tables.columns.rows[0][4]"),
+                                   0.828066127977863, 1e-14);
+}
+
+static void test_som_json_keeps_full_precision(void)
+{
+    g_autoptr(JsonNode) json =
+        run_for_json("som iris.tsv --json --width 4 --height 3 --epochs 7 "
+                     "--ignore Sepal.Width --ignore Petal.Width --threads 3");
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autoptr(AditReport) report =
+        run_som(iris, "width=4 height=3 epochs=7 inputs=Sepal.Length,Petal.Length");
+
+    assert_json(json, "$.format", "\"adit-report\"");
+    assert_json(json, "$.version", "1");
+    assert_json(json, "$.warnings", "[]");
+    assert_json(json, "$.job.threads", "3");
+    assert_json(json, "$.job.inputs", "[\"Sepal.Length\",\"Petal.Length\"]");
+    assert_json(json, "$.tables.codebook.columns",
+                "[\"unit\",\"unit_x\",\"unit_y\",\"cluster\",\"hits\",\"u_height\","
+                "\"Sepal.Length\",\"Petal.Length\"]");
+    assert_json(json, "$.tables.codebook.rows[5][0,1,2]", "6,2,2");
+    g_assert_cmpfloat(query_number(json, "$.tables.codebook.rows[5][7]"), ==,
+                      get_cell(get_table(report, "codebook"), "Petal.Length", 5));
+    g_assert_cmpfloat(query_number(json, "$.summary.quantization_error"), ==,
+                      get_summary(report, "quantization_error"));
+    g_assert_cmpfloat(query_number(json, "$.summary.topographic_error"), ==,
+                      get_summary(report, "topographic_error"));
+    g_assert_cmpfloat(query_number(json, "$.timing.import") * query_number(json, "$.timing.fit") *
+                          query_number(json, "$.timing.evaluate"),
+                      >, 0);
+}
+
+static void test_flags_override_the_preset(void)
+{
+    g_autoptr(JsonNode) json =
+        run_for_json("som iris.tsv --epochs 3 --preset paper --width 5 --json");
+
+    assert_json(json, "$.job.epochs", "3");
+    assert_json(json, "$.job.init", "\"random\"");
+    g_assert_cmpfloat(query_number(json, "$.job.radius_start"), ==, 5);
+    g_assert_cmpfloat(query_number(json, "$.job.radius_end"), ==, 0);
+}
+
+static void test_out_folder(void)
+{
+    static const char *const figures[] = {"umatrix",          "umatrix_colour", "umatrix_units",
+                                          "umatrix_clusters", "clusters",       "hits",
+                                          "classes",          "planes",         "errors"};
+    g_auto(Outcome) outcome =
+        run("som iris.tsv --target Species --width 6 --out a/b --figure-width 400");
+    g_autofree char *rows_path = scratch_path("a/b/rows.tsv");
+    g_autofree char *codebook_path = scratch_path("a/b/codebook.tsv");
+    g_autofree char *model_path = scratch_path("a/b/model.json");
+
+    g_assert_cmpstr(outcome.errors, ==, "");
+    assert_contains(outcome.output, "Quantization error");
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        g_autofree char *name = g_strdup_printf("a/b/%s.png", figures[i]);
+        g_autofree char *path = scratch_path(name);
+        g_autoptr(Picture) picture = picture_read(path);
+        g_assert_cmpint(cairo_image_surface_get_width(picture), ==, 400);
+    }
+
+    g_autoptr(AditDataset) rows = import_path(rows_path, NULL);
+    g_autoptr(AditDataset) codebook = import_path(codebook_path, NULL);
+    g_autofree char *model_text = read_file(model_path);
+    g_autoptr(JsonNode) model = json_from_string(model_text, NULL);
+    size_t unit = (size_t)get_cell(rows->table, "unit", 149) - 1;
+
+    g_assert_cmpfloat(get_cell(rows->table, "row", 149), ==, 150);
+    g_assert_cmpfloat(get_cell(rows->table, "cluster", 149), ==,
+                      get_cell(codebook->table, "cluster", unit));
+    assert_json(model, "$.format", "\"adit-model\"");
+    assert_json(model, "$.version", "1");
+    assert_json(model, "$.settings.width", "6");
+    g_assert_cmpfloat(query_number(model, "$.tables.codebook.rows[35][10]"), ==,
+                      get_cell(codebook->table, "Petal.Width", 35));
+}
+
+typedef struct {
+    const char *name;
+    const char *table; /* saved as t.tsv */
+    const char *arguments;
+    int status;
+    const char *message;
+} Case;
+
+static const Case cases[] = {
+    {"help", "", "--help", 0, "adit-cli som iris.tsv"},
+    {"method-help", "", "som --help", 0, "--radius-start X"},
+    {"version", "", "--version", 0, ADIT_VERSION},
+    {"constant-column", "a\tb\n1\t5\n2\t5\n", "som t.tsv", 0, "Column “b” is constant"},
+    {"one-row", "a\tb\n1\t5\n", "som t.tsv --json", 0, "\"quantization_error\": 0,"},
+    {"one-epoch", "", "som iris.tsv --epochs 1 --radius-end 0", 0, "Quantization error"},
+    {"more-units-than-rows", "a\n1\n2\n",
+     "som t.tsv --width 30 --radius-end 0 --init random --json", 0, "\"quantization_error\": 0,"},
+    {"dropped-rows", "a\tb\n1\t5\nNA\t4\n2\t3\n", "som t.tsv --json", 0, "\"rows_dropped\": 1"},
+
+    {"no-file-there", "", "som nothing.tsv", 1, "No such file"},
+    {"folder-as-file", "", "describe .", 1, "directory"},
+    {"empty-file", "", "som t.tsv", 1, "t.tsv: The file is empty"},
+    {"ragged-row", "a\tb\n1\t2\n3\n", "describe t.tsv", 1, "Line 3 has 1 cell"},
+    {"no-numeric-column", "a\tb\nx\ty\n", "som t.tsv", 1, "no numeric column"},
+    {"why-no-numeric-column", "a\n1\n2\nn.d.\n", "som t.tsv", 1, "“n.d.” on line 4"},
+    {"unknown-input", "", "som iris.tsv --inputs Petal.Width,Petal", 1, "no column named “Petal”"},
+    {"unknown-class", "", "som iris.tsv --target species", 1, "“Petal.Width”, “Species”"},
+    {"unknown-ignored", "", "som iris.tsv --ignore x", 1, "no column named “x”"},
+    {"text-input", "", "som iris.tsv --inputs Species", 1, "“Species” holds text"},
+    {"class-as-input", "a\n1\n", "som t.tsv --target a --inputs a", 1, "is the class"},
+    {"empty-column", "a\tb\n1\tNA\n", "som t.tsv", 1, "“b” has no values"},
+    {"no-complete-row", "a\tb\n1\tNA\nNA\t2\n", "som t.tsv", 1, "Every row has a missing value"},
+    {"infinity", "a\n1\n-Inf\n", "som t.tsv", 1, "“a” is infinite in row 2"},
+    {"map-too-large", "", "som iris.tsv --width 1000000", 1, "of memory"},
+    {"unwritable-folder", "", "som iris.tsv --out t.tsv/results", 1,
+     "folder “t.tsv/results”: Not a"},
+    {"start-of-wrong-size", "", "som iris.tsv --init-from iris.tsv --width 7 --height 7", 1,
+     "has 150 rows"},
+    {"start-lacks-an-input", "x\n1\n", "som iris.tsv --init-from t.tsv", 1, "“Sepal.Length”"},
+
+    {"no-command", "", "", 2, "Name a command"},
+    {"unknown-command", "", "sum iris.tsv", 2, "no command named “sum”"},
+    {"no-file", "", "som", 2, "Name the file"},
+    {"two-files", "", "som iris.tsv t.tsv", 2, "one too many"},
+    {"unknown-flag", "", "som iris.tsv --epoch 3", 2, "--epoch"},
+    {"flag-without-value", "", "som iris.tsv --epochs", 2, "--epochs"},
+    {"bad-number", "", "som iris.tsv --threads 0", 2,
+     "--threads: “0” is not a whole number from 1"},
+    {"unknown-preset", "", "som iris.tsv --preset x", 2, "no preset"},
+    {"odd-hexagonal-torus", "", "som iris.tsv --grid hexagonal --topology toroidal --height 5", 2,
+     "even height"},
+};
+
+static void test_case(const void *data)
+{
+    const Case *one = data;
+
+    g_free(write_file("t.tsv", one->table, -1));
+    g_auto(Outcome) outcome = run(one->arguments);
+    g_autofree char *said = g_strconcat(outcome.errors, outcome.output, NULL);
+
+    assert_contains(said, one->message);
+    g_assert_cmpint(outcome.status, ==, one->status);
+    if (one->status != 0)
+        g_assert_cmpstr(outcome.output, ==, "");
+}
+
+static void test_progress_on_a_terminal(void)
+{
+    GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    char shown[256] = "";
+
+    g_assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    g_subprocess_launcher_take_stderr_fd(launcher, open(ptsname(terminal), O_WRONLY | O_NOCTTY));
+    g_auto(Outcome) outcome = launch(launcher, "som iris.tsv --json");
+
+    g_assert_cmpint(read(terminal, shown, sizeof shown - 1), >, 0);
+    close(terminal);
+    g_assert_true(g_regex_match_simple("\\[[# ]{30}\\] +\\d+%", shown, 0, 0));
+    g_assert_true(g_str_has_prefix(outcome.output, "{"));
+}
+
+int main(int argc, char **argv)
+{
+    start_tests(&argc, &argv);
+    g_test_add_func("/cli/describe", test_describe);
+    g_test_add_func("/cli/som-json", test_som_json_keeps_full_precision);
+    g_test_add_func("/cli/flags-override-the-preset", test_flags_override_the_preset);
+    g_test_add_func("/cli/out-folder", test_out_folder);
+    g_test_add_func("/cli/progress-on-a-terminal", test_progress_on_a_terminal);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *path = g_strconcat("/cli/", cases[i].name, NULL);
+        g_test_add_data_func(path, &cases[i], test_case);
+    }
+    return g_test_run();
+}

@@ -1,0 +1,122 @@
+/* With the defaults, the U-Matrix's basins are the groups in the data. */
+#include "tests/support.h"
+
+/* The share of rows that are of the commonest class in their cluster. */
+static double measure_purity(const AditReport *report, const AditColumn *classes)
+{
+    g_autoptr(AditTable) outputs = adit_report_dup_rows(report);
+    g_autoptr(AditColumn) levels = adit_column_to_categorical(classes, 100);
+    g_auto(Matrix) counts =
+        matrix_new((size_t)get_summary(report, "clusters"), adit_column_get_level_count(levels));
+    double pure = 0;
+
+    for (size_t row = 0; row < adit_table_get_rows(outputs); row++)
+        matrix_row(&counts, (size_t)get_cell(outputs, "cluster", row) -
+                                1)[adit_column_get_key(levels, row)]++;
+    for (size_t cluster = 0; cluster < counts.rows; cluster++) {
+        double most = 0;
+        for (size_t level = 0; level < counts.columns; level++)
+            most = fmax(most, matrix_row(&counts, cluster)[level]);
+        pure += most;
+    }
+    return pure / (double)adit_table_get_rows(outputs);
+}
+
+static void check_basins(const AditDataset *dataset, const char *target, double fewest, double most,
+                         double purity)
+{
+    g_autoptr(AditReport) report = run_som(dataset, "target=%s", target);
+
+    g_assert_cmpfloat(get_summary(report, "clusters"), >=, fewest);
+    g_assert_cmpfloat(get_summary(report, "clusters"), <=, most);
+    g_assert_cmpfloat(measure_purity(report, adit_table_find(dataset->table, target, NULL)), >=,
+                      purity);
+}
+
+typedef struct {
+    const char *file;
+    double fewest;
+    double most;
+    double purity;
+} Published;
+
+/* Ultsch's Fundamental Clustering Problems Suite, which is not ours to distribute. */
+static void test_published(const void *data)
+{
+    const Published *set = data;
+    const char *folder = g_getenv("ADIT_TEST_DATA");
+    g_autofree char *path = g_build_filename(folder ? folder : "", set->file, NULL);
+
+    if (!folder || !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_test_skip("ADIT_TEST_DATA does not name a folder with this table.");
+        return;
+    }
+
+    g_autoptr(AditDataset) dataset = import_path(path, NULL);
+    check_basins(dataset, "class", set->fewest, set->most, set->purity);
+}
+
+/* A ball at the origin, and one each way along each axis. The last column is the class. */
+static AditDataset *make_balls(size_t count, size_t rows_in_each)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_auto(Matrix) rows = matrix_new(count * rows_in_each, 4);
+
+    for (size_t row = 0; row < rows.rows; row++) {
+        size_t ball = row % count;
+        for (size_t j = 0; j < 3; j++)
+            matrix_row(&rows, row)[j] = 0.35 * draw_normal(random);
+        if (ball > 0)
+            matrix_row(&rows, row)[ball % 3] += ball > 3 ? 3 : -3;
+        matrix_row(&rows, row)[3] = (double)ball;
+    }
+    return dataset_from_matrix(&rows);
+}
+
+static void test_seven_balls(void)
+{
+    g_autoptr(AditDataset) dataset = make_balls(7, 40);
+
+    check_basins(dataset, "v4", 7, 7, 1);
+}
+
+static void test_one_ball_is_one_cluster(void)
+{
+    g_autoptr(AditDataset) dataset = make_balls(1, 400);
+
+    check_basins(dataset, "v4", 1, 1, 1);
+}
+
+static void test_chosen_number(void)
+{
+    g_autoptr(AditDataset) dataset = make_balls(7, 40);
+    g_autoptr(AditReport) four = run_som(dataset, "target=v4 clusters=4");
+    g_autoptr(AditReport) many = run_som(dataset, "target=v4 clusters=500");
+    const AditTable *sizes = get_table(four, "clusters");
+
+    g_assert_cmpuint(adit_table_get_rows(sizes), ==, 4);
+    for (size_t cluster = 0; cluster < 4; cluster++) {
+        g_assert_cmpfloat(fmod(get_cell(sizes, "rows", cluster), 40), ==, 0);
+        g_assert_cmpfloat(get_cell(sizes, "rows", cluster), <=,
+                          get_cell(sizes, "rows", MAX(cluster, 1) - 1));
+    }
+    g_assert_true(has_warning(many->warnings, "fewer clusters than the 500"));
+}
+
+int main(int argc, char **argv)
+{
+    /* Tetra's groups nearly touch. A flat sheet cannot pass through two linked rings without
+     * tearing one. */
+    static const Published hepta = {"fcps_hepta.tsv", 7, 7, 1},
+                           tetra = {"fcps_tetra.tsv", 4, 4, 0.95},
+                           chainlink = {"fcps_chainlink.tsv", 2, 3, 1};
+
+    start_tests(&argc, &argv);
+    g_test_add_data_func("/clusters/hepta", &hepta, test_published);
+    g_test_add_data_func("/clusters/tetra", &tetra, test_published);
+    g_test_add_data_func("/clusters/chainlink", &chainlink, test_published);
+    g_test_add_func("/clusters/seven-balls", test_seven_balls);
+    g_test_add_func("/clusters/one-ball", test_one_ball_is_one_cluster);
+    g_test_add_func("/clusters/chosen-number", test_chosen_number);
+    return g_test_run();
+}

@@ -1,0 +1,206 @@
+/* Walks the registry, so that a new method is tested by being listed. */
+#include "app/command.h"
+#include "engine/report/views.h"
+#include "tests/picture.h"
+
+static AditJob *parse(const AditMethod *method, const char *flag, GError **error)
+{
+    g_auto(AditCommand) command = {0};
+    char *arguments[] = {(char *)method->id, "table.tsv", (char *)flag, NULL};
+
+    return adit_command_parse(&command, method, arguments, error) ? g_steal_pointer(&command.job)
+                                                                  : NULL;
+}
+
+static char *choose_value(const AditParameter *parameter)
+{
+    if (parameter->choices)
+        return g_strdup(parameter->choices[parameter->choices[1].key ? 1 : 0].key);
+    if (parameter->type == ADIT_PARAMETER_COLUMNS)
+        return g_strdup("é,b\\,c");
+    if (parameter->type == ADIT_PARAMETER_INTEGER || parameter->type == ADIT_PARAMETER_REAL)
+        return g_strdup(adit_format_number(parameter->maximum, ADIT_DIGITS_EXACT, ADIT_TEXT));
+    return g_strdup("a <name>");
+}
+
+static void test_flags_reach_the_job_and_back(const void *method)
+{
+    g_autoptr(AditJob) defaults = adit_job_new(method);
+    g_auto(AditCommand) help = {0};
+
+    g_assert_true(adit_command_parse(&help, method, (char *[]){"any", "--help", NULL}, NULL));
+    for (size_t i = 0; adit_job_get_parameter(defaults, i); i++) {
+        const AditParameter *parameter = adit_job_get_parameter(defaults, i);
+        g_autofree char *value = choose_value(parameter);
+        g_autofree char *flag = g_strdup_printf("--%s=%s", parameter->key, value);
+        g_autoptr(AditJob) job = parse(method, flag, NULL);
+        g_autoptr(AditJob) copy = adit_job_dup(job);
+        g_autofree char *printed = adit_job_print(copy, parameter->key);
+        g_autofree char *fallback = adit_job_print(defaults, parameter->key);
+
+        g_assert_cmpstr(printed, ==, value);
+        g_assert_cmpstr(fallback, ==, parameter->fallback);
+        g_assert_nonnull(parameter->label);
+        assert_contains(help.help, parameter->key);
+    }
+}
+
+static void test_limits_are_held(const void *method)
+{
+    g_autoptr(AditJob) defaults = adit_job_new(method);
+
+    for (size_t i = 0; adit_job_get_parameter(defaults, i); i++) {
+        const AditParameter *parameter = adit_job_get_parameter(defaults, i);
+        const char *wrong[] = {
+            adit_format_number(parameter->minimum - 1, ADIT_DIGITS_EXACT, ADIT_TEXT),
+            adit_format_number(parameter->maximum + 1, ADIT_DIGITS_EXACT, ADIT_TEXT),
+            "nan",
+            "1x",
+            "",
+            parameter->type == ADIT_PARAMETER_INTEGER ? "1.5" : "1,5"};
+
+        for (size_t w = 0; parameter->type <= ADIT_PARAMETER_CHOICE && w < G_N_ELEMENTS(wrong);
+             w++) {
+            g_autofree char *flag = g_strdup_printf("--%s=%s", parameter->key, wrong[w]);
+            g_autoptr(GError) error = NULL;
+            g_assert_null(parse(method, flag, &error));
+            g_assert_error(error, ADIT_ERROR, ADIT_ERROR_USAGE);
+            assert_contains(error->message, parameter->key);
+        }
+    }
+}
+
+static void test_examples_parse(const void *data)
+{
+    const AditMethod *method = data;
+
+    g_assert_nonnull(method->examples);
+    for (const AditExample *example = method->examples; example->purpose; example++) {
+        g_autofree char *line = g_strjoin(" ", method->id, example->arguments, NULL);
+        g_auto(GStrv) arguments = g_strsplit(line, " ", -1);
+        g_auto(AditCommand) command = {0};
+        g_assert_true(adit_command_parse(&command, method, arguments, NULL));
+    }
+}
+
+static void check_report(const AditReport *report)
+{
+    g_autofree char *json = adit_report_to_json(report);
+    g_autofree char *text = adit_report_to_text(report);
+    g_autoptr(JsonNode) parsed = json_from_string(json, NULL);
+
+    g_assert_nonnull(parsed);
+    assert_contains(text, report->title);
+    for (guint i = 0; i < report->summary->len; i++)
+        g_assert_true(isfinite(g_array_index(report->summary, AditSummaryItem, i).number));
+    for (guint i = 0; i < report->figures->len; i++) {
+        g_autoptr(Picture) picture =
+            picture_of_figure(report->figures->pdata[i], &(AditExport){ADIT_FORMAT_PNG, 380, 330});
+        g_assert_cmpfloat(picture_measure(picture, NULL).mean, <, 0.995);
+    }
+}
+
+static void test_every_figure_is_drawn(const void *data)
+{
+    const AditMethod *method = data;
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autoptr(AditJob) job = make_job(method->id, method->learns ? "target=Species" : "");
+    g_autoptr(AditReport) report = try_job(iris, job, 1, NULL);
+    g_autoptr(AditReport) dealt = try_job(iris, job, 3, NULL);
+
+    check_report(report);
+    for (guint i = 0; i < report->summary->len; i++) {
+        const AditSummaryItem *item = &g_array_index(report->summary, AditSummaryItem, i);
+        g_assert_cmpfloat_with_epsilon(get_summary(dealt, item->key), item->number, 1e-9);
+    }
+}
+
+static void test_degenerate_tables(const void *data)
+{
+    static const char *const tables[] = {"a\tb\n1\t2\n",
+                                         "a\n1\n2\n3\n",
+                                         "a\tb\n5\t1\n5\t2\n5\t4\n",
+                                         "a\tb\n7\t7\n7\t7\n7\t7\n",
+                                         "a\tb\n1\t2\n2\t4\n3\t6\n",
+                                         "a\tb\n1e200\t1e-200\n-3e200\t2e-200\n",
+                                         "a\tb\n1000000000000\t0\n1000000000001\t0\n",
+                                         "<b>&\t\"q\"\"\\\"\n1\t2\n3\t5\n"};
+    const AditMethod *method = data;
+    g_autoptr(AditJob) job = adit_job_new(method);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autoptr(AditDataset) dataset = import_text(tables[i], NULL);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(AditReport) report = try_job(dataset, job, 1, &error);
+
+        if (report)
+            check_report(report);
+        else
+            g_assert_error(error, ADIT_ERROR, ADIT_ERROR_DATA);
+    }
+}
+
+typedef struct {
+    AditMonitor *monitor;
+    gulong microseconds;
+} Fuse;
+
+static void *cancel_later(void *data)
+{
+    g_usleep(((Fuse *)data)->microseconds);
+    adit_monitor_cancel(((Fuse *)data)->monitor);
+    return NULL;
+}
+
+/* Wherever the cancel lands, the run ends as cancelled or is whole. The sanitizers see the rest. */
+static void test_cancel(const void *method)
+{
+    g_auto(Matrix) rows = make_rows(2500, 6, 1);
+    g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
+    g_autoptr(AditJob) job = adit_job_new(method);
+    g_autoptr(AditReport) whole = try_job(dataset, job, 1, NULL);
+    const double seconds = whole->fit_seconds + whole->evaluate_seconds;
+
+    for (int step = 0; step <= 30; step++) {
+        g_autoptr(AditMonitor) monitor = adit_monitor_new();
+        g_autoptr(GError) error = NULL;
+        Fuse fuse = {monitor, (gulong)(1.1e6 * seconds * pow(sin(step * G_PI / 60), 3))};
+
+        if (step == 0)
+            adit_monitor_cancel(monitor);
+        GThread *thread = g_thread_new("cancel", cancel_later, &fuse);
+        g_autoptr(AditReport) report = adit_run(dataset, job, monitor, &error);
+        g_thread_join(thread);
+
+        if (report && step > 0)
+            g_assert_cmpfloat(g_array_index(report->summary, AditSummaryItem, 0).number, ==,
+                              g_array_index(whole->summary, AditSummaryItem, 0).number);
+        else
+            g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        GTestDataFunc test;
+    } tests[] = {
+        {"flags", test_flags_reach_the_job_and_back},
+        {"limits", test_limits_are_held},
+        {"examples", test_examples_parse},
+        {"figures-and-shards", test_every_figure_is_drawn},
+        {"degenerate-tables", test_degenerate_tables},
+        {"cancel", test_cancel},
+    };
+
+    start_tests(&argc, &argv);
+    for (size_t m = 0; adit_methods_get(m); m++) {
+        for (size_t t = 0; t < G_N_ELEMENTS(tests); t++) {
+            g_autofree char *path =
+                g_strdup_printf("/methods/%s/%s", adit_methods_get(m)->id, tests[t].name);
+            g_test_add_data_func(path, adit_methods_get(m), tests[t].test);
+        }
+    }
+    return g_test_run();
+}

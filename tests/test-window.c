@@ -1,0 +1,157 @@
+/* The real window, on a display of its own. */
+#include "tests/driver.h"
+#include "tests/picture.h"
+
+static void open_file(const char *path)
+{
+    driver_key("Adit$", "ctrl+o");
+    driver_choose_file("^Open a Table$", path);
+}
+
+static Picture *save_figure(const char *name)
+{
+    g_autofree char *path = scratch_path(name);
+    g_autofree char *saved = g_strconcat("^Saved .", name, NULL);
+
+    driver_press("^Save…");
+    driver_choose_file("^Save Figure$", path);
+    driver_expect_label(saved);
+    return picture_read(path);
+}
+
+static void assert_same_picture(Picture *actual, Picture *expected)
+{
+    const int height = cairo_image_surface_get_height(expected);
+
+    g_assert_cmpint(cairo_image_surface_get_width(actual), ==,
+                    cairo_image_surface_get_width(expected));
+    g_assert_cmpint(cairo_image_surface_get_height(actual), ==, height);
+    g_assert_cmpint(memcmp(cairo_image_surface_get_data(actual),
+                           cairo_image_surface_get_data(expected),
+                           (size_t)height * (size_t)cairo_image_surface_get_stride(expected)),
+                    ==, 0);
+}
+
+static void test_from_a_file_to_a_png(void)
+{
+    g_autofree char *path = sample_path("shuttle.tsv");
+    g_autoptr(AditDataset) shuttle = import_path(path, NULL);
+    g_autoptr(AditReport) report = run_som(shuttle, "target=Class epochs=40");
+    g_autoptr(Picture) expected = picture_of_figure(
+        get_figure(report, "umatrix"), &(AditExport){ADIT_FORMAT_PNG, 1140, 990, TRUE});
+
+    driver_start(NULL);
+    open_file(path);
+    driver_expect_label("^43,500 rows, 10 columns$");
+    driver_expect_label("^9 of 9$");
+    driver_press("^Get number of cores");
+    driver_expect_label("^Found \\d+ physical core");
+    driver_fill("^Epochs", "40");
+    driver_press("^Run\\b");
+    driver_expect_label("^Exec. time: \\d");
+    driver_expect_label("^1  Map 30 × 30$");
+
+    driver_point("Adit$", ATSPI_ROLE_IMAGE, "^U-Matrix$", FALSE);
+    driver_expect_label("(?s)\\nhits\\n.*\\nV9$");
+
+    driver_press("^Export Figure…");
+    g_autoptr(Picture) framed = save_figure("framed.png");
+    Tones cells = picture_measure(framed, &(AditBox){200, 150, 650, 700});
+    g_assert_cmpint(cairo_image_surface_get_width(framed), ==, 1140);
+    g_assert_cmpfloat(picture_measure(framed, &(AditBox){0, 0, 10, 990}).mean, >, 0.999);
+    g_assert_cmpfloat(picture_measure(framed, &(AditBox){60, 20, 300, 40}).mean, <, 0.99);
+    g_assert_cmpfloat_with_epsilon(cells.mean, 0.35, 0.15);
+    g_assert_cmpfloat(cells.light, >, 0.001);
+
+    driver_press("^Export Figure…");
+    driver_key("^Export Figure$", "alt+b");
+    g_autoptr(Picture) bare = save_figure("bare.png");
+    assert_same_picture(bare, expected);
+    driver_close();
+}
+
+static void dismiss_message(const char *pattern)
+{
+    driver_expect_label(pattern);
+    driver_press("^_Close");
+}
+
+static void test_failures_leave_everything_as_it_was(void)
+{
+    g_autofree char *ragged = write_file("<b>&.tsv", "a\tb\n1\t2\n3\n", -1);
+
+    driver_start(NULL);
+    driver_press("^Iris");
+    driver_expect_label("^150 rows, 5 columns$");
+    driver_press("^Run\\b");
+    driver_expect_label("^1  Map 24 × 24$");
+
+    driver_fill("^Width", "many");
+    driver_press("^Run\\b");
+    dismiss_message("^Width: .many. is not a whole number");
+    driver_fill("^Width", "900000");
+    driver_press("^Run\\b");
+    dismiss_message("too large: it needs about");
+    open_file(ragged);
+    dismiss_message("^<b>&.tsv: Line 3 has 1 cell");
+
+    driver_fill("^Width", "5");
+    driver_press("^Run\\b");
+    driver_expect_label("^2  Map 5 × 5$");
+    driver_expect_label("^1  Map 24 × 24$");
+    driver_expect_label("^150 rows, 5 columns$");
+    driver_close();
+}
+
+static void start_endless_run(void)
+{
+    driver_fill("^Epochs", "1000000");
+    driver_press("^Run\\b");
+    driver_expect_label("^Epoch [\\d,]+ of 1,000,000$");
+    g_object_unref(driver_find(ATSPI_ROLE_IMAGE, "^U-Matrix$"));
+}
+
+static void test_cancel_and_close_during_a_run(void)
+{
+    g_autofree char *path = sample_path("shuttle.tsv");
+
+    driver_start(path);
+    driver_expect_label("^43,500 rows");
+    start_endless_run();
+    driver_key("Adit$", "Escape");
+    driver_expect_label("^Cancelled$");
+    start_endless_run();
+    driver_close();
+}
+
+static void test_wide_table_and_recent_files(void)
+{
+    g_auto(Matrix) rows = matrix_new(56, 12625);
+
+    rows.values[rows.rows * rows.columns - 1] = 42.5;
+    g_autofree char *path = write_matrix("wide_table.tsv", &rows);
+    driver_start(path);
+    driver_expect_label("^12,625 of 12,625$");
+    driver_point("Adit$", ATSPI_ROLE_TABLE, "^Data table$", TRUE);
+    driver_key("Adit$", "ctrl+End");
+    driver_expect_label("^Row 56, v12625 \\(numeric\\): 42.5$");
+    driver_close();
+
+    driver_start(NULL);
+    driver_press("^wide_table.tsv");
+    driver_expect_label("^56 rows, 12,625 columns$");
+    driver_close();
+}
+
+int main(int argc, char **argv)
+{
+    start_tests(&argc, &argv);
+    atspi_init();
+    /* The library warns whenever a node vanishes under it, as they do in a live window. */
+    g_log_set_always_fatal(G_LOG_LEVEL_ERROR);
+    g_test_add_func("/window/from-a-file-to-a-png", test_from_a_file_to_a_png);
+    g_test_add_func("/window/failures-lose-nothing", test_failures_leave_everything_as_it_was);
+    g_test_add_func("/window/cancel-and-close-during-a-run", test_cancel_and_close_during_a_run);
+    g_test_add_func("/window/wide-table-and-recent-files", test_wide_table_and_recent_files);
+    return g_test_run();
+}
