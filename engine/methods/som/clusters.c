@@ -2,23 +2,26 @@
  *
  * Every unit drains to a local minimum of the heights. A ridge between two basins has the strength
  *
- *     log(height of the ridge / height of the higher floor) · √(rows in the smaller basin),
+ *     (height of the ridge / height of the higher floor − 1) · √(rows in the smaller basin).
  *
- * where heights are geometric means, a floor's weighted by its rows. So a ridge counts if it is
- * high for its surroundings and has enough rows on both sides not to be chance. */
+ * A floor's height is the geometric mean over its rows. A ridge's is a power mean along it that
+ * leans towards its passes. So a ridge counts if it is high for its surroundings, has no wide gap,
+ * and has enough rows on both sides not to be chance. */
 #include "engine/methods/som/som.h"
 
 #include <math.h>
 
 /* Rows past the most add no weight, or any swell in a large table would pass for a ridge. */
-enum { FEWEST_ROWS = 3, MOST_ROWS = 300 };
+enum { FEWEST_ROWS = 3, MOST_ROWS = 100 };
 
 /* Merging stops at the largest jump in strength, if that is a clear jump to a ridge that is not
- * weak, or any jump to a strong one. On Gaussian and uniform noise it then seldom stops. */
+ * weak, or any jump to a strong one. These constants were tuned on the tables that docs/map.md
+ * lists. */
 #define CLEAR_JUMP 1.8
 #define WEAK_RIDGE 2.5
 #define STRONG_RIDGE 5.0
 
+#define PASS_POWER 3.0
 #define LOWEST_RELATIVE_HEIGHT 1e-6
 #define BELOW_ANY_STRENGTH (-1e9)
 
@@ -32,7 +35,7 @@ typedef struct {
 typedef struct {
     Basin *sides[2];
     double length;
-    double crest; /* the sum of its log heights */
+    double crest; /* the sum of its heights to the power −PASS_POWER */
     double strength;
     size_t number;
     GSequenceIter *place;
@@ -144,14 +147,14 @@ static void rank_ridge(void *beyond, void *data, void *landscape)
     Ridge *ridge = data;
     const Basin *one = ridge->sides[0];
     const Basin *other = ridge->sides[1];
-    const double height = ridge->crest / ridge->length;
+    const double height = -log(ridge->crest / ridge->length) / PASS_POWER;
     const double rows = fmin(fmin(one->rows, other->rows), MOST_ROWS);
 
     g_sequence_move(ridge->place, g_sequence_get_end_iter(land->unranked));
     ridge->strength =
         rows < FEWEST_ROWS
             ? BELOW_ANY_STRENGTH + height
-            : (height - fmax(one->floor / one->rows, other->floor / other->rows)) * sqrt(rows);
+            : expm1(height - fmax(one->floor / one->rows, other->floor / other->rows)) * sqrt(rows);
     g_sequence_move(ridge->place, g_sequence_search(land->ridges, ridge, compare_ridges, NULL));
 }
 
@@ -170,7 +173,8 @@ static void survey(Landscape *land)
             if (find_outlet(land->outlets, neighbours[i]) > basin->unit)
                 add_to_ridge(land, basin, get_basin(land, neighbours[i]),
                              (Ridge){.length = 1,
-                                     .crest = fmax(land->levels[unit], land->levels[neighbours[i]]),
+                                     .crest = exp(-PASS_POWER * fmax(land->levels[unit],
+                                                                     land->levels[neighbours[i]])),
                                      .number = unit * ADIT_MOST_NEIGHBOURS + i});
         }
     }
