@@ -6,6 +6,8 @@ support = declare_dependency(
 )
 
 test_environment = {
+  # GLib keeps no frame pointers, and without them a leak can be neither traced nor suppressed.
+  'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_SLICE': 'always-malloc',
   'HWLOC_PLUGINS_PATH': '/nonexistent',

@@ -173,11 +173,14 @@ void adit_field_suggest(AditField *self, double value)
     if (!GTK_IS_ENTRY(self->control))
         return;
 
-    g_autofree char *hint =
-        !adit_parameter_allows_automatic(self->parameter) ? g_strdup(self->parameter->fallback)
-        : isnan(value)                                    ? g_strdup(_("automatic"))
-                                                          : g_strdup_printf(_("%s (automatic)"),
-                                                                            adit_format_number(value, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+    g_autofree char *hint = NULL;
+    if (!adit_parameter_allows_automatic(self->parameter))
+        hint = g_strdup(self->parameter->fallback);
+    else if (isnan(value))
+        hint = g_strdup(_("automatic"));
+    else
+        hint = g_strdup_printf(_("%s (automatic)"),
+                               adit_format_number(value, ADIT_DIGITS_SHOWN, ADIT_TEXT));
     gtk_entry_set_placeholder_text(GTK_ENTRY(self->control), hint);
 }
 

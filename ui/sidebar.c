@@ -64,8 +64,9 @@ static AditJob *read_fields(AditSidebar *self, GError **first_error)
     for (guint i = 0; i < form->fields->len; i++) {
         AditField *field = form->fields->pdata[i];
         gboolean matters = !adit_job_explain_unused(job, adit_field_get_parameter(field)->key);
-        g_autoptr(JsonNode) value =
+        JsonNode *value =
             adit_field_read(field, matters && first_error && !*first_error ? first_error : NULL);
+        g_clear_pointer(&value, json_node_unref);
     }
     return job;
 }

@@ -168,6 +168,7 @@ gboolean adit_column_is_missing(const AditColumn *column, size_t row)
 
 double adit_column_get_number(const AditColumn *column, size_t row)
 {
+    g_assert(column->values);
     if (!column->keys)
         return column->values[row];
     return column->keys[row] == ADIT_NO_KEY ? NAN : column->values[column->keys[row]];

@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+
 from cases import EPOCHS, Case, Table, list_cases, measure_quality, standardise
 
 PEERS = ("somoclu", "fastersom")

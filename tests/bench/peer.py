@@ -13,8 +13,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from cases import EPOCHS
 from numpy.typing import NDArray
+
+from cases import EPOCHS
 
 Rows = NDArray[np.float32]
 Trainer = Callable[[int], Rows]

@@ -150,7 +150,8 @@ static void *prepare(void *model, const AditShard *shard, AditTeam *team)
     prepared->centres = centres;
     prepared->shard = shard;
     prepared->block_rows = adit_shard_get_block_rows(shard);
-    while (level_rows[prepared->top_level] > prepared->block_rows)
+    while (prepared->top_level + 1 < LEVELS &&
+           level_rows[prepared->top_level] > prepared->block_rows)
         prepared->top_level++;
     for (size_t j = 0; j < MIN(columns, ADIT_KD_MOST_COLUMNS); j++) {
         prepared->values[prepared->prefetched_columns] = adit_column_peek_values(shard->inputs[j]);
@@ -227,6 +228,7 @@ static double assign_range(const AditBlock *block, size_t level, size_t first, s
     const AditCentres *centres = prepared->centres;
     double distances = 0;
 
+    g_assert(level < LEVELS);
     for (size_t start = first; start < end && !adit_team_is_stopped(block->team);
          start += level_rows[level]) {
         const size_t count = MIN(level_rows[level], end - start);

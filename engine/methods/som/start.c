@@ -49,13 +49,14 @@ static gboolean adopt_size(AditJob *job, const AditTable *table, GError **error)
 {
     const size_t units = adit_table_get_rows(table);
     const size_t saved_width = read_side(table, "unit_x");
-    const gboolean is_saved = saved_width * read_side(table, "unit_y") == units;
+    const gboolean is_saved = saved_width > 0 && saved_width * read_side(table, "unit_y") == units;
     size_t width = adit_job_get_size(job, "width");
     size_t height = adit_job_get_size(job, "height");
 
     if (!width)
-        width = height ? MAX(units / height, 1)
-                       : (is_saved ? saved_width : (size_t)round(sqrt((double)units)));
+        width =
+            height ? units / height : (is_saved ? saved_width : (size_t)round(sqrt((double)units)));
+    width = MAX(width, 1);
     if (!height)
         height = MAX(units / width, 1);
 
