@@ -42,6 +42,10 @@ static const Case cases[] = {
     {"thousands-beside-commas", "a\tb\n1.230\t0,5\n", "a\tb\n1.230\t0.5\n", "“1.230” on line 2"},
     {"mixed-marks", "a\tb\n1.5\t1\n2,5\t1\n", "a\tb\n1.5\t1\n2,5\t1\n", "“2,5” on line 3"},
     {"percentages", "a\tb\n12%\t1\n", "a\tb\n12%\t1\n", "“12%” on line 2"},
+    {"decomposed-accents", "e\u0301\n\u00e9\ne\u0301\n", "\u00e9\n\u00e9\n\u00e9\n"},
+    {"look-alike-case", "a\nred\nRed\n", "a\nred\nRed\n", "both “red” and “Red”"},
+    {"look-alike-stop", "a\nred\nred.\n", "a\nred\nred.\n", "both “red” and “red.”"},
+    {"look-alike-width", "a\nr\n\uff52\n", "a\nr\n\uff52\n", "different categories"},
     {"hexadecimal-is-text", "a\n0x10\n", "a\n0x10\n"},
     {"formulas-stay-text", "=a\tb\n@SUM(1)\t-1\n-\t2\n", "'=a\tb\n'@SUM(1)\t-1\n-\t2\n"},
 

@@ -4,7 +4,8 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 
-enum { LONGEST_QUOTED_CELL = 40 };
+/* A column with more levels than this holds names, among which look-alikes are no surprise. */
+enum { LONGEST_QUOTED_CELL = 40, MOST_COMPARED_LEVELS = 256 };
 
 void adit_column_builder_clear(AditColumnBuilder *builder)
 {
@@ -119,6 +120,32 @@ static char *explain_text(const AditColumnBuilder *builder, const char *name)
     return g_strdup_printf(_("Column “%s” is read as text, because “%s” on line %zu is not a "
                              "plain number. Correct it, or write NA if it is missing."),
                            name, text->text, text->line);
+}
+
+char *adit_column_builder_find_look_alikes(const AditColumnBuilder *builder, const char *name)
+{
+    const GPtrArray *levels = builder->levels.names;
+
+    if (!builder->is_text || levels->len > MOST_COMPARED_LEVELS)
+        return NULL;
+
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < levels->len; i++) {
+        char *level = levels->pdata[i];
+        if (g_utf8_strlen(level, -1) > LONGEST_QUOTED_CELL)
+            continue;
+
+        g_autofree char *folded = g_utf8_casefold(level, -1);
+        char *key =
+            g_strchomp(g_strdelimit(g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC), ".", ' '));
+        const char *earlier = g_hash_table_lookup(seen, key);
+        g_hash_table_insert(seen, key, level);
+        if (earlier)
+            return g_strdup_printf(_("Column “%s” has both “%s” and “%s”, which count as different "
+                                     "categories. If they are the same, spell them alike."),
+                                   name, earlier, level);
+    }
+    return NULL;
 }
 
 char *adit_column_builder_settle(AditColumnBuilder *builder, const char *name,

@@ -45,4 +45,7 @@ AditDecimalMark adit_column_builder_get_mark(const AditColumnBuilder *builder);
 /* Empties a column that needs rereading, to take every cell as text. */
 void adit_column_builder_restart(AditColumnBuilder *builder);
 
+/* A warning if two categories differ only in letter case, width or full stops, or NULL. */
+char *adit_column_builder_find_look_alikes(const AditColumnBuilder *builder, const char *name);
+
 AditColumn *adit_column_builder_finish(AditColumnBuilder *builder, const char *name);

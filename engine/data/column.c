@@ -162,8 +162,8 @@ size_t adit_column_get_missing(const AditColumn *column)
 
 gboolean adit_column_is_missing(const AditColumn *column, size_t row)
 {
-    return column->levels ? column->keys[row] == ADIT_NO_KEY
-                          : isnan(adit_column_get_number(column, row));
+    return (column->keys && column->keys[row] == ADIT_NO_KEY) ||
+           (column->values && isnan(adit_column_get_number(column, row)));
 }
 
 double adit_column_get_number(const AditColumn *column, size_t row)

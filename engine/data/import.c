@@ -21,6 +21,7 @@ typedef struct {
     Reading reading;
     GArray *builders;
     GPtrArray *warnings;
+    size_t column_warnings; /* those left unsaid too */
     size_t rows;
 } Import;
 
@@ -162,22 +163,24 @@ static AditDecimalMark find_decimal_mark(const Import *import)
     return found;
 }
 
+/* Takes `warning`, which may be NULL. */
+static void warn_of_column(Import *import, char *warning)
+{
+    if (warning && import->column_warnings++ < MOST_COLUMN_WARNINGS)
+        g_ptr_array_add(import->warnings, warning);
+    else
+        g_free(warning);
+}
+
 static void settle_types(Import *import)
 {
     AditDecimalMark in_file = find_decimal_mark(import);
-    size_t doubtful = 0;
 
-    for (guint i = 0; i < import->builders->len; i++) {
-        g_autofree char *warning = adit_column_builder_settle(
-            get_builder(import, i), adit_layout_get_name(import->reading.layout, i),
-            import->options->decimal_mark, in_file);
-        if (warning && doubtful++ < MOST_COLUMN_WARNINGS)
-            g_ptr_array_add(import->warnings, g_steal_pointer(&warning));
-    }
-    if (doubtful > MOST_COLUMN_WARNINGS)
-        g_ptr_array_add(import->warnings,
-                        g_strdup_printf(_("In all, %s columns are read as text for such reasons."),
-                                        adit_format_count(doubtful, ADIT_TEXT)));
+    for (guint i = 0; i < import->builders->len; i++)
+        warn_of_column(import,
+                       adit_column_builder_settle(get_builder(import, i),
+                                                  adit_layout_get_name(import->reading.layout, i),
+                                                  import->options->decimal_mark, in_file));
 }
 
 /* Reads again the columns that began with numbers and turned out to be text. */
@@ -211,6 +214,22 @@ static gboolean reread_text_columns(Import *import, GError **error)
            adit_fail(error, ADIT_ERROR_DATA, _("The file changed while it was being read."));
 }
 
+static AditTable *finish_table(Import *import)
+{
+    GPtrArray *columns = adit_columns_new();
+
+    for (guint i = 0; i < import->builders->len; i++) {
+        const char *name = adit_layout_get_name(import->reading.layout, i);
+        warn_of_column(import, adit_column_builder_find_look_alikes(get_builder(import, i), name));
+        g_ptr_array_add(columns, adit_column_builder_finish(get_builder(import, i), name));
+    }
+    if (import->column_warnings > MOST_COLUMN_WARNINGS)
+        g_ptr_array_add(import->warnings,
+                        g_strdup_printf(_("In all, there are %s such warnings about columns."),
+                                        adit_format_count(import->column_warnings, ADIT_TEXT)));
+    return adit_table_new(columns);
+}
+
 AditDataset *adit_import(GFile *file, const AditImportOptions *options, AditMonitor *monitor,
                          GError **error)
 {
@@ -234,13 +253,7 @@ AditDataset *adit_import(GFile *file, const AditImportOptions *options, AditMoni
         return NULL;
     }
 
-    GPtrArray *columns = adit_columns_new();
-    for (guint i = 0; i < import.builders->len; i++)
-        g_ptr_array_add(columns,
-                        adit_column_builder_finish(get_builder(&import, i),
-                                                   adit_layout_get_name(import.reading.layout, i)));
-
-    AditDataset *dataset = adit_dataset_new(adit_table_new(columns), name);
+    AditDataset *dataset = adit_dataset_new(finish_table(&import), name);
     g_ptr_array_extend_and_steal(dataset->warnings, g_steal_pointer(&import.warnings));
     dataset->import_seconds = adit_now() - start;
     return dataset;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CHUNK_BYTES = 256 << 10, LONGEST_RECORD = 64 << 20 };
+enum { CHUNK_BYTES = 256 << 10, LONGEST_RECORD = 64 << 20, LONGEST_LABEL = 1024 };
 
 /* Where a cell lies in the buffer. */
 typedef struct {
@@ -237,6 +237,17 @@ static char *trim(char *start, char *end)
     return start;
 }
 
+/* Some systems write é as an e and an accent. Both spellings must name one category. */
+static void compose(char *cell)
+{
+    if (g_str_is_ascii(cell) || strlen(cell) > LONGEST_LABEL)
+        return;
+
+    g_autofree char *composed = g_utf8_normalize(cell, -1, G_NORMALIZE_NFC);
+    if (strlen(composed) <= strlen(cell))
+        g_stpcpy(cell, composed);
+}
+
 gboolean adit_records_next(AditRecords *records, AditRecord *record, GError **error)
 {
     while (!records->at_end || records->position < records->length) {
@@ -251,6 +262,8 @@ gboolean adit_records_next(AditRecords *records, AditRecord *record, GError **er
             const Span *span = &records->spans[i];
             records->cells[i] =
                 trim(span->start, span->quoted ? unescape(span->start, span->end) : span->end);
+            if (records->needs_check)
+                compose(records->cells[i]);
             is_blank &= records->cells[i][0] == '\0';
         }
         *record = (AditRecord){records->cells, records->count, records->line};

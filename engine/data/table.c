@@ -68,6 +68,11 @@ const AditColumn *adit_table_find(const AditTable *table, const char *name, GErr
 {
     const AditColumn *column = g_hash_table_lookup(table->by_name, name);
 
+    /* The importer composes accents, and a name pasted from the file may not have them so. */
+    if (!column && g_utf8_validate(name, -1, NULL)) {
+        g_autofree char *composed = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+        column = g_hash_table_lookup(table->by_name, composed);
+    }
     if (!column && error) {
         g_autofree char *names = adit_columns_list_names(table->columns);
         adit_fail(error, ADIT_ERROR_DATA, _("There is no column named “%s”. The columns are %s."),
