@@ -1,6 +1,7 @@
 /* Drives the real window as a user does. */
 #include "tests/driver.h"
 
+#include <cairo.h>
 #include <signal.h>
 #include <sys/prctl.h>
 
@@ -81,67 +82,57 @@ void driver_close(void)
     g_clear_object(&program);
 }
 
-static AtspiAccessible *search(AtspiAccessible *node, AtspiRole role, const char *pattern)
+static Node *find(AtspiRole role, const char *pattern)
 {
-    if (atspi_accessible_get_role(node, NULL) == role) {
-        g_autofree char *name = atspi_accessible_get_name(node, NULL);
-        if (name && g_regex_match_simple(pattern, name, 0, 0))
-            return g_object_ref(node);
-    }
-    for (int i = 0; i < atspi_accessible_get_child_count(node, NULL); i++) {
-        g_autoptr(GObject) child = G_OBJECT(atspi_accessible_get_child_at_index(node, i, NULL));
-        AtspiAccessible *found = child ? search(ATSPI_ACCESSIBLE(child), role, pattern) : NULL;
-        if (found)
-            return found;
-    }
-    return NULL;
-}
-
-AtspiAccessible *driver_find(AtspiRole role, const char *pattern)
-{
-    for (double start = adit_now();; wait_a_little(start, pattern)) {
-        g_autoptr(GObject) desktop = G_OBJECT(atspi_get_desktop(0));
-        atspi_accessible_clear_cache(ATSPI_ACCESSIBLE(desktop));
-
-        AtspiAccessible *found = search(ATSPI_ACCESSIBLE(desktop), role, pattern);
+    for (double start = adit_now();; wait_a_little(start, pattern ? pattern : "the focus")) {
+        Node *found = accessible_find(role, pattern);
         g_assert_nonnull(g_subprocess_get_identifier(program));
         if (found)
             return found;
     }
 }
 
+void driver_expect(AtspiRole role, const char *pattern)
+{
+    g_variant_unref(find(role, pattern));
+}
+
 void driver_expect_label(const char *pattern)
 {
-    g_object_unref(driver_find(ATSPI_ROLE_LABEL, pattern));
+    driver_expect(ATSPI_ROLE_LABEL, pattern);
 }
 
 void driver_press(const char *button)
 {
-    g_autoptr(GObject) node = G_OBJECT(driver_find(ATSPI_ROLE_PUSH_BUTTON, button));
+    g_autoptr(Node) node = find(ATSPI_ROLE_PUSH_BUTTON, button);
+    g_autoptr(GVariant) done = accessible_call(node, "Action", "DoAction", g_variant_new("(i)", 0));
 
-    g_assert_true(atspi_action_do_action(ATSPI_ACTION(node), 0, NULL));
+    g_assert_true(done && g_variant_get_boolean(done));
 }
 
 void driver_fill(const char *entry, const char *text)
 {
-    g_autoptr(GObject) node = G_OBJECT(driver_find(ATSPI_ROLE_TEXT, entry));
+    g_autoptr(Node) node = find(ATSPI_ROLE_TEXT, entry);
+    g_autoptr(GVariant) done =
+        accessible_call(node, "EditableText", "SetTextContents", g_variant_new("(s)", text));
 
-    g_assert_true(atspi_editable_text_set_text_contents(ATSPI_EDITABLE_TEXT(node), text, NULL));
+    g_assert_true(done && g_variant_get_boolean(done));
 }
 
 void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks)
 {
     g_autofree char *id = activate_window(window);
-    g_autoptr(GObject) node = G_OBJECT(driver_find(role, pattern));
-    g_autofree AtspiRect *box = NULL;
+    g_autoptr(Node) node = find(role, pattern);
+    cairo_rectangle_int_t box = {0};
 
-    for (double start = adit_now(); !box || box->width <= 0; wait_a_little(start, pattern)) {
-        g_free(box);
-        box = atspi_component_get_extents(ATSPI_COMPONENT(node), ATSPI_COORD_TYPE_WINDOW, NULL);
+    for (double start = adit_now(); box.width <= 0; wait_a_little(start, pattern)) {
+        g_autoptr(GVariant) extents = accessible_call(
+            node, "Component", "GetExtents", g_variant_new("(u)", ATSPI_COORD_TYPE_WINDOW));
+        g_variant_get(extents, "(iiii)", &box.x, &box.y, &box.width, &box.height);
     }
 
-    g_autofree char *x = g_strdup_printf("%d", box->x + box->width / 2);
-    g_autofree char *y = g_strdup_printf("%d", box->y + box->height / 2);
+    g_autofree char *x = g_strdup_printf("%d", box.x + box.width / 2);
+    g_autofree char *y = g_strdup_printf("%d", box.y + box.height / 2);
     g_free(xdotool((const char *[]){"mousemove", "--window", id, x, y, "mousemove_relative", "1",
                                     "1", clicks ? "click" : NULL, "1", NULL}));
 }
@@ -156,8 +147,7 @@ void driver_key(const char *window, const char *keys)
 void driver_choose_file(const char *title, const char *path)
 {
     driver_key(title, "ctrl+l");
-    driver_key(title, "ctrl+a");
-    g_free(xdotool((const char *[]){"type", "--delay", "4", path, NULL}));
+    driver_fill(NULL, path);
     for (double start = adit_now();; wait_a_little(start, title)) {
         g_usleep(G_USEC_PER_SEC * 7 / 10);
 

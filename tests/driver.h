@@ -2,9 +2,8 @@
  * keys and moves the pointer. Every wait ends the test if it lasts too long. */
 #pragma once
 
+#include "tests/accessible.h"
 #include "tests/support.h"
-
-#include <atspi/atspi.h>
 
 /* Starts the program, on a file unless that is NULL. GTK's warnings are fatal in it. */
 void driver_start(const char *file);
@@ -12,11 +11,13 @@ void driver_start(const char *file);
 /* Closes the window, and checks that the program exits cleanly. */
 void driver_close(void);
 
-/* The first visible node with this role whose name matches a regular expression. */
-AtspiAccessible *driver_find(AtspiRole role, const char *pattern);
+/* Waits for a node with this role whose name matches a regular expression. */
+void driver_expect(AtspiRole role, const char *pattern);
 void driver_expect_label(const char *pattern);
 
 void driver_press(const char *button);
+
+/* Sets the text of an entry, or with NULL of the one that has the focus. */
 void driver_fill(const char *entry, const char *text);
 
 /* Moves the pointer to the middle of a node in the window with this title, and may click. */

@@ -25,7 +25,8 @@ endforeach
 atspi = dependency('atspi-2', include_type: 'system', required: false)
 if adwaita.found() and atspi.found()
   test('window', find_program('on-display'),
-    args: executable('test-window', 'test-window.c', 'driver.c', dependencies: [support, atspi]),
+    args: executable('test-window', 'test-window.c', 'accessible.c', 'driver.c',
+      dependencies: [support, atspi.partial_dependency(compile_args: true, includes: true)]),
     depends: adit, env: test_environment, protocol: 'tap', suite: 'window', timeout: 600,
     is_parallel: false)
 endif

@@ -108,7 +108,7 @@ static void start_endless_run(void)
     driver_fill("^Epochs", "1000000");
     driver_press("^Run\\b");
     driver_expect_label("^Epoch [\\d,]+ of 1,000,000$");
-    g_object_unref(driver_find(ATSPI_ROLE_IMAGE, "^U-Matrix$"));
+    driver_expect(ATSPI_ROLE_IMAGE, "^U-Matrix$");
 }
 
 static void test_cancel_and_close_during_a_run(void)
@@ -146,9 +146,6 @@ static void test_wide_table_and_recent_files(void)
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
-    atspi_init();
-    /* The library warns whenever a node vanishes under it, as they do in a live window. */
-    g_log_set_always_fatal(G_LOG_LEVEL_ERROR);
     g_test_add_func("/window/from-a-file-to-a-png", test_from_a_file_to_a_png);
     g_test_add_func("/window/failures-lose-nothing", test_failures_leave_everything_as_it_was);
     g_test_add_func("/window/cancel-and-close-during-a-run", test_cancel_and_close_during_a_run);
