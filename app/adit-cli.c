@@ -19,6 +19,12 @@ static gboolean print(const char *text, GError **error)
                      g_strerror(errno));
 }
 
+static void warn(const GPtrArray *warnings)
+{
+    for (guint i = 0; i < warnings->len; i++)
+        fprintf(stderr, _("adit-cli: warning: %s\n"), (const char *)warnings->pdata[i]);
+}
+
 static AditReport *compute(const AditCommand *command, GError **error)
 {
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
@@ -28,16 +34,23 @@ static AditReport *compute(const AditCommand *command, GError **error)
 
     /* What the importer found odd is often why the run failed. */
     g_clear_pointer(&bar, adit_progress_bar_stop);
-    const GPtrArray *warnings = report ? report->warnings : dataset ? dataset->warnings : NULL;
-    for (guint i = 0; warnings && i < warnings->len; i++)
-        fprintf(stderr, _("adit-cli: warning: %s\n"), (const char *)warnings->pdata[i]);
+    if (dataset)
+        warn(report ? report->warnings : dataset->warnings);
     return report;
+}
+
+static gboolean can_write_in(const char *folder, GError **error)
+{
+    g_autoptr(AditBundle) trial = adit_bundle_new(folder, error);
+
+    return trial != NULL;
 }
 
 static gboolean execute(const AditCommand *command, GError **error)
 {
-    if (command->out_folder && !adit_save_prepare_folder(command->out_folder, error))
+    if (command->out_folder && !can_write_in(command->out_folder, error))
         return FALSE;
+    warn(command->warnings);
 
     g_autoptr(AditReport) report = compute(command, error);
     if (!report)

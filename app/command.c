@@ -20,6 +20,7 @@ void adit_command_clear(AditCommand *command)
     g_clear_pointer(&command->job, adit_job_free);
     g_clear_object(&command->file);
     g_clear_pointer(&command->out_folder, g_free);
+    g_clear_pointer(&command->warnings, g_ptr_array_unref);
     g_clear_pointer(&command->help, g_free);
 }
 
@@ -82,12 +83,19 @@ static gboolean apply_flags(AditCommand *command, const GPtrArray *parameters, c
             return FALSE;
         }
     }
+    for (guint i = 0; i < parameters->len; i++) {
+        const char *key = ((const AditParameter *)parameters->pdata[i])->key;
+        const char *reason = given[i] ? adit_job_explain_unused(command->job, key) : NULL;
+        if (reason)
+            g_ptr_array_add(command->warnings,
+                            g_strdup_printf(_("--%s has no effect. %s"), key, reason));
+    }
     return adit_job_check(command->job, error);
 }
 
 static gboolean take_file(AditCommand *command, char **files, GError **error)
 {
-    if (!files)
+    if (!files || !*files[0])
         return adit_fail(error, ADIT_ERROR_USAGE, _("Name the file that holds the table."));
     if (files[1])
         return adit_fail(error, ADIT_ERROR_USAGE, _("Name one file: “%s” is one too many."),
@@ -101,7 +109,8 @@ gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char
 {
     *command = (AditCommand){.job = adit_job_new(method),
                              .import = ADIT_IMPORT_DEFAULTS,
-                             .export = adit_export_get_defaults()};
+                             .export = adit_export_get_defaults(),
+                             .warnings = g_ptr_array_new_with_free_func(g_free)};
 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GPtrArray) parameters = list_parameters(command->job);

@@ -11,7 +11,8 @@ typedef struct {
     AditExport export;
     char *out_folder; /* or NULL */
     gboolean wants_json;
-    char *help; /* to print instead of running, or NULL */
+    GPtrArray *warnings; /* of flags that have no effect */
+    char *help;          /* to print instead of running, or NULL */
 } AditCommand;
 
 void adit_command_clear(AditCommand *command);

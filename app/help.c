@@ -40,12 +40,13 @@ static void describe_parameter(GString *help, const AditParameter *parameter)
     };
     g_autofree char *value = parameter->choices ? adit_parameter_join_choices(parameter, "|")
                                                 : g_strdup(placeholders[parameter->type]);
-    g_autofree char *text =
-        parameter->fallback
-            ? g_strdup_printf(_("%s Default: %s."), _(parameter->help), parameter->fallback)
-            : g_strdup(_(parameter->help));
+    g_autoptr(GString) text = g_string_new(_(parameter->help));
 
-    describe_flag(help, parameter->key, value, text);
+    if (parameter->fallback)
+        g_string_append_printf(text, _(" Default: %s."), parameter->fallback);
+    if (parameter->type == ADIT_PARAMETER_COLUMNS)
+        g_string_append(text, _(" Write \\, for a comma in a name."));
+    describe_flag(help, parameter->key, value, text->str);
 }
 
 static void append_examples(GString *help, const AditMethod *method)

@@ -8,6 +8,7 @@ engine_sources = files(
   'data/cell.c',
   'data/column-builder.c',
   'data/column.c',
+  'data/gunzip.c',
   'data/import.c',
   'data/lattice.c',
   'data/layout.c',

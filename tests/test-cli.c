@@ -175,6 +175,24 @@ static void test_out_folder(void)
                       get_cell(codebook->table, "Petal.Width", 35));
 }
 
+static void test_failed_export_changes_no_file(void)
+{
+    g_autofree char *data = write_file("rows.tsv", "a\n1\n2\n", -1);
+    g_autofree char *earlier = write_file("codebook.tsv", "earlier", -1);
+    g_autofree char *folder = scratch_path("");
+    g_auto(Outcome) outcome = run("som rows.tsv --out .");
+    g_autofree char *data_after = read_file(data);
+    g_autofree char *earlier_after = read_file(earlier);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+
+    g_assert_cmpint(outcome.status, ==, 1);
+    assert_contains(outcome.errors, "rows.tsv”: It holds the data");
+    g_assert_cmpstr(data_after, ==, "a\n1\n2\n");
+    g_assert_cmpstr(earlier_after, ==, "earlier");
+    for (const char *name = NULL; (name = g_dir_read_name(listing));)
+        g_assert_true(g_str_has_suffix(name, ".tsv"));
+}
+
 typedef struct {
     const char *name;
     const char *table; /* saved as t.tsv */
@@ -192,6 +210,10 @@ static const Case cases[] = {
     {"one-epoch", "", "som iris.tsv --epochs 1 --radius-end 0", 0, "Quantization error"},
     {"more-units-than-rows", "a\n1\n2\n",
      "som t.tsv --width 30 --radius-end 0 --init random --json", 0, "\"quantization_error\": 0,"},
+    {"unused-flag", "", "som iris.tsv --rate-start 0.1", 0, "--rate-start has no effect. Only"},
+    {"growing-radius", "", "som iris.tsv --radius-start 1 --radius-end 2", 0,
+     "larger than the first"},
+    {"sparse-map", "", "som iris.tsv --width 40", 0, "far more units"},
     {"dropped-rows", "a\tb\n1\t5\nNA\t4\n2\t3\n", "som t.tsv --json", 0, "\"rows_dropped\": 1"},
 
     {"no-file-there", "", "som nothing.tsv", 1, "No such file"},
@@ -213,11 +235,16 @@ static const Case cases[] = {
      "folder “t.tsv/results”: Not a"},
     {"start-of-wrong-size", "", "som iris.tsv --init-from iris.tsv --width 7 --height 7", 1,
      "has 150 rows"},
+    {"start-repeats-a-unit", "unit_x\tunit_y\n1\t1\n1\t1\n", "som iris.tsv --init-from t.tsv", 1,
+     "each unit of a map once"},
+    {"start-from-a-model", "", "som iris.tsv --init-from model.json", 1, "codebook.tsv"},
     {"start-lacks-an-input", "x\n1\n", "som iris.tsv --init-from t.tsv", 1, "“Sepal.Length”"},
 
     {"no-command", "", "", 2, "Name a command"},
     {"unknown-command", "", "sum iris.tsv", 2, "no command named “sum”"},
     {"no-file", "", "som", 2, "Name the file"},
+    {"empty-file-name", "", "som  --json", 2, "Name the file"},
+    {"empty-start-name", "", "som iris.tsv --init-from=", 2, "--init-from: The name"},
     {"two-files", "", "som iris.tsv t.tsv", 2, "one too many"},
     {"unknown-flag", "", "som iris.tsv --epoch 3", 2, "--epoch"},
     {"flag-without-value", "", "som iris.tsv --epochs", 2, "--epochs"},
@@ -265,6 +292,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/som-json", test_som_json_keeps_full_precision);
     g_test_add_func("/cli/flags-override-the-preset", test_flags_override_the_preset);
     g_test_add_func("/cli/out-folder", test_out_folder);
+    g_test_add_func("/cli/failed-export", test_failed_export_changes_no_file);
     g_test_add_func("/cli/progress-on-a-terminal", test_progress_on_a_terminal);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strconcat("/cli/", cases[i].name, NULL);

@@ -17,7 +17,10 @@ static const Case cases[] = {
     {"cr", "a\tb\tkind\r1.5\t-2\tx y\rNA\t3000\tz\r", CLEAN},
     {"byte-order-mark", "\xef\xbb\xbf" CLEAN, CLEAN},
     {"no-final-newline", "a\tb\tkind\n1.5\t-2\tx y\nNA\t3000\tz", CLEAN},
-    {"blank-lines", "\n\na\tb\tkind\n \n1.5\t-2\tx y\n\t\t\nNA\t3000\tz\n\n", CLEAN},
+    {"blank-lines", "\n\na\tb\tkind\n \n1.5\t-2\tx y\n\nNA\t3000\tz\n\t\t\n\n", CLEAN},
+    {"empty-rows", "a\tb\tkind\n1.5\t-2\tx y\n\t\t\n\t\t\nNA\t3000\tz\n", CLEAN,
+     "2 rows with nothing in them, the first above line 5"},
+    {"gap-in-one-column", "a\n1\n\n2\n", "a\n1\n2\n", "1 row with nothing in it, above line 4"},
     {"trailing-tabs", "a\tb\tkind\t\n1.5\t-2\tx y\t\nNA\t3000\tz\t\t\n", CLEAN},
     {"padding", " a \tb\tkind\n 1.5\t-2\u00a0\t x y \n NA\t3000\tz\n", CLEAN},
     {"quotes", "\"a\"\t\"b\"\t\"kind\"\n\"1.5\"\t-2\t\"x y\"\n\"\"\t3000\t \"z\" \n", CLEAN},
@@ -37,6 +40,10 @@ static const Case cases[] = {
     {"numbers-for-names", "1\t2\n3\t4\n", "1\t2\n3\t4\n", "Line 1 holds numbers"},
     {"one-column", "a\n1\n2\n", "a\n1\n2\n"},
     {"odd-cell", "a\n1.50\n2\n1O\n", "a\n1.50\n2\n1O\n", "“1O” on line 4"},
+    {"mostly-a-word", "a\nnull\nnull\n2\n", "a\nnull\nnull\n2\n", "“null” on line 2"},
+    {"mostly-words", "a\nx\ny\nz\n2\n", "a\nx\ny\nz\n2\n"},
+    {"sodium", "a\nK\nNa\n", "a\nK\nNA\n", "“Na” on line 3, which is read as a missing value"},
+    {"overflow", "a\n1\n1e999\n", "a\n1\nInf\n", "“1e999” on line 3, which is infinite"},
     {"codes", "a\n120\n007\n", "a\n120\n007\n", "“007” on line 3"},
     {"thousands", "a\tb\n1,234\t1\n56\t2\n", "a\tb\n1,234\t1\n56\t2\n", "“1,234” on line 2"},
     {"thousands-beside-commas", "a\tb\n1.230\t0,5\n", "a\tb\n1.230\t0.5\n", "“1.230” on line 2"},
@@ -153,22 +160,52 @@ static void test_nul_is_binary(void)
     assert_contains(error->message, "Line 2 holds binary data");
 }
 
-static void test_gzip(void)
+static void append_gzip_member(GByteArray *file, const char *text, size_t length)
 {
     g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-    char packed[256];
+    guint8 packed[256];
     gsize read = 0;
-    gsize length = 0;
+    gsize written = 0;
 
-    g_converter_convert(G_CONVERTER(gzip), CLEAN, strlen(CLEAN), packed, sizeof packed,
-                        G_CONVERTER_INPUT_AT_END, &read, &length, NULL);
-    g_autofree char *whole = write_file("whole.tsv.gz", packed, (gssize)length);
-    g_autofree char *cut = write_file("cut.tsv.gz", packed, (gssize)length - 12);
+    g_converter_convert(G_CONVERTER(gzip), text, length, packed, sizeof packed,
+                        G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
+    g_byte_array_append(file, packed, (guint)written);
+}
+
+/* As bgzip writes it: many members that end anywhere, and an empty last one. */
+static void test_gzip(void)
+{
+    g_autoptr(GString) text = g_string_new("a\tb\n");
+    g_autoptr(GByteArray) file = g_byte_array_new();
+
+    for (int i = 0; i < 2000; i++)
+        g_string_append_printf(text, "%d\tx\n", i);
+    for (size_t at = 0; at < text->len; at += 37)
+        append_gzip_member(file, text->str + at, MIN(37, text->len - at));
+    append_gzip_member(file, "", 0);
+
+    g_autofree char *whole = write_file("whole.tsv.gz", (const char *)file->data, file->len);
     g_autoptr(AditDataset) dataset = import_path(whole, NULL);
     g_autofree char *table = adit_table_to_tsv(dataset->table);
+    g_assert_cmpstr(table, ==, text->str);
 
-    g_assert_cmpstr(table, ==, CLEAN);
-    g_assert_null(import_path(cut, NULL));
+    for (guint lost = 1; lost < 20; lost += 6) {
+        g_autofree char *cut = write_file("cut.tsv.gz", (const char *)file->data, file->len - lost);
+        g_autoptr(GError) error = NULL;
+        g_assert_null(import_path(cut, &error));
+        assert_contains(error->message, "cut short");
+    }
+}
+
+static void test_categories_are_sorted(void)
+{
+    g_autoptr(AditDataset) dataset = import_text("a\nc10\nNA\nc2\nb\n", NULL);
+    g_autoptr(AditColumn) sorted =
+        adit_column_to_categorical(adit_table_get_column(dataset->table, 0), 3);
+
+    for (size_t row = 0; row < 4; row++)
+        g_assert_cmpint(adit_column_get_key(sorted, row), ==, ((int[]){2, ADIT_NO_KEY, 1, 0})[row]);
+    g_assert_cmpstr(adit_column_get_level(sorted, 2), ==, "c10");
 }
 
 static void test_options(void)
@@ -200,6 +237,7 @@ int main(int argc, char **argv)
     g_test_add_func("/import/records-span-buffers", test_records_span_buffers);
     g_test_add_func("/import/nul-is-binary", test_nul_is_binary);
     g_test_add_func("/import/gzip", test_gzip);
+    g_test_add_func("/import/sorted-categories", test_categories_are_sorted);
     g_test_add_func("/import/options", test_options);
     return g_test_run();
 }

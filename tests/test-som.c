@@ -256,10 +256,13 @@ static void test_start_on_distinct_random_rows(void)
 static void test_training_resumes_from_an_exported_codebook(void)
 {
     g_autoptr(AditDataset) dataset =
-        import_text("=a\tunit\thits\n1\t5\t2\n2\t3\t1\n4\t4\t9\n8\t1\t3\n9\t9\t4\n", NULL);
+        import_text("=a\tunit_x\thits\n1\t5\t2\n2\t3\t1\n4\t4\t9\n8\t1\t3\n9\t9\t4\n", NULL);
     g_autoptr(AditReport) half = run_som(dataset, "width=3 height=2 epochs=2 radius-start=1");
     g_autofree char *tsv = adit_table_to_tsv(get_table(half, "codebook"));
-    g_autofree char *path = write_file("codebook.tsv", tsv, -1);
+    g_auto(GStrv) lines = g_strsplit(tsv, "\n", -1);
+    g_autofree char *sorted_otherwise =
+        g_strjoin("\n", lines[0], lines[6], lines[2], lines[5], lines[1], lines[4], lines[3], NULL);
+    g_autofree char *path = write_file("codebook.tsv", sorted_otherwise, -1);
     g_autoptr(AditReport) resumed = run_som(dataset, "epochs=2 radius-start=1 init-from=%s", path);
     g_autoptr(AditReport) whole = run_som(dataset, "width=3 height=2 epochs=4 radius-start=1");
     g_auto(Matrix) actual = get_codebook(resumed);

@@ -6,7 +6,20 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
-gboolean adit_save(const char *path, const void *bytes, size_t length, GError **error)
+struct AditBundle {
+    char *folder;
+    char *hidden;
+};
+
+static gboolean fail_to_write(const char *path, const char *reason, GError **error)
+{
+    g_autofree char *shown = g_filename_display_name(path);
+
+    return adit_fail(error, ADIT_ERROR_OUTPUT, _("Cannot write “%s”: %s."), shown, reason);
+}
+
+static gboolean save_as(const char *path, const char *final_path, const void *bytes, size_t length,
+                        GError **error)
 {
     g_autoptr(GError) cause = NULL;
 
@@ -14,24 +27,90 @@ gboolean adit_save(const char *path, const void *bytes, size_t length, GError **
         return TRUE;
 
     /* GLib's message names its temporary file; the reason follows the last colon. */
-    g_autofree char *shown = g_filename_display_name(path);
     const char *reason = g_strrstr(cause->message, ": ");
-    return adit_fail(error, ADIT_ERROR_OUTPUT, _("Cannot write “%s”: %s."), shown,
-                     reason ? reason + 2 : cause->message);
+    return fail_to_write(final_path, reason ? reason + 2 : cause->message, error);
 }
 
-gboolean adit_save_prepare_folder(const char *path, GError **error)
+gboolean adit_save(const char *path, const void *bytes, size_t length, GError **error)
 {
-    g_autofree char *probe = g_build_filename(path, ".adit-XXXXXX", NULL);
-    int descriptor = g_mkdir_with_parents(path, 0777) == 0 ? g_mkstemp(probe) : -1;
+    return save_as(path, path, bytes, length, error);
+}
 
-    if (descriptor < 0) {
+AditBundle *adit_bundle_new(const char *folder, GError **error)
+{
+    g_autofree char *hidden = g_build_filename(folder, ".adit-XXXXXX", NULL);
+
+    if (g_mkdir_with_parents(folder, 0777) != 0 || !g_mkdtemp(hidden)) {
         const char *reason = g_strerror(errno);
-        g_autofree char *shown = g_filename_display_name(path);
-        return adit_fail(error, ADIT_ERROR_OUTPUT, _("Cannot write in the folder “%s”: %s."), shown,
-                         reason);
+        g_autofree char *shown = g_filename_display_name(folder);
+        adit_fail(error, ADIT_ERROR_OUTPUT, _("Cannot write in the folder “%s”: %s."), shown,
+                  reason);
+        return NULL;
     }
-    g_close(descriptor, NULL);
-    g_unlink(probe);
+    return g_memdup2(&(AditBundle){g_strdup(folder), g_steal_pointer(&hidden)}, sizeof(AditBundle));
+}
+
+static GPtrArray *list_names(const AditBundle *bundle)
+{
+    g_autoptr(GDir) folder = g_dir_open(bundle->hidden, 0, NULL);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));)
+        g_ptr_array_add(names, g_strdup(name));
+    return names;
+}
+
+void adit_bundle_free(AditBundle *bundle)
+{
+    g_autoptr(GPtrArray) names = list_names(bundle);
+
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(bundle->hidden, names->pdata[i], NULL);
+        g_unlink(path);
+    }
+    g_rmdir(bundle->hidden);
+    g_free(bundle->hidden);
+    g_free(bundle->folder);
+    g_free(bundle);
+}
+
+gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *suffix,
+                         const void *bytes, size_t length, GError **error)
+{
+    g_autofree char *name = g_strconcat(id, ".", suffix, NULL);
+    g_autofree char *path = g_build_filename(bundle->hidden, name, NULL);
+    g_autofree char *final_path = g_build_filename(bundle->folder, name, NULL);
+
+    return save_as(path, final_path, bytes, length, error);
+}
+
+static gboolean check_replaceable(const char *path, const char *data_path, GError **error)
+{
+    GStatBuf old;
+    GStatBuf data;
+
+    if (g_stat(path, &old) != 0)
+        return TRUE;
+    if (data_path && g_stat(data_path, &data) == 0 && old.st_dev == data.st_dev &&
+        old.st_ino == data.st_ino)
+        return fail_to_write(path, _("It holds the data. Choose another folder"), error);
+    return !S_ISDIR(old.st_mode) || fail_to_write(path, g_strerror(EISDIR), error);
+}
+
+gboolean adit_bundle_commit(const AditBundle *bundle, const char *data_path, GError **error)
+{
+    g_autoptr(GPtrArray) names = list_names(bundle);
+
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(bundle->folder, names->pdata[i], NULL);
+        if (!check_replaceable(path, data_path, error))
+            return FALSE;
+    }
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *from = g_build_filename(bundle->hidden, names->pdata[i], NULL);
+        g_autofree char *to = g_build_filename(bundle->folder, names->pdata[i], NULL);
+        if (g_rename(from, to) != 0)
+            return fail_to_write(to, g_strerror(errno), error);
+    }
     return TRUE;
 }

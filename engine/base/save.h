@@ -6,5 +6,17 @@
 /* Replaces a file in one step: after a failure, what was there is still whole. */
 gboolean adit_save(const char *path, const void *bytes, size_t length, GError **error);
 
-/* Makes a folder if need be, and fails unless files can be created in it. */
-gboolean adit_save_prepare_folder(const char *path, GError **error);
+/* Files that wait in a hidden folder, to take their places together or not at all. */
+typedef struct AditBundle AditBundle;
+
+/* Makes `folder` if need be, and fails unless files can be created in it. */
+AditBundle *adit_bundle_new(const char *folder, GError **error);
+void adit_bundle_free(AditBundle *bundle);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditBundle, adit_bundle_free)
+
+/* Adds the file `id`.`suffix`. Safe on any thread. */
+gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *suffix,
+                         const void *bytes, size_t length, GError **error);
+
+/* Refuses to replace the file `data_path`, which may be NULL. */
+gboolean adit_bundle_commit(const AditBundle *bundle, const char *data_path, GError **error);

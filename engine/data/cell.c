@@ -24,8 +24,10 @@ static AditCellKind read_word(const char *text, const char *unsigned_text, doubl
 
     if (is_one_of(unsigned_text, infinite)) {
         *value = INFINITY;
-        return ADIT_CELL_WHOLE;
+        return ADIT_CELL_INFINITE;
     }
+    if (g_str_equal(text, "Na") || g_str_equal(text, "Nan"))
+        return ADIT_CELL_MISSING_OR_NAME;
     return is_one_of(text, missing) ? ADIT_CELL_MISSING : ADIT_CELL_TEXT;
 }
 
@@ -71,6 +73,8 @@ static AditCellKind read_unsigned(const char *text, const char *start, double *v
 
     *value = is_plain && whole + decimals <= EXACT_DIGITS ? (double)digits / powers[decimals]
                                                           : convert(start, mark);
+    if (isinf(*value))
+        return ADIT_CELL_INFINITE;
     if (!mark)
         return is_plain && whole > 1 && *text == '0' ? ADIT_CELL_CODE : ADIT_CELL_WHOLE;
     if (is_plain && decimals == 3 && whole >= 1 && whole <= 3 && *start != '0')

@@ -3,9 +3,11 @@
 
 typedef enum {
     ADIT_CELL_MISSING,
+    ADIT_CELL_MISSING_OR_NAME, /* Na, Nan: taken as missing, but written as a name would be */
     ADIT_CELL_TEXT,
     ADIT_CELL_CODE,            /* 007: digits whose leading zero would be lost in a number */
-    ADIT_CELL_WHOLE,           /* 12, 1e5, Inf: no decimal mark */
+    ADIT_CELL_WHOLE,           /* 12, 1e5: no decimal mark */
+    ADIT_CELL_INFINITE,        /* Inf, 1e999 */
     ADIT_CELL_POINT,           /* 1.5 */
     ADIT_CELL_COMMA,           /* 1,5 */
     ADIT_CELL_POINT_OR_GROUPS, /* 1.234, where the point could also separate thousands */

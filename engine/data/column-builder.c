@@ -5,7 +5,7 @@
 #include "engine/base/memory.h"
 
 /* A column with more levels than this holds names, among which look-alikes are no surprise. */
-enum { LONGEST_QUOTED_CELL = 40, MOST_COMPARED_LEVELS = 256 };
+enum { LONGEST_QUOTED_CELL = 40, MOST_COMPARED_LEVELS = 256, MOST_WORDS_FOR_MISSING = 2 };
 
 void adit_column_builder_clear(AditColumnBuilder *builder)
 {
@@ -61,7 +61,7 @@ gboolean adit_column_builder_add(AditColumnBuilder *builder, const char *cell, s
     }
     if (builder->is_text)
         ((int32_t *)builder->cells)[builder->rows++] =
-            kind == ADIT_CELL_MISSING ? ADIT_NO_KEY : adit_levels_add(&builder->levels, cell);
+            kind < ADIT_CELL_TEXT ? ADIT_NO_KEY : adit_levels_add(&builder->levels, cell);
     else
         ((double *)builder->cells)[builder->rows++] = value;
     return TRUE;
@@ -104,6 +104,18 @@ static gboolean resembles_number(const char *text)
     return has_digit;
 }
 
+/* A few words among numbers, however often they occur, probably stand for missing ones. */
+static gboolean has_few_words(const AditColumnBuilder *builder)
+{
+    const GPtrArray *levels = builder->levels.names;
+    size_t words = 0;
+    double value = 0;
+
+    for (guint i = 0; i < levels->len && words <= MOST_WORDS_FOR_MISSING; i++)
+        words += adit_cell_read(levels->pdata[i], &value) == ADIT_CELL_TEXT;
+    return words <= MOST_WORDS_FOR_MISSING && words < levels->len;
+}
+
 static char *explain_text(const AditColumnBuilder *builder, const char *name)
 {
     const AditSighting *text = &builder->seen[ADIT_CELL_TEXT];
@@ -115,11 +127,31 @@ static char *explain_text(const AditColumnBuilder *builder, const char *name)
         return g_strdup_printf(_("Column “%s” is read as text, because “%s” on line %zu starts "
                                  "with a zero, as a code does."),
                                name, code->text, code->line);
-    if (count_numbers(builder) < text->count && !resembles_number(text->text))
+    if (count_numbers(builder) < text->count && !resembles_number(text->text) &&
+        !has_few_words(builder))
         return NULL;
     return g_strdup_printf(_("Column “%s” is read as text, because “%s” on line %zu is not a "
                              "plain number. Correct it, or write NA if it is missing."),
                            name, text->text, text->line);
+}
+
+char *adit_column_builder_explain(const AditColumnBuilder *builder, const char *name)
+{
+    const AditSighting *infinite = &builder->seen[ADIT_CELL_INFINITE];
+    const AditSighting *doubtful = &builder->seen[ADIT_CELL_MISSING_OR_NAME];
+
+    if (!builder->is_text)
+        return infinite->count == 0
+                   ? NULL
+                   : g_strdup_printf(_("Column “%s” has “%s” on line %zu, which is infinite."),
+                                     name, infinite->text, infinite->line);
+
+    char *reason = explain_text(builder, name);
+    if (reason || doubtful->count == 0)
+        return reason;
+    return g_strdup_printf(_("Column “%s” has “%s” on line %zu, which is read as a missing value. "
+                             "If it is a category, give it a longer name."),
+                           name, doubtful->text, doubtful->line);
 }
 
 char *adit_column_builder_find_look_alikes(const AditColumnBuilder *builder, const char *name)
@@ -152,7 +184,7 @@ char *adit_column_builder_settle(AditColumnBuilder *builder, const char *name,
                                  AditDecimalMark asked, AditDecimalMark in_file)
 {
     if (builder->is_text)
-        return explain_text(builder, name);
+        return NULL;
 
     AditDecimalMark mark = asked ? asked : adit_column_builder_get_mark(builder);
     const AditSighting *odd = find_other_mark(builder, mark ? mark : in_file);

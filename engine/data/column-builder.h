@@ -35,7 +35,7 @@ gboolean adit_column_builder_add(AditColumnBuilder *builder, const char *cell, s
                                  GError **error);
 
 /* Call after the last row, with the decimal mark that was asked for and the one that the rest of
- * the file uses. Returns a warning if the column holds numbers and yet is text, or NULL. */
+ * the file uses. Returns a warning if its marks make the column text, or NULL. */
 char *adit_column_builder_settle(AditColumnBuilder *builder, const char *name,
                                  AditDecimalMark asked, AditDecimalMark in_file);
 
@@ -44,6 +44,10 @@ AditDecimalMark adit_column_builder_get_mark(const AditColumnBuilder *builder);
 
 /* Empties a column that needs rereading, to take every cell as text. */
 void adit_column_builder_restart(AditColumnBuilder *builder);
+
+/* A warning if the column holds numbers and yet is text, or has a cell that may not be read as
+ * it was meant; or NULL. */
+char *adit_column_builder_explain(const AditColumnBuilder *builder, const char *name);
 
 /* A warning if two categories differ only in letter case, width or full stops, or NULL. */
 char *adit_column_builder_find_look_alikes(const AditColumnBuilder *builder, const char *name);

@@ -108,10 +108,37 @@ static guint place_among(const GArray *sorted, double value)
     return low;
 }
 
+static int compare_levels(const void *first, const void *second)
+{
+    return strverscmp(*(char *const *)first, *(char *const *)second);
+}
+
+static AditColumn *sort_levels(const AditColumn *column)
+{
+    const guint count = column->levels->len;
+    g_autofree char **names = g_memdup2(column->levels->pdata, count * sizeof(char *));
+    g_autofree int32_t *new_keys = g_new(int32_t, count);
+    int32_t *keys = g_new(int32_t, column->rows);
+    g_auto(AditLevels) sorted = {0};
+
+    adit_levels_init(&sorted);
+    if (count > 1)
+        qsort(names, count, sizeof(char *), compare_levels);
+    for (guint i = 0; i < count; i++)
+        adit_levels_add(&sorted, names[i]);
+    for (guint i = 0; i < count; i++)
+        new_keys[i] = adit_levels_add(&sorted, column->levels->pdata[i]);
+    for (size_t row = 0; row < column->rows; row++)
+        keys[row] = column->keys[row] == ADIT_NO_KEY ? ADIT_NO_KEY : new_keys[column->keys[row]];
+
+    g_autoptr(GBytes) bytes = g_bytes_new_take(keys, column->rows * sizeof *keys);
+    return adit_column_new_categorical(column->name, bytes, sorted.names);
+}
+
 AditColumn *adit_column_to_categorical(const AditColumn *column, size_t most_levels)
 {
     if (column->levels)
-        return column->levels->len <= most_levels ? adit_column_ref(column) : NULL;
+        return column->levels->len <= most_levels ? sort_levels(column) : NULL;
 
     g_autoptr(GArray) distinct = g_array_new(FALSE, FALSE, sizeof(double));
     for (size_t row = 0; row < column->rows; row++) {

@@ -31,8 +31,8 @@ AditColumn *adit_column_ref(const AditColumn *column);
 void adit_column_unref(AditColumn *column);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditColumn, adit_column_unref)
 
-/* The column with its distinct numbers as categories, in rising order; itself if it already is
- * categorical. NULL if there are more than `most_levels`. */
+/* The column with its distinct values as categories, in rising order: text by its bytes, but with
+ * c2 before c10. NULL if there are more than `most_levels`. */
 AditColumn *adit_column_to_categorical(const AditColumn *column, size_t most_levels);
 
 const char *adit_column_get_name(const AditColumn *column);

@@ -2,6 +2,7 @@
 #include "engine/data/import.h"
 
 #include "engine/base/error.h"
+#include "engine/data/gunzip.h"
 #include "engine/data/layout.h"
 
 enum { MOST_COLUMN_WARNINGS = 10, ROWS_PER_PROGRESS = 1024 };
@@ -46,6 +47,7 @@ static void clear_dataset(void *data)
 
     adit_table_unref(dataset->table);
     g_free(dataset->name);
+    g_free(dataset->path);
     g_ptr_array_unref(dataset->warnings);
 }
 
@@ -88,14 +90,10 @@ static gboolean open_reading(Import *import, GPtrArray *warnings, GError **error
         g_file_query_info(import->file, G_FILE_ATTRIBUTE_STANDARD_SIZE, 0, cancellable, NULL);
     reading->size = info ? g_file_info_get_size(info) : 0;
 
-    g_autoptr(GInputStream) stream = G_INPUT_STREAM(g_object_ref(reading->file_stream));
     g_autofree char *name = g_file_get_basename(import->file);
-    if (g_str_has_suffix(name, ".gz")) {
-        g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-        g_object_unref(stream);
-        stream =
-            g_converter_input_stream_new(G_INPUT_STREAM(reading->file_stream), G_CONVERTER(gzip));
-    }
+    GInputStream *raw = G_INPUT_STREAM(reading->file_stream);
+    g_autoptr(GInputStream) stream =
+        g_str_has_suffix(name, ".gz") ? adit_gunzip(raw) : g_object_ref(raw);
     reading->records = adit_records_new(stream, import->options->separator, cancellable);
     reading->layout =
         adit_layout_new(reading->records, import->options->has_header, warnings, error);
@@ -143,9 +141,11 @@ static gboolean read_all_columns(Import *import, GError **error)
     if (adit_layout_has_row_names(import->reading.layout))
         adit_column_builder_make_text(get_builder(import, 0));
 
-    return read_rows(import, all, &import->rows, error) &&
-           (import->rows > 0 ||
-            adit_fail(error, ADIT_ERROR_DATA, _("The file has a header, but no rows of data.")));
+    if (!read_rows(import, all, &import->rows, error))
+        return FALSE;
+    adit_layout_warn_of_empty_rows(import->reading.layout, import->warnings);
+    return import->rows > 0 ||
+           adit_fail(error, ADIT_ERROR_DATA, _("The file has a header, but no rows of data."));
 }
 
 /* A comma only if some column proves it and none proves a point. */
@@ -220,6 +220,7 @@ static AditTable *finish_table(Import *import)
 
     for (guint i = 0; i < import->builders->len; i++) {
         const char *name = adit_layout_get_name(import->reading.layout, i);
+        warn_of_column(import, adit_column_builder_explain(get_builder(import, i), name));
         warn_of_column(import, adit_column_builder_find_look_alikes(get_builder(import, i), name));
         g_ptr_array_add(columns, adit_column_builder_finish(get_builder(import, i), name));
     }
@@ -255,6 +256,7 @@ AditDataset *adit_import(GFile *file, const AditImportOptions *options, AditMoni
 
     AditDataset *dataset = adit_dataset_new(finish_table(&import), name);
     g_ptr_array_extend_and_steal(dataset->warnings, g_steal_pointer(&import.warnings));
+    dataset->path = g_file_get_path(file);
     dataset->import_seconds = adit_now() - start;
     return dataset;
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     AditTable *table;
     char *name;
+    char *path;          /* NULL unless it came from a local file */
     GPtrArray *warnings; /* what the importer assumed, or found odd */
     double import_seconds;
 } AditDataset;

@@ -2,6 +2,7 @@
 #include "engine/data/layout.h"
 
 #include "engine/base/error.h"
+#include "engine/base/format.h"
 #include "engine/data/cell.h"
 #include "engine/data/levels.h"
 
@@ -16,6 +17,8 @@ struct AditLayout {
     size_t header_line;
     gboolean has_row_names;
     AditLevels names;
+    size_t empty_rows;
+    size_t line_after_empty; /* the first of them */
 };
 
 static void clear_record(void *data)
@@ -38,7 +41,8 @@ static gboolean read_ahead(AditLayout *layout, GError **error)
         if (record.count > MOST_COLUMNS)
             return adit_fail(error, ADIT_ERROR_DATA, _("Line %zu has more than a million cells."),
                              record.line);
-        AditRecord copy = {g_new0(char *, record.count + 1), record.count, record.line};
+        AditRecord copy = record;
+        copy.cells = g_new0(char *, record.count + 1);
         for (size_t i = 0; i < record.count; i++)
             copy.cells[i] = g_strdup(record.cells[i]);
         g_array_append_val(layout->ahead, copy);
@@ -216,6 +220,9 @@ gboolean adit_layout_next_row(AditLayout *layout, AditRecord *row, GError **erro
     else if (!adit_records_next(layout->records, row, error))
         return FALSE;
 
+    if (layout->empty_rows == 0)
+        layout->line_after_empty = row->line;
+    layout->empty_rows += row->empty_before;
     if (row->count >= columns && count_filled(row) <= columns)
         return TRUE;
     return adit_fail(error, ADIT_ERROR_DATA,
@@ -226,4 +233,20 @@ gboolean adit_layout_next_row(AditLayout *layout, AditRecord *row, GError **erro
                                  "one cell for each column.",
                                  row->count),
                      row->line, row->count, layout->header_line, columns);
+}
+
+void adit_layout_warn_of_empty_rows(const AditLayout *layout, GPtrArray *warnings)
+{
+    if (layout->empty_rows > 0)
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf(g_dngettext(GETTEXT_PACKAGE,
+                                        "%s row with nothing in it, above line %zu, is skipped and "
+                                        "gets no row number. Write NA in it to keep it.",
+                                        "%s rows with nothing in them, the first above line %zu, "
+                                        "are skipped and get no row numbers. Write NA in them to "
+                                        "keep them.",
+                                        layout->empty_rows),
+                            adit_format_count(layout->empty_rows, ADIT_TEXT),
+                            layout->line_after_empty));
 }

@@ -21,3 +21,6 @@ gboolean adit_layout_has_row_names(const AditLayout *layout);
 
 /* The next row of data, with a cell for every column. FALSE at the end, or with `error` set. */
 gboolean adit_layout_next_row(AditLayout *layout, AditRecord *row, GError **error);
+
+/* Call after the last row. An empty row between others may have stood for missing values. */
+void adit_layout_warn_of_empty_rows(const AditLayout *layout, GPtrArray *warnings);

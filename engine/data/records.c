@@ -250,7 +250,7 @@ static void compose(char *cell)
 
 gboolean adit_records_next(AditRecords *records, AditRecord *record, GError **error)
 {
-    while (!records->at_end || records->position < records->length) {
+    for (size_t empty = 0; !records->at_end || records->position < records->length;) {
         Scan scan = scan_record(records, error);
         if (scan == SCAN_NEEDS_MORE && refill(records, error))
             continue;
@@ -266,13 +266,14 @@ gboolean adit_records_next(AditRecords *records, AditRecord *record, GError **er
                 compose(records->cells[i]);
             is_blank &= records->cells[i][0] == '\0';
         }
-        *record = (AditRecord){records->cells, records->count, records->line};
+        *record = (AditRecord){records->cells, records->count, records->line, empty};
         records->line += 1 + records->inner_breaks;
         if (!is_blank) {
             if (records->first_count <= 1)
                 records->first_count = records->count;
             return TRUE;
         }
+        empty += records->count == records->first_count;
     }
     return FALSE;
 }

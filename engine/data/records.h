@@ -9,7 +9,8 @@
 typedef struct {
     char **cells; /* valid UTF-8 without control characters, lent until the next record */
     size_t count;
-    size_t line; /* where it starts, from 1 */
+    size_t line;         /* where it starts, from 1 */
+    size_t empty_before; /* dropped records just above it that had as many cells, all empty */
 } AditRecord;
 
 typedef struct AditRecords AditRecords;

@@ -2,6 +2,7 @@
 #include "engine/data/table.h"
 
 #include "engine/base/error.h"
+#include "engine/data/levels.h"
 
 enum { MOST_LISTED_NAMES = 12 };
 
@@ -93,4 +94,14 @@ char *adit_columns_list_names(const GPtrArray *columns)
         g_string_append_printf(list, _(" and %s more"),
                                adit_format_count(columns->len - MOST_LISTED_NAMES, ADIT_TEXT));
     return g_string_free(list, FALSE);
+}
+
+char *adit_columns_find_free_name(const GPtrArray *columns, const char *name)
+{
+    g_auto(AditLevels) names = {0};
+
+    adit_levels_init(&names);
+    for (guint i = 0; i < columns->len; i++)
+        adit_levels_add(&names, adit_column_get_name(columns->pdata[i]));
+    return g_strdup(adit_levels_add_unique(&names, name));
 }

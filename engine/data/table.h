@@ -22,5 +22,8 @@ const AditColumn *adit_table_get_column(const AditTable *table, size_t index);
 /* NULL, with a message that lists the table's columns, if there is none of that name. */
 const AditColumn *adit_table_find(const AditTable *table, const char *name, GError **error);
 
+/* `name`, or if one of the columns has it, the first free one of name_2, name_3, … */
+char *adit_columns_find_free_name(const GPtrArray *columns, const char *name);
+
 /* The names of some columns, quoted, for a message: “a”, “b” and 12 more. */
 char *adit_columns_list_names(const GPtrArray *columns);

@@ -19,6 +19,7 @@ AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
 
     report->job = adit_job_dup(job);
     report->data_name = g_strdup(dataset->name);
+    report->data_path = g_strdup(dataset->path);
     report->title = g_strdup(_(adit_job_get_method(job)->label));
     report->summary = g_array_new(FALSE, FALSE, sizeof(AditSummaryItem));
     report->tables = g_array_new(FALSE, FALSE, sizeof(AditReportTable));
@@ -43,6 +44,7 @@ static void clear(void *data)
 
     adit_job_free(report->job);
     g_free(report->data_name);
+    g_free(report->data_path);
     g_free(report->title);
     g_array_unref(report->summary);
     g_array_unref(report->tables);

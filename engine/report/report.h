@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     AditJob *job;
     char *data_name;
+    char *data_path;        /* or NULL */
     char *title;            /* a few words, such as "Map 30 × 30" */
     GArray *summary;        /* of AditSummaryItem */
     GArray *tables;         /* of AditReportTable */

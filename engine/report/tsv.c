@@ -1,7 +1,6 @@
 /* Tables as tab-delimited text, and a report as a folder of such files. */
 #include "engine/report/views.h"
 
-#include "engine/base/save.h"
 #include "engine/data/cell.h"
 
 #include <string.h>
@@ -52,27 +51,26 @@ char *adit_table_to_tsv(const AditTable *table)
     return g_string_free(tsv, FALSE);
 }
 
-/* Takes `text`, and saves nothing if it is NULL. */
-static gboolean save_text(const char *folder, const char *id, const char *suffix, char *text,
-                          GError **error)
+/* Takes `text`, and adds nothing if it is NULL. */
+static gboolean add_text(const AditBundle *bundle, const char *id, const char *suffix, char *text,
+                         GError **error)
 {
-    g_autofree char *name = g_strconcat(id, suffix, NULL);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    gboolean is_saved = !text || adit_save(path, text, strlen(text), error);
+    gboolean is_added = !text || adit_bundle_add(bundle, id, suffix, text, strlen(text), error);
 
     g_free(text);
-    return is_saved;
+    return is_added;
 }
 
-gboolean adit_report_save_tables(const AditReport *report, const char *folder, GError **error)
+gboolean adit_report_bundle_tables(const AditReport *report, const AditBundle *bundle,
+                                   GError **error)
 {
     g_autoptr(AditTable) rows = adit_report_dup_rows(report);
 
     for (guint i = 0; i < report->tables->len; i++) {
         const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
-        if (!save_text(folder, entry->id, ".tsv", adit_table_to_tsv(entry->table), error))
+        if (!add_text(bundle, entry->id, "tsv", adit_table_to_tsv(entry->table), error))
             return FALSE;
     }
-    return save_text(folder, "rows", ".tsv", rows ? adit_table_to_tsv(rows) : NULL, error) &&
-           save_text(folder, "model", ".json", adit_report_to_model_json(report), error);
+    return add_text(bundle, "rows", "tsv", rows ? adit_table_to_tsv(rows) : NULL, error) &&
+           add_text(bundle, "model", "json", adit_report_to_model_json(report), error);
 }

@@ -1,6 +1,7 @@
 /* A report, or one of its tables, as text. */
 #pragma once
 
+#include "engine/base/save.h"
 #include "engine/report/report.h"
 
 enum { ADIT_REPORT_VERSION = 1, ADIT_MODEL_VERSION = 1 };
@@ -20,5 +21,6 @@ char *adit_table_to_tsv(const AditTable *table);
 /* Text as adit_table_to_tsv() spells it, before any quoting. */
 char *adit_tsv_defuse(const char *text);
 
-/* Saves each table as ID.tsv, the per-row outputs as rows.tsv and the model as model.json. */
-gboolean adit_report_save_tables(const AditReport *report, const char *folder, GError **error);
+/* Adds each table as ID.tsv, the per-row outputs as rows.tsv and the model as model.json. */
+gboolean adit_report_bundle_tables(const AditReport *report, const AditBundle *bundle,
+                                   GError **error);

@@ -85,6 +85,10 @@ JsonNode *adit_parameter_parse(const AditParameter *parameter, const char *text,
         adit_fail(error, ADIT_ERROR_USAGE, _("The value is not UTF-8 text."));
         return NULL;
     }
+    if (parameter->type == ADIT_PARAMETER_FILE && !*text) {
+        adit_fail(error, ADIT_ERROR_USAGE, _("The name of the file is empty."));
+        return NULL;
+    }
     if (parameter->type == ADIT_PARAMETER_INTEGER || parameter->type == ADIT_PARAMETER_REAL)
         return parse_number(parameter, text, error);
     if (parameter->type == ADIT_PARAMETER_COLUMNS)

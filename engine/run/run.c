@@ -25,6 +25,7 @@ static void report_rows(const AditRun *run)
     size_t used = run->selection->row_count;
     size_t dropped = adit_table_get_rows(run->table) - used;
 
+    adit_report_add_number(report, "inputs", N_("Inputs"), run->selection->inputs->len);
     adit_report_add_number(report, "rows_used", N_("Rows used"), (double)used);
     adit_report_add_number(report, "rows_dropped", N_("Rows left out"), (double)dropped);
     if (dropped > 0)

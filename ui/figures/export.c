@@ -145,7 +145,7 @@ gboolean adit_export_save(const AditFigure *figure, const AditExport *export, co
 typedef struct {
     const AditReport *report;
     const AditExport *export;
-    const char *folder;
+    const AditBundle *bundle;
     AditTeam *team;
 } Saving;
 
@@ -156,13 +156,13 @@ static void save_part(void *data, const AditTask *task)
     GError *failure = NULL;
 
     if (task->index == 0) {
-        adit_report_save_tables(saving->report, saving->folder, &failure);
+        adit_report_bundle_tables(saving->report, saving->bundle, &failure);
     } else {
         const AditFigure *figure = saving->report->figures->pdata[task->index - 1];
-        g_autofree char *name =
-            g_strconcat(figure->id, ".", adit_export_get_suffix(saving->export), NULL);
-        g_autofree char *path = g_build_filename(saving->folder, name, NULL);
-        adit_export_save(figure, saving->export, path, &failure);
+        g_autoptr(GBytes) bytes = adit_export_render(figure, saving->export, &failure);
+        if (bytes)
+            adit_bundle_add(saving->bundle, figure->id, adit_export_get_suffix(saving->export),
+                            g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &failure);
     }
     if (failure)
         adit_team_fail(saving->team, failure);
@@ -171,13 +171,15 @@ static void save_part(void *data, const AditTask *task)
 gboolean adit_export_save_report(const AditReport *report, const AditExport *export,
                                  const char *folder, GError **error)
 {
-    if (!adit_save_prepare_folder(folder, error))
+    g_autoptr(AditBundle) bundle = adit_bundle_new(folder, error);
+
+    if (!bundle)
         return FALSE;
 
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
     g_autoptr(AditTeam) team = adit_team_new(adit_job_get_size(report->job, "threads"), monitor);
 
     adit_team_run(team, 1 + report->figures->len, 0, save_part,
-                  &(Saving){report, export, folder, team});
-    return adit_team_check(team, error);
+                  &(Saving){report, export, bundle, team});
+    return adit_team_check(team, error) && adit_bundle_commit(bundle, report->data_path, error);
 }

@@ -22,10 +22,8 @@ static void describe_numbers(const AditMoments *moments, const char *name, doubl
     figures[MINIMUM] = moments->minimum;
     figures[MAXIMUM] = moments->maximum;
     if (moments->infinite > 0)
-        adit_report_warn(report,
-                         _("Column “%s” has infinite values, first in row %zu of the data. Its "
-                           "figures leave them out."),
-                         name, moments->first_infinite_row + 1);
+        adit_report_warn(report, _("The figures of column “%s” leave out its infinite values."),
+                         name);
 }
 
 static gboolean report(void *model, const AditRun *run, GError **error)

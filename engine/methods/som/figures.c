@@ -111,13 +111,16 @@ void adit_som_add_figures(const AditSom *som, const AditSomViews *views, AditRep
 
     AditFigure *coloured = describe_units(som, "clusters", _("Clusters"), _("Cluster"), clusters);
     coloured->map.regions = adit_column_ref(clusters);
+    if (adit_column_get_level_count(clusters) == 1 && !adit_job_is_set(report->job, "clusters"))
+        coloured->subtitle =
+            g_strdup(_("No ridge is clear. Try a larger map, or set the number of clusters."));
     g_ptr_array_add(figures, coloured);
 
     g_ptr_array_add(figures, describe_hits(som));
     if (som->majority) {
         AditFigure *classes = describe_units(som, "classes", _("Majority class"),
                                              adit_column_get_name(som->majority), som->majority);
-        classes->map.empty_word = _("no rows");
+        classes->map.empty_word = views->lacks_classes ? _("no rows with a class") : _("no rows");
         g_ptr_array_add(figures, classes);
     }
     add_planes(som, views->codebook, report);
@@ -129,10 +132,11 @@ void adit_som_add_figures(const AditSom *som, const AditSomViews *views, AditRep
 
     for (guint i = 0; i < figures->len; i++) {
         AditFigure *figure = figures->pdata[i];
-        figure->subtitle =
-            g_strdup_printf(som->lattice.toroidal ? _("%s · %zu × %zu units on a torus")
-                                                  : _("%s · %zu × %zu units"),
-                            report->data_name, som->lattice.width, som->lattice.height);
+        if (!figure->subtitle)
+            figure->subtitle =
+                g_strdup_printf(som->lattice.toroidal ? _("%s · %zu × %zu units on a torus")
+                                                      : _("%s · %zu × %zu units"),
+                                report->data_name, som->lattice.width, som->lattice.height);
         if (figure->kind == ADIT_FIGURE_MAP)
             figure->map.units = adit_table_ref(views->codebook);
     }

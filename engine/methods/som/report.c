@@ -1,10 +1,11 @@
 /* A trained and scored map as a report: its summary, tables, per-row outputs and model. */
 #include "engine/base/error.h"
-#include "engine/data/levels.h"
 #include "engine/methods/som/som.h"
 
 /* What the codebook and the per-row outputs both say about a unit, counting from 1. */
 enum { UNIT, UNIT_X, UNIT_Y, CLUSTER, LABELS };
+
+enum { MOST_UNITS_PER_ROW = 10 };
 
 static const char *const label_names[LABELS] = {"unit", "unit_x", "unit_y", "cluster"};
 
@@ -40,33 +41,34 @@ static void convert_input(void *data, const AditTask *task)
         adit_column_get_name(conversion->inputs->pdata[j]), values, som->units);
 }
 
-/* The inputs keep their names, and a column of ours that would clash with one is numbered. NULL
- * if the team stops. */
+/* Takes `column`. The inputs keep their names, so it is numbered if it would clash with one. */
+static void add_own_column(GPtrArray *columns, const GPtrArray *inputs, AditColumn *column)
+{
+    g_autofree char *name = adit_columns_find_free_name(inputs, adit_column_get_name(column));
+
+    g_ptr_array_add(columns, adit_column_rename(column, name));
+    adit_column_unref(column);
+}
+
+/* NULL if the team stops. */
 static AditTable *make_codebook(const AditSom *som, const int32_t *clusters, const AditRun *run,
                                 AditSomViews *views)
 {
     const GPtrArray *inputs = run->selection->inputs;
     g_autofree gpointer *converted = g_new0(gpointer, inputs->len);
     g_autoptr(GPtrArray) columns = adit_columns_new();
-    g_auto(AditLevels) names = {0};
-
-    adit_levels_init(&names);
-    for (guint j = 0; j < inputs->len; j++)
-        adit_levels_add(&names, adit_column_get_name(inputs->pdata[j]));
 
     for (size_t label = 0; label < LABELS; label++)
-        g_ptr_array_add(columns,
-                        adit_column_new_numeric(adit_levels_add_unique(&names, label_names[label]),
-                                                list_labels(som, clusters, label), som->units));
+        add_own_column(columns, inputs,
+                       adit_column_new_numeric(label_names[label],
+                                               list_labels(som, clusters, label), som->units));
     views->clusters = columns->pdata[CLUSTER];
-    g_ptr_array_add(columns, adit_column_new_numeric(
-                                 adit_levels_add_unique(&names, "hits"),
-                                 g_memdup2(som->hits, som->units * sizeof(double)), som->units));
+    add_own_column(columns, inputs,
+                   adit_column_new_numeric(
+                       "hits", g_memdup2(som->hits, som->units * sizeof(double)), som->units));
     if (som->majority)
-        g_ptr_array_add(columns, adit_column_rename(som->majority, adit_levels_add_unique(
-                                                                       &names, "majority_class")));
-    g_ptr_array_add(columns,
-                    adit_column_rename(views->heights, adit_levels_add_unique(&names, "u_height")));
+        add_own_column(columns, inputs, adit_column_rename(som->majority, "majority_class"));
+    add_own_column(columns, inputs, adit_column_rename(views->heights, "u_height"));
 
     gboolean is_done = adit_team_run(run->loop->team, inputs->len, 0, convert_input,
                                      &(Conversion){som, inputs, converted});
@@ -124,7 +126,7 @@ static void add_model(const AditSom *som, AditReport *report)
         json_object_set_string_member(report->model, *key, adit_job_get_text(report->job, *key));
 }
 
-static void add_summary(const AditSom *som, size_t clusters, size_t wanted, AditReport *report)
+static void add_summary(const AditSom *som, size_t clusters, AditReport *report)
 {
     g_free(report->title);
     report->title = g_strdup_printf(_("Map %zu × %zu"), som->lattice.width, som->lattice.height);
@@ -133,7 +135,18 @@ static void add_summary(const AditSom *som, size_t clusters, size_t wanted, Adit
     adit_report_add_number(report, "topographic_error", N_("Topographic error"),
                            som->topographic_error);
     adit_report_add_number(report, "clusters", N_("Clusters"), (double)clusters);
-    if (clusters < wanted)
+}
+
+static void warn_of_clusters(const AditSom *som, size_t clusters, size_t wanted, const AditRun *run)
+{
+    AditReport *report = run->report;
+
+    if (!wanted && som->units > MOST_UNITS_PER_ROW * run->loop->row_count)
+        adit_report_warn(
+            report,
+            _("The map has far more units than the table has rows, so single "
+              "rows may pass for clusters. Use a smaller map, or set the number of clusters."));
+    else if (clusters < wanted)
         adit_report_warn(report,
                          g_dngettext(GETTEXT_PACKAGE,
                                      "The U-Matrix has only %zu basin, so there are fewer "
@@ -164,7 +177,9 @@ gboolean adit_som_report(void *model, const AditRun *run, GError **error)
 
     AditTable *errors = make_errors(som);
     views.errors = errors;
-    add_summary(som, count, wanted, report);
+    views.lacks_classes = som->majority && adit_column_get_missing(run->selection->target) > 0;
+    add_summary(som, count, report);
+    warn_of_clusters(som, count, wanted, run);
     adit_report_add_table(report, "codebook", N_("Codebook"), ADIT_TABLE_MODEL, views.codebook);
     adit_report_add_table(report, "clusters", N_("Clusters"), ADIT_TABLE_DETAIL,
                           make_clusters(som, clusters, count));

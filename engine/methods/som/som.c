@@ -95,7 +95,8 @@ static const AditParameter parameters[] = {
      .type = ADIT_PARAMETER_FILE,
      .label = N_("Start file"),
      .help = N_("Start from a codebook: a row for each unit and a column for each input, such as "
-                "an exported codebook.tsv."),
+                "an exported codebook.tsv. To go on training it, choose its grid and topology "
+                "again, and a small first radius."),
      .is_rare = TRUE},
     {.key = "clusters",
      .type = ADIT_PARAMETER_INTEGER,
@@ -250,13 +251,16 @@ static AditSom *create(const AditRun *run, GError **error)
     som->epochs = adit_job_get_size(job, "epochs");
     som->radius_start = adit_job_get_number(job, "radius-start");
     som->radius_end = adit_job_get_number(job, "radius-end");
+    if (som->radius_end > som->radius_start)
+        adit_report_warn(run->report, _("The last radius is larger than the first, so the map gets "
+                                        "smoother as it trains, and fits the rows less."));
     som->epoch_errors = g_new0(double, som->epochs);
     som->codebook = adit_allocate(som->units, run->loop->input_count * sizeof(double), error);
     som->space = som->codebook ? adit_space_fit(run, error) : NULL;
     return som->space ? g_steal_pointer(&som) : NULL;
 }
 
-static gboolean train(AditSom *som, const AditTable *saved, const AditRun *run, GError **error)
+static gboolean train(AditSom *som, const AditSomStart *saved, const AditRun *run, GError **error)
 {
     const gboolean is_batch = adit_job_is(run->job, "training", "batch");
     const gboolean starts_on_axes = !saved && adit_job_is(run->job, "init", "pca");
@@ -281,16 +285,14 @@ static gboolean train(AditSom *som, const AditTable *saved, const AditRun *run, 
 
 static void *fit(const AditRun *run, GError **error)
 {
-    g_autoptr(AditTable) saved = NULL;
+    const gboolean has_file = adit_job_is_set(run->job, "init-from");
+    g_auto(AditSomStart) saved = {0};
 
-    if (adit_job_is_set(run->job, "init-from")) {
-        saved = adit_som_read_start(run->job, adit_team_get_monitor(run->loop->team), error);
-        if (!saved)
-            return NULL;
-    }
+    if (has_file && !adit_som_read_start(&saved, run, error))
+        return NULL;
 
     g_autoptr(AditSom) som = create(run, error);
-    return som && train(som, saved, run, error) ? g_steal_pointer(&som) : NULL;
+    return som && train(som, has_file ? &saved : NULL, run, error) ? g_steal_pointer(&som) : NULL;
 }
 
 const AditMethod adit_som_method = {

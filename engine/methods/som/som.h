@@ -35,8 +35,18 @@ static inline double adit_som_get_radius(const AditSom *som, double time)
 
 /* start.c: the codebook before training. */
 void adit_som_start_from_axes(AditSom *som, const AditPrincipalAxes *axes);
-AditTable *adit_som_read_start(AditJob *job, AditMonitor *monitor, GError **error);
-gboolean adit_som_start_from_table(AditSom *som, const AditTable *table, const GPtrArray *inputs,
+
+typedef struct {
+    AditTable *table;
+    size_t *units; /* of each row */
+} AditSomStart;
+
+void adit_som_start_clear(AditSomStart *start);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditSomStart, adit_som_start_clear)
+
+/* Also settles the job's width and height. */
+gboolean adit_som_read_start(AditSomStart *start, const AditRun *run, GError **error);
+gboolean adit_som_start_from_table(AditSom *som, const AditSomStart *start, const GPtrArray *inputs,
                                    GError **error);
 
 /* batch.c and sequential.c. `axes` may be NULL. */
@@ -66,6 +76,7 @@ typedef struct {
     const AditColumn *umatrix;
     const AditColumn *clusters;
     const AditTable *errors;
+    gboolean lacks_classes; /* in some rows */
 } AditSomViews;
 
 void adit_som_add_figures(const AditSom *som, const AditSomViews *views, AditReport *report);

@@ -31,25 +31,52 @@ void adit_som_start_from_axes(AditSom *som, const AditPrincipalAxes *axes)
     }
 }
 
-/* The side of the map that a saved codebook records in the given column, or 0. */
-static size_t read_side(const AditTable *table, const char *name)
+void adit_som_start_clear(AditSomStart *start)
 {
-    const AditColumn *column = adit_table_find(table, name, NULL);
-    const size_t units = adit_table_get_rows(table);
+    g_clear_pointer(&start->table, adit_table_unref);
+    g_free(start->units);
+}
 
-    if (!column || adit_column_get_type(column) != ADIT_COLUMN_NUMERIC)
-        return 0;
+/* The column in which an exported codebook has a coordinate of its units, or NULL. */
+static const AditColumn *find_coordinate(const AditTable *table, const GPtrArray *inputs,
+                                         const char *name)
+{
+    g_autofree char *exported = adit_columns_find_free_name(inputs, name);
+    const AditColumn *column = adit_table_find(table, exported, NULL);
 
-    double side = adit_column_get_number(column, units - 1);
-    return side >= 1 && side <= (double)units ? (size_t)side : 0;
+    return column && adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? column : NULL;
+}
+
+/* Gives each row the unit that its coordinates name, and finds the width that they imply. */
+static gboolean place_rows(AditSomStart *start, const AditColumn *across, const AditColumn *down,
+                           size_t *width, GError **error)
+{
+    const size_t units = adit_table_get_rows(start->table);
+    g_autofree gboolean *is_taken = g_new0(gboolean, units);
+    double widest = 1;
+
+    for (size_t row = 0; row < units; row++)
+        widest = fmax(widest, adit_column_get_number(across, row));
+    for (size_t row = 0; row < units; row++) {
+        double x = adit_column_get_number(across, row) - 1;
+        double y = adit_column_get_number(down, row) - 1;
+        double unit = y * widest + x;
+        if (!(x >= 0 && y >= 0 && x == floor(x) && y == floor(y) && unit < (double)units) ||
+            fmod((double)units, widest) != 0 || is_taken[(size_t)unit]++)
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("In the starting codebook, “%s” and “%s” do not name each unit of a "
+                               "map once. Remove them to take the rows in order."),
+                             adit_column_get_name(across), adit_column_get_name(down));
+        start->units[row] = (size_t)unit;
+    }
+    *width = (size_t)widest;
+    return TRUE;
 }
 
 /* Fills in the sides that the job leaves automatic, and checks the others. */
-static gboolean adopt_size(AditJob *job, const AditTable *table, GError **error)
+static gboolean adopt_size(AditJob *job, size_t units, size_t saved_width, GError **error)
 {
-    const size_t units = adit_table_get_rows(table);
-    const size_t saved_width = read_side(table, "unit_x");
-    const gboolean is_saved = saved_width > 0 && saved_width * read_side(table, "unit_y") == units;
+    const gboolean is_saved = saved_width > 0;
     size_t width = adit_job_get_size(job, "width");
     size_t height = adit_job_get_size(job, "height");
 
@@ -74,42 +101,63 @@ static gboolean adopt_size(AditJob *job, const AditTable *table, GError **error)
     return TRUE;
 }
 
-AditTable *adit_som_read_start(AditJob *job, AditMonitor *monitor, GError **error)
+gboolean adit_som_read_start(AditSomStart *start, const AditRun *run, GError **error)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(adit_job_get_text(job, "init-from"));
-    g_autoptr(AditDataset) dataset = adit_import(file, &ADIT_IMPORT_DEFAULTS, monitor, error);
+    const char *path = adit_job_get_text(run->job, "init-from");
 
-    return dataset && adopt_size(job, dataset->table, error) ? adit_table_ref(dataset->table)
-                                                             : NULL;
+    if (g_str_has_suffix(path, ".json"))
+        return adit_fail(
+            error, ADIT_ERROR_DATA,
+            _("A map starts from a table, such as the codebook.tsv beside a saved model."));
+
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(AditDataset) dataset =
+        adit_import(file, &ADIT_IMPORT_DEFAULTS, adit_team_get_monitor(run->loop->team), error);
+    if (!dataset)
+        return FALSE;
+
+    const size_t units = adit_table_get_rows(dataset->table);
+    const AditColumn *across = find_coordinate(dataset->table, run->selection->inputs, "unit_x");
+    const AditColumn *down = find_coordinate(dataset->table, run->selection->inputs, "unit_y");
+    size_t width = 0;
+
+    *start = (AditSomStart){adit_table_ref(dataset->table), g_new(size_t, units)};
+    for (size_t row = 0; row < units; row++)
+        start->units[row] = row;
+    return (!across || !down || place_rows(start, across, down, &width, error)) &&
+           adopt_size(run->job, units, width, error);
 }
 
-static gboolean read_column(AditSom *som, size_t j, const AditColumn *column, GError **error)
+static gboolean read_column(AditSom *som, const size_t *units, size_t j, const AditColumn *column,
+                            GError **error)
 {
     const char *name = adit_column_get_name(column);
 
     if (adit_column_get_type(column) != ADIT_COLUMN_NUMERIC)
         return adit_fail(error, ADIT_ERROR_DATA, _("Column “%s” holds text."), name);
-    for (size_t unit = 0; unit < som->units; unit++) {
-        double value = adit_axis_enter(&som->space->axes[j], adit_column_get_number(column, unit));
+    for (size_t row = 0; row < som->units; row++) {
+        double value = adit_axis_enter(&som->space->axes[j], adit_column_get_number(column, row));
         if (!(fabs(value) <= ADIT_PACKED_LIMIT))
             return adit_fail(error, ADIT_ERROR_DATA,
                              _("Column “%s” is missing in row %zu, or far outside the data."), name,
-                             unit + 1);
-        som->codebook[unit * som->space->columns + j] = value;
+                             row + 1);
+        som->codebook[units[row] * som->space->columns + j] = value;
     }
     return TRUE;
 }
 
-gboolean adit_som_start_from_table(AditSom *som, const AditTable *table, const GPtrArray *inputs,
+gboolean adit_som_start_from_table(AditSom *som, const AditSomStart *start, const GPtrArray *inputs,
                                    GError **error)
 {
+    const AditTable *table = start->table;
+
     for (guint j = 0; j < inputs->len; j++) {
         const char *name = adit_column_get_name(inputs->pdata[j]);
         g_autofree char *exported = adit_tsv_defuse(name);
         const AditColumn *column =
             adit_table_find(table, adit_table_find(table, exported, NULL) ? exported : name, error);
 
-        if (!column || !read_column(som, j, column, error)) {
+        if (!column || !read_column(som, start->units, j, column, error)) {
             g_prefix_error(error, "%s ", _("The starting codebook does not suit the data."));
             return FALSE;
         }
