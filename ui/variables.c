@@ -210,6 +210,7 @@ static void adit_variables_class_init(AditVariablesClass *class)
     gtk_widget_class_bind_template_child(widget, AditVariables, search);
     gtk_widget_class_bind_template_child(widget, AditVariables, list);
     gtk_widget_class_bind_template_callback(widget, refill_list);
+    gtk_widget_class_bind_template_callback(widget, gtk_menu_button_popdown);
     gtk_widget_class_bind_template_callback(widget, use_all);
     gtk_widget_class_bind_template_callback(widget, use_none);
     gtk_widget_class_bind_template_callback(widget, set_up_item);
@@ -220,4 +221,8 @@ static void adit_variables_init(AditVariables *self)
 {
     self->ignored = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
+
+    /* A menu button centres its child, and this one stands among drop-downs. */
+    GtkWidget *face = gtk_menu_button_get_child(GTK_MENU_BUTTON(self->inputs));
+    gtk_widget_set_halign(gtk_widget_get_parent(face), GTK_ALIGN_FILL);
 }
