@@ -115,6 +115,25 @@ static void test_every_figure_is_drawn(const void *data)
     }
 }
 
+static void test_same_tables_on_any_threads(const void *method)
+{
+    g_autoptr(AditDataset) wine = import_sample("wine.tsv");
+    g_autoptr(AditJob) job = adit_job_new(method);
+    g_autofree char *expected = NULL;
+
+    if (adit_job_find_parameter(job, "target"))
+        adit_job_set(job, "target", "class", NULL);
+    for (const int *threads = (const int[]){1, 2, 3, 7, 0}; *threads; threads++) {
+        adit_job_set_number(job, "threads", *threads);
+        g_autoptr(AditReport) report = try_job(wine, job, 1, NULL);
+        g_autofree char *json = adit_report_to_json(report);
+        const char *tables = strstr(json, "\"tables\"");
+
+        expected = expected ? expected : g_strdup(tables);
+        g_assert_cmpstr(tables, ==, expected);
+    }
+}
+
 static void test_degenerate_tables(const void *data)
 {
     static const char *const tables[] = {"a\tb\n1\t2\n",
@@ -190,6 +209,7 @@ int main(int argc, char **argv)
         {"limits", test_limits_are_held},
         {"examples", test_examples_parse},
         {"figures-and-shards", test_every_figure_is_drawn},
+        {"threads", test_same_tables_on_any_threads},
         {"degenerate-tables", test_degenerate_tables},
         {"cancel", test_cancel},
     };

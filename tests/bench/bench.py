@@ -34,18 +34,25 @@ def make_environment(threads: int) -> dict[str, str]:
     return environment | {"OMP_NUM_THREADS": str(threads), "MKL_NUM_THREADS": str(threads)}
 
 
-def run_adit(program: Path, case: Case, folder: Path, threads: int) -> Result:
-    """The median time of fitting and evaluating, from the raw table in memory."""
+def run_adit(program: Path, case: Case, folder: Path, thread_counts: list[int]) -> list[Result]:
+    """The median time of fitting and evaluating, from the raw table in memory.
+
+    The thread counts take turns, so that a busy spell of the machine slows them alike.
+    """
     command = [str(program), "som", str(folder / "table.tsv"), "--preset", "paper", "--json"]
-    command += ["--width", str(case.side), "--epochs", str(EPOCHS), "--threads", str(threads)]
-    reports = [
-        json.loads(subprocess.check_output(command, env=make_environment(threads)))
-        for _ in range(ADIT_REPEATS)
-    ]
-    seconds = statistics.median(r["timing"]["fit"] + r["timing"]["evaluate"] for r in reports)
-    units = np.array(reports[0]["tables"]["codebook"]["rows"])[:, -case.table.shape[1] :]
+    command += ["--width", str(case.side), "--epochs", str(EPOCHS), "--threads"]
+    seconds: dict[int, list[float]] = {threads: [] for threads in thread_counts}
+    for threads in thread_counts * ADIT_REPEATS:
+        output = subprocess.check_output([*command, str(threads)], env=make_environment(threads))
+        report = json.loads(output)
+        seconds[threads].append(report["timing"]["fit"] + report["timing"]["evaluate"])
+
+    units = np.array(report["tables"]["codebook"]["rows"])[:, -case.table.shape[1] :]
     codebook = (units - case.table.mean(axis=0)) / case.table.std(axis=0, ddof=1)
-    return Result(f"Adit, {reports[0]['kernels']}", threads, seconds, EPOCHS, codebook)
+    return [
+        Result(f"Adit, {report['kernels']}", threads, statistics.median(times), EPOCHS, codebook)
+        for threads, times in seconds.items()
+    ]
 
 
 def run_peer(peer: str, case: Case, folder: Path, threads: int, budget: float) -> Result:
@@ -83,10 +90,10 @@ def race(case: Case, folder: Path, arguments: argparse.Namespace) -> None:
 
     print(f"\n{case.title}: {rows:,} × {columns}, map {case.side} × {case.side}, {EPOCHS} epochs")
     print(f"  {'program':<18}{'threads':>8}{'seconds':>11}{'÷ Adit':>11}{'quant.':>10}{'topo.':>8}")
-    adit = run_adit(arguments.program, case, folder, arguments.threads)
-    print_result(adit, adit, case)
-    if arguments.threads > 1:
-        print_result(run_adit(arguments.program, case, folder, 1), adit, case)
+    ours = run_adit(arguments.program, case, folder, sorted({arguments.threads, 1}, reverse=True))
+    adit = ours[0]
+    for result in ours:
+        print_result(result, adit, case)
     for peer in () if arguments.no_peers else PEERS:
         print_result(run_peer(peer, case, folder, arguments.threads, arguments.budget), adit, case)
 
