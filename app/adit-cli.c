@@ -72,11 +72,13 @@ static gboolean dispatch(char **arguments, GError **error)
         return adit_fail(error, ADIT_ERROR_USAGE, _("Name a command."));
     if (g_str_equal(name, "--version"))
         return print("adit-cli " ADIT_VERSION "\n", error);
-    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name))
-        command.help = adit_help_list_commands();
-    else if (!adit_methods_find(name))
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+        g_autofree char *help = adit_help_list_commands();
+        return print(help, error);
+    }
+    if (!adit_methods_find(name))
         return adit_fail(error, ADIT_ERROR_USAGE, _("There is no command named “%s”."), name);
-    else if (!adit_command_parse(&command, adit_methods_find(name), arguments, error))
+    if (!adit_command_parse(&command, adit_methods_find(name), arguments, error))
         return FALSE;
     return command.help ? print(command.help, error) : execute(&command, error);
 }
