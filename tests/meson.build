@@ -22,6 +22,9 @@ foreach name : ['cli', 'clusters', 'figures', 'import', 'kernels', 'methods', 'r
     depends: adit_cli, env: test_environment, protocol: 'tap', suite: 'engine', timeout: 600)
 endforeach
 
+benchmark('limits', executable('bench-limits', 'bench/limits.c', dependencies: support),
+  timeout: 1800, verbose: true)
+
 atspi = dependency('atspi-2', include_type: 'system', required: false)
 if adwaita.found() and atspi.found()
   test('window', find_program('on-display'),
