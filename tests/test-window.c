@@ -103,11 +103,48 @@ static void test_failures_leave_everything_as_it_was(void)
     driver_close();
 }
 
+static void test_exports_replace_nothing_unasked(void)
+{
+    g_autofree char *earlier = write_file("map.png", "an earlier figure", -1);
+    g_autofree char *folder = g_path_get_dirname(earlier);
+    g_autofree char *taken = scratch_path("map");
+    g_autofree char *misnamed = scratch_path("map.jpg");
+    g_autofree char *codebook = scratch_path("iris-som-2/codebook.tsv");
+
+    driver_start(NULL);
+    driver_press("^Iris");
+    driver_expect_label("^150 rows, 5 columns$");
+    driver_press("^Run\\b");
+    driver_expect_label("^1  Map");
+
+    driver_press("^Export Figure…");
+    driver_key("^Export Figure$", "Return");
+    driver_choose_file("^Save Figure$", taken);
+    dismiss_message("^.map.png. exists");
+    g_autofree char *kept = read_file(earlier);
+    g_assert_cmpstr(kept, ==, "an earlier figure");
+
+    driver_press("^Export Figure…");
+    driver_press("^Save…");
+    driver_choose_file("^Save Figure$", misnamed);
+    driver_expect_label("^Saved .map.jpg.png");
+
+    for (int i = 1; i <= 2; i++) {
+        g_autofree char *saved = g_strdup_printf("^Results saved in .iris-som-%d", i);
+        driver_key("Adit$", "ctrl+shift+e");
+        driver_choose_file("^Choose Where", folder);
+        driver_expect_label(saved);
+    }
+    g_assert_true(g_file_test(codebook, G_FILE_TEST_IS_REGULAR));
+    driver_close();
+}
+
 static void start_endless_run(void)
 {
     driver_fill("^Epochs", "1000000");
     driver_press("^Run\\b");
     driver_expect_label("^Epoch [\\d,]+ of 1,000,000$");
+    driver_expect_label("^Running…$");
     driver_expect(ATSPI_ROLE_IMAGE, "^U-Matrix$");
 }
 
@@ -120,6 +157,7 @@ static void test_cancel_and_close_during_a_run(void)
     start_endless_run();
     driver_key("Adit$", "Escape");
     driver_expect_label("^Cancelled$");
+    driver_expect_label("^No Results Yet$");
     start_endless_run();
     driver_close();
 }
@@ -148,6 +186,7 @@ int main(int argc, char **argv)
     start_tests(&argc, &argv);
     g_test_add_func("/window/from-a-file-to-a-png", test_from_a_file_to_a_png);
     g_test_add_func("/window/failures-lose-nothing", test_failures_leave_everything_as_it_was);
+    g_test_add_func("/window/exports-replace-nothing", test_exports_replace_nothing_unasked);
     g_test_add_func("/window/cancel-and-close-during-a-run", test_cancel_and_close_during_a_run);
     g_test_add_func("/window/wide-table-and-recent-files", test_wide_table_and_recent_files);
     return g_test_run();

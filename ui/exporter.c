@@ -2,6 +2,7 @@
 #include "ui/exporter.h"
 
 #include "engine/base/error.h"
+#include "engine/run/job.h"
 #include "ui/background.h"
 #include "ui/field.h"
 #include "ui/figures/export.h"
@@ -80,18 +81,54 @@ static void announce(void *owner, void *data, void *texture, const GError *error
 
 static const AditWork exporting = {carry_out, announce, free_order, g_object_unref};
 
+/* A folder that does not exist yet, so that results neither replace files nor mix with them. */
+static char *name_new_folder(const char *parent, const AditReport *report)
+{
+    g_autofree char *stem = g_strndup(report->data_name, strcspn(report->data_name, "./"));
+    char *path = NULL;
+
+    for (guint number = 1; !path || g_file_test(path, G_FILE_TEST_EXISTS); number++) {
+        g_autofree char *name =
+            g_strdup_printf("%s-%s-%u", stem, adit_job_get_method(report->job)->id, number);
+        g_free(path);
+        path = g_build_filename(parent, name, NULL);
+    }
+    return path;
+}
+
+static char *complete_path(Order *order, const char *chosen, GError **error)
+{
+    if (!chosen) {
+        adit_fail(error, ADIT_ERROR_OUTPUT, _("Choose a place on a mounted drive."));
+        return NULL;
+    }
+    if (order->report)
+        return name_new_folder(chosen, order->report);
+    if (adit_export_follow_suffix(&order->export, chosen))
+        return g_strdup(chosen);
+
+    /* The chooser has asked about replacing the name that was typed, but not this one. */
+    g_autofree char *path = g_strconcat(chosen, ".", adit_export_get_suffix(&order->export), NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&path);
+
+    g_autofree char *name = g_filename_display_basename(path);
+    adit_fail(error, ADIT_ERROR_OUTPUT, _("“%s” exists. To replace it, type its whole name."),
+              name);
+    return NULL;
+}
+
 static void on_place_chosen(void *parent, GFile *file)
 {
     AditExporter *self = g_object_get_data(parent, "exporter");
+    g_autoptr(GError) error = NULL;
     Order *order = &self->order;
 
-    if (!g_file_peek_path(file)) {
-        adit_alert(parent, _("The Export Failed"), _("Choose a place on a mounted drive."));
+    order->path = complete_path(order, g_file_peek_path(file), &error);
+    if (error) {
+        announce(self, order, NULL, error);
         return;
     }
-    order->path = g_file_get_path(file);
-    if (order->figure)
-        adit_export_follow_suffix(&order->export, order->path);
     adit_background_start(self, &exporting, g_memdup2(order, sizeof *order));
     *order = (Order){0};
 }
@@ -136,6 +173,7 @@ void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->bare),
                                 can_be_bare ? _("Only the cells, as large as fits in this size")
                                             : _("Only a figure of a single map has a bare image."));
+    gtk_window_set_focus(GTK_WINDOW(self), gtk_window_get_default_widget(GTK_WINDOW(self)));
     gtk_window_present(GTK_WINDOW(self));
 }
 
@@ -151,7 +189,7 @@ void adit_exporter_save_report(AditExporter *self, const AditReport *report)
     clear_order(&self->order);
     self->order = (Order){.report = adit_report_ref(report), .export = adit_export_get_defaults()};
     adit_choose_file(get_parent(self), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                     _("Choose a Folder for the Results"), NULL, on_place_chosen);
+                     _("Choose Where to Make the Folder"), NULL, on_place_chosen);
 }
 
 AditExporter *adit_exporter_new(GtkWindow *parent)

@@ -12,7 +12,7 @@ struct _AditResults {
     AdwBin parent;
     const AditReport *report; /* owned by its row of the list */
     guint run_count;
-    gboolean is_previewing;
+    GtkWidget *live_row; /* of the run under way, which has a figure and no report */
     gboolean is_updating;
     GtkDropDown *figures;
 
@@ -24,7 +24,7 @@ struct _AditResults {
     AditFigureView *figure_view;
     AditTableView *table_view;
     GtkWidget *footer;
-    GtkFlowBox *summary;
+    GtkBox *summary;
     GtkBox *tables;
 };
 
@@ -32,7 +32,7 @@ G_DEFINE_FINAL_TYPE(AditResults, adit_results, ADW_TYPE_BIN)
 
 const AditReport *adit_results_get_report(AditResults *self)
 {
-    return self->is_previewing ? NULL : self->report;
+    return self->report;
 }
 
 const AditFigure *adit_results_get_figure(AditResults *self)
@@ -47,7 +47,10 @@ static void show_figure(AditResults *self)
 {
     if (self->is_updating)
         return;
-    adit_figure_view_show(self->figure_view, adit_results_get_figure(self));
+    adit_figure_view_show(self->figure_view,
+                          self->live_row && !self->report
+                              ? g_object_get_data(G_OBJECT(self->live_row), "figure")
+                              : adit_results_get_figure(self));
     g_signal_emit_by_name(self, "changed");
 }
 
@@ -69,10 +72,7 @@ static void list_figures(AditResults *self)
 
 static void list_summary(AditResults *self)
 {
-    GtkWidget *box = GTK_WIDGET(self->summary);
-
-    while (gtk_widget_get_first_child(box))
-        gtk_flow_box_remove(self->summary, gtk_widget_get_first_child(box));
+    adit_box_clear(self->summary);
     for (guint i = 0; i < self->report->summary->len; i++) {
         const AditSummaryItem *item = &g_array_index(self->report->summary, AditSummaryItem, i);
         GtkWidget *pair = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
@@ -82,8 +82,7 @@ static void list_summary(AditResults *self)
         gtk_box_append(GTK_BOX(pair), name);
         gtk_box_append(GTK_BOX(pair),
                        adit_label_new(adit_summary_format(item, ADIT_TEXT), "heading"));
-        gtk_flow_box_append(self->summary, pair);
-        gtk_widget_set_focusable(gtk_widget_get_parent(pair), FALSE);
+        gtk_box_append(self->summary, pair);
     }
 }
 
@@ -137,7 +136,7 @@ static void show_page(AditResults *self)
 {
     const AditReport *report = adit_results_get_report(self);
 
-    gtk_stack_set_visible_child_name(self->stack, report || self->is_previewing ? "runs" : "empty");
+    gtk_stack_set_visible_child_name(self->stack, report || self->live_row ? "runs" : "empty");
     gtk_widget_set_visible(self->figure_area, !report || report->figures->len > 0);
     gtk_widget_set_visible(GTK_WIDGET(self->table_view), FALSE);
     gtk_widget_set_visible(GTK_WIDGET(self->toolbar), report != NULL);
@@ -159,18 +158,43 @@ static void on_run_selected(AditResults *self, GtkListBoxRow *row)
     if (!row)
         return;
     self->report = g_object_get_data(G_OBJECT(row), "report");
-    self->is_previewing = FALSE;
     show_page(self);
+}
+
+static GtkWidget *add_row(AditResults *self, GtkWidget *child)
+{
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", child, NULL);
+
+    gtk_list_box_prepend(self->runs, row);
+    return row;
 }
 
 void adit_results_preview(AditResults *self, const AditFigure *figure)
 {
-    if (self->is_previewing != (figure != NULL)) {
-        self->is_previewing = figure != NULL;
-        show_page(self);
+    const gboolean is_first = !self->live_row;
+
+    if (is_first) {
+        self->live_row = add_row(self, adit_line_new(_("Running…"), "heading"));
+        adit_widget_describe(self->live_row, _("Running…"), _("Watch the run under way"));
     }
-    if (figure)
+    g_object_set_data_full(G_OBJECT(self->live_row), "figure", adit_figure_ref(figure),
+                           (GDestroyNotify)adit_figure_unref);
+    if (is_first)
+        gtk_list_box_select_row(self->runs, GTK_LIST_BOX_ROW(self->live_row));
+    else if (!self->report)
         adit_figure_view_show(self->figure_view, figure);
+}
+
+void adit_results_end_preview(AditResults *self)
+{
+    if (!self->live_row)
+        return;
+    gtk_list_box_remove(self->runs, g_steal_pointer(&self->live_row));
+    if (self->report)
+        return;
+    gtk_list_box_select_row(self->runs, gtk_list_box_get_row_at_index(self->runs, 0));
+    if (!self->report)
+        show_page(self);
 }
 
 /* The settings that had an effect, one on each line. */
@@ -196,8 +220,8 @@ static char *describe_job(const AditJob *job)
 
 void adit_results_add(AditResults *self, const AditReport *report)
 {
-    GtkWidget *row = gtk_list_box_row_new();
     GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 1);
+    GtkWidget *row = add_row(self, lines);
     g_autofree char *title = g_strdup_printf("%u  %s", ++self->run_count, report->title);
     g_autofree char *settings = describe_job(report->job);
 
@@ -210,9 +234,8 @@ void adit_results_add(AditResults *self, const AditReport *report)
     adit_widget_describe(row, title, settings);
     g_object_set_data_full(G_OBJECT(row), "report", adit_report_ref(report),
                            (GDestroyNotify)adit_report_unref);
-    gtk_list_box_row_set_child(GTK_LIST_BOX_ROW(row), lines);
-    gtk_list_box_prepend(self->runs, row);
     gtk_list_box_select_row(self->runs, GTK_LIST_BOX_ROW(row));
+    adit_results_end_preview(self);
 }
 
 void adit_results_zoom(AditResults *self, double factor)
@@ -254,7 +277,7 @@ static void adit_results_init(AditResults *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->figures = GTK_DROP_DOWN(adit_drop_down_new());
-    gtk_widget_set_size_request(GTK_WIDGET(self->figures), 240, -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self->figures), 220, -1);
     adit_widget_describe(self->figures, _("Figure"), _("Choose the figure to show"));
     g_signal_connect_swapped(self->figures, "notify::selected", G_CALLBACK(show_figure), self);
     gtk_box_prepend(self->toolbar, GTK_WIDGET(self->figures));

@@ -12,8 +12,9 @@ G_DECLARE_FINAL_TYPE(AditResults, adit_results, ADIT, RESULTS, AdwBin)
 /* Adds a run, and selects it. */
 void adit_results_add(AditResults *self, const AditReport *report);
 
-/* Shows a live figure in place of the selected run; NULL goes back to that. */
+/* Sets the live figure of the run under way. The first one adds that run, and selects it. */
 void adit_results_preview(AditResults *self, const AditFigure *figure);
+void adit_results_end_preview(AditResults *self);
 
 /* What is on show, or NULL; never a live figure. */
 const AditReport *adit_results_get_report(AditResults *self);

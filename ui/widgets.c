@@ -94,13 +94,22 @@ void adit_alert(void *widget, const char *heading, const char *body)
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+/* Where the next file chooser starts. */
+static GFile *last_folder;
+
 static void on_file_response(GtkNativeDialog *dialog, int response, GtkWidget *widget)
 {
     const AditChosenFunc *chosen = g_object_get_data(G_OBJECT(dialog), "chosen");
     g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog));
 
-    if (response == GTK_RESPONSE_ACCEPT && file)
-        (*chosen)(widget, file);
+    if (response != GTK_RESPONSE_ACCEPT || !file)
+        return;
+    g_clear_object(&last_folder);
+    last_folder = gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog)) ==
+                          GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                      ? g_object_ref(file)
+                      : g_file_get_parent(file);
+    (*chosen)(widget, file);
 }
 
 static void add_filter(GtkFileChooser *chooser, const char *name, const char *const *patterns)
@@ -125,6 +134,8 @@ void adit_choose_file(void *widget, GtkFileChooserAction action, const char *tit
         add_filter(GTK_FILE_CHOOSER(dialog), _("Tab-delimited text"),
                    (const char *[]){"*.tsv", "*.txt", "*.tab", "*.dat", "*.gz", NULL});
     }
+    if (last_folder)
+        gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), last_folder, NULL);
     if (name)
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), name);
     g_object_set_data_full(G_OBJECT(dialog), "chosen", g_memdup2(&chosen, sizeof chosen), g_free);

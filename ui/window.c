@@ -48,8 +48,6 @@ static void on_progressed(AditWindow *self, const char *text, double fraction)
 /* The first live figure brings the results forward. After that the user may look elsewhere. */
 static void on_previewed(AditWindow *self, const AditFigure *figure)
 {
-    if (self->has_previewed && adit_results_get_report(self->results))
-        return;
     if (!self->has_previewed)
         adw_view_stack_set_visible_child_name(self->views, "results");
     self->has_previewed = TRUE;
@@ -96,7 +94,7 @@ static void on_stopped(AditWindow *self, const char *heading, const GError *erro
     const gboolean is_cancelled = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
     gtk_label_set_text(self->status, is_cancelled ? _("Cancelled") : _("Failed"));
-    adit_results_preview(self->results, NULL);
+    adit_results_end_preview(self->results);
     if (!is_cancelled)
         adit_alert(self, heading, error->message);
 }

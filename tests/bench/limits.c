@@ -14,10 +14,8 @@ typedef struct {
 } Case;
 
 static const Case cases[] = {
-    {513455, 362, "width=30 epochs=3"},
-    {513455, 362, "width=5 epochs=1 training=sequential"},
-    {435000, 9, "width=100 epochs=20"},
-    {43500, 9, "width=500 epochs=3"},
+    {513455, 362, "width=30 epochs=3"}, {513455, 362, "width=5 epochs=1 training=sequential"},
+    {435000, 9, "width=100 epochs=20"}, {43500, 9, "width=500 epochs=3"},
     {56, 12625, "width=30 epochs=3"},
 };
 

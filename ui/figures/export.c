@@ -66,7 +66,7 @@ AditExport adit_export_get_defaults(void)
     return export;
 }
 
-void adit_export_follow_suffix(AditExport *export, const char *path)
+gboolean adit_export_follow_suffix(AditExport *export, const char *path)
 {
     const char *dot = strrchr(path, '.');
     g_autofree char *suffix = g_ascii_strdown(dot ? dot + 1 : "", -1);
@@ -74,6 +74,7 @@ void adit_export_follow_suffix(AditExport *export, const char *path)
 
     if (format >= 0)
         export->format = (AditFormat)format;
+    return format >= 0;
 }
 
 const char *adit_export_get_suffix(const AditExport *export)

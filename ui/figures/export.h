@@ -25,8 +25,8 @@ void adit_export_set(AditExport *export, const AditParameter *parameter, JsonNod
 
 const char *adit_export_get_suffix(const AditExport *export);
 
-/* Switches to the format that a file's name ends in, if it ends in one. */
-void adit_export_follow_suffix(AditExport *export, const char *path);
+/* Switches to the format that a file's name ends in, and says whether it ends in one. */
+gboolean adit_export_follow_suffix(AditExport *export, const char *path);
 
 GBytes *adit_export_render(const AditFigure *figure, const AditExport *export, GError **error);
 gboolean adit_export_save(const AditFigure *figure, const AditExport *export, const char *path,
