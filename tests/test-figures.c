@@ -33,6 +33,20 @@ static void test_bare_image_is_the_matrix(void)
     }
 }
 
+/* The colour scale has no white, so a pixel without colour is the page showing through. */
+static void test_cells_leave_no_seams(gconstpointer settings)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autoptr(AditReport) report = run_som(iris, "width=100 epochs=2 %s", (const char *)settings);
+
+    for (int side = 535; side < 541; side++) {
+        g_autoptr(Picture) picture = picture_of_figure(
+            get_figure(report, "umatrix_colour"), &(AditExport){ADIT_FORMAT_PNG, side, side, TRUE});
+        const AditBox inside = {10, 10, side - 20, cairo_image_surface_get_height(picture) - 20};
+        g_assert_cmpfloat_with_epsilon(picture_measure(picture, &inside).coloured, 1, 1e-9);
+    }
+}
+
 static void test_outliers_do_not_blacken_shuttle(void)
 {
     g_autoptr(AditDataset) shuttle = import_sample("shuttle.tsv");
@@ -156,6 +170,9 @@ int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
     g_test_add_func("/figures/bare-image-is-the-matrix", test_bare_image_is_the_matrix);
+    g_test_add_data_func("/figures/no-seams/rectangular", "", test_cells_leave_no_seams);
+    g_test_add_data_func("/figures/no-seams/hexagonal", "grid=hexagonal",
+                         test_cells_leave_no_seams);
     g_test_add_func("/figures/outliers-do-not-blacken", test_outliers_do_not_blacken_shuttle);
     g_test_add_func("/figures/borders-follow-the-clusters", test_borders_follow_the_clusters);
     g_test_add_func("/figures/located-is-picked", test_what_is_located_is_picked);

@@ -95,7 +95,7 @@ static void test_failures_leave_everything_as_it_was(void)
     open_file(ragged);
     dismiss_message("^<b>&.tsv: Line 3 has 1 cell");
 
-    driver_fill("^Width", "5");
+    driver_fill("^Width", " 5 ");
     driver_press("^Run\\b");
     driver_expect_label("^2  Map 5 × 5$");
     driver_expect_label("^1  Map 24 × 24$");

@@ -36,8 +36,9 @@ char *adit_parameter_join_choices(const AditParameter *parameter, const char *se
     return g_string_free(list, FALSE);
 }
 
-static JsonNode *parse_number(const AditParameter *parameter, const char *text, GError **error)
+static JsonNode *parse_number(const AditParameter *parameter, const char *typed, GError **error)
 {
+    g_autofree char *text = g_strstrip(g_strdup(typed));
     gboolean is_whole = parameter->type == ADIT_PARAMETER_INTEGER;
     char *end = NULL;
     double number = g_ascii_strtod(text, &end);

@@ -135,12 +135,11 @@ void adit_cells_paint(const AditMap *map, const AditPanel *panel, AditBox box, A
     find_visible(low.y, high.y, place_cell(map, 0, 1).y, count_cells(map, map->lattice.height),
                  &top, &bottom);
 
-    /* An image needs no more cells than pixels. In a vector file cells overlap a little, or
-     * viewers show the background through their seams. */
+    /* An image needs no more cells than pixels. Cells overlap a little, or the background shows
+     * through their seams: in an image where edges are rounded, and wherever a viewer smooths. */
     const size_t stride = is_image ? (size_t)fmax(1, fmin(pixel.x, pixel.y) / pitch) : 1;
-    const double half_width = stride > 1
-                                  ? (double)stride * pitch
-                                  : pitch / 2 + (is_image ? 0 : fmin(pixel.x / 2, pitch / 8));
+    const double overlap = is_image ? pixel.x / 50 : fmin(pixel.x / 2, pitch / 8);
+    const double half_width = stride > 1 ? (double)stride * pitch : pitch / 2 + overlap;
     const gboolean is_hexagon = map->lattice.hexagonal && (!is_image || pitch > 2 * pixel.x);
 
     for (size_t down = top; down < bottom; down += stride) {

@@ -33,7 +33,9 @@ void adit_som_publish(const AditSom *som, size_t epochs_done, AditTeam *team)
 
     AditFigure *figure =
         describe_distances(som, "umatrix", _("U-Matrix"), umatrix, ADIT_PALETTE_GREY);
-    figure->subtitle = g_strdup_printf(_("Training: %zu of %zu epochs"), epochs_done, som->epochs);
+    figure->subtitle =
+        g_strdup_printf(_("Training: %s of %s epochs"), adit_format_count(epochs_done, ADIT_TEXT),
+                        adit_format_count(som->epochs, ADIT_TEXT));
     adit_monitor_publish(monitor, figure);
 }
 
