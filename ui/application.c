@@ -23,7 +23,7 @@ static void new_window(GSimpleAction *action, GVariant *parameter, void *applica
     present_window(application);
 }
 
-/* Closing the windows, rather than quitting, lets runs stop and exports finish. */
+/* Closing the windows, rather than quitting, stops their runs and spares their exports. */
 static void quit(GSimpleAction *action, GVariant *parameter, void *application)
 {
     g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));

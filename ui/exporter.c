@@ -19,6 +19,7 @@ typedef struct {
 struct _AditExporter {
     AdwWindow parent;
     Order order;
+    int under_way;
     AditField *fields[ADIT_EXPORT_HEIGHT + 1];
 
     GtkSizeGroup *labels;
@@ -62,12 +63,29 @@ static void *carry_out(void *data, GError **error)
     return NULL;
 }
 
+static void count_exports(AditExporter *self, int change)
+{
+    self->under_way += change;
+    g_signal_emit_by_name(self, "busy-changed");
+}
+
+gboolean adit_exporter_is_busy(AditExporter *self)
+{
+    return self->under_way > 0;
+}
+
+static void show_failure(AditExporter *self, const GError *error)
+{
+    adit_alert(get_parent(self), _("The Export Failed"), error->message);
+}
+
 static void announce(void *owner, void *data, void *texture, const GError *error)
 {
     const Order *order = data;
 
+    count_exports(owner, -1);
     if (error) {
-        adit_alert(get_parent(owner), _("The Export Failed"), error->message);
+        show_failure(owner, error);
     } else if (texture) {
         gdk_clipboard_set_texture(gtk_widget_get_clipboard(owner), texture);
         g_signal_emit_by_name(owner, "exported", _("Figure copied"));
@@ -79,7 +97,15 @@ static void announce(void *owner, void *data, void *texture, const GError *error
     }
 }
 
-static const AditWork exporting = {carry_out, announce, free_order, g_object_unref};
+/* Takes what `order` holds. */
+static void start(AditExporter *self, Order *order)
+{
+    static const AditWork work = {carry_out, announce, free_order, g_object_unref};
+
+    count_exports(self, 1);
+    adit_background_start(self, &work, g_memdup2(order, sizeof *order));
+    *order = (Order){0};
+}
 
 /* A folder that does not exist yet, so that results neither replace files nor mix with them. */
 static char *name_new_folder(const char *parent, const AditReport *report)
@@ -126,11 +152,10 @@ static void on_place_chosen(void *parent, GFile *file)
 
     order->path = complete_path(order, g_file_peek_path(file), &error);
     if (error) {
-        announce(self, order, NULL, error);
+        show_failure(self, error);
         return;
     }
-    adit_background_start(self, &exporting, g_memdup2(order, sizeof *order));
-    *order = (Order){0};
+    start(self, order);
 }
 
 static gboolean read_form(AditExporter *self, AditExport *export, GError **error)
@@ -173,6 +198,7 @@ void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->bare),
                                 can_be_bare ? _("Only the cells, as large as fits in this size")
                                             : _("Only a figure of a single map has a bare image."));
+    gtk_widget_hide(GTK_WIDGET(self->problem));
     gtk_window_set_focus(GTK_WINDOW(self), gtk_window_get_default_widget(GTK_WINDOW(self)));
     gtk_window_present(GTK_WINDOW(self));
 }
@@ -181,7 +207,7 @@ void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure)
 {
     Order order = {.figure = adit_figure_ref(figure), .export = adit_export_get_defaults()};
 
-    adit_background_start(self, &exporting, g_memdup2(&order, sizeof order));
+    start(self, &order);
 }
 
 void adit_exporter_save_report(AditExporter *self, const AditReport *report)
@@ -213,6 +239,8 @@ static void adit_exporter_class_init(AditExporterClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     g_signal_new("exported", ADIT_TYPE_EXPORTER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_STRING);
+    g_signal_new("busy-changed", ADIT_TYPE_EXPORTER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_Escape, 0, "window.close", NULL);
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/exporter.ui"));
     gtk_widget_class_bind_template_child(widget, AditExporter, labels);

@@ -1,5 +1,5 @@
 /* A window's exports: asks how and where, and does the work on another thread. It remembers the
- * last choices, and emits "exported" (const char *message) after each success. */
+ * last choices, emits "exported" (const char *message) after each success, and "busy-changed". */
 #pragma once
 
 #include "engine/report/report.h"
@@ -10,6 +10,7 @@
 G_DECLARE_FINAL_TYPE(AditExporter, adit_exporter, ADIT, EXPORTER, AdwWindow)
 
 AditExporter *adit_exporter_new(GtkWindow *parent);
+gboolean adit_exporter_is_busy(AditExporter *self);
 
 void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure);
 void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure);

@@ -224,8 +224,10 @@ void adit_results_add(AditResults *self, const AditReport *report)
     GtkWidget *row = add_row(self, lines);
     g_autofree char *title = g_strdup_printf("%u  %s", ++self->run_count, report->title);
     g_autofree char *settings = describe_job(report->job);
+    GtkWidget *heading = adit_label_new(title, "heading");
 
-    gtk_box_append(GTK_BOX(lines), adit_line_new(title, "heading"));
+    g_object_set(heading, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+    gtk_box_append(GTK_BOX(lines), heading);
     gtk_box_append(GTK_BOX(lines), adit_line_new(report->data_name, "detail"));
     gtk_box_append(GTK_BOX(lines),
                    adit_line_new(adit_format_duration(

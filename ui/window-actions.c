@@ -99,6 +99,7 @@ void adit_window_update_actions(AditWindow *self)
     const gboolean has_report = adit_results_get_report(self->results) != NULL;
     const gboolean has_figure = adit_results_get_figure(self->results) != NULL;
 
+    enable(self, "open", !is_busy);
     enable(self, "run", !is_busy && adit_workbench_get_dataset(self->workbench));
     enable(self, "cancel", is_busy);
     enable(self, "export-figure", has_figure);

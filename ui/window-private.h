@@ -29,6 +29,7 @@ struct _AditWindow {
     GtkLabel *status;
     GtkProgressBar *progress;
     GtkWidget *cancel_button;
+    GtkWidget *exporting;
     GtkLabel *time;
 };
 

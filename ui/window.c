@@ -121,6 +121,22 @@ static void on_results_changed(AditWindow *self)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->time), parts);
 }
 
+static void on_exporting_changed(AditWindow *self)
+{
+    gtk_widget_set_visible(self->exporting, adit_exporter_is_busy(self->exporter));
+}
+
+/* Without its window, an export could fail unseen. */
+static gboolean close_request(GtkWindow *window)
+{
+    AditWindow *self = ADIT_WINDOW(window);
+
+    if (!adit_exporter_is_busy(self->exporter))
+        return GTK_WINDOW_CLASS(adit_window_parent_class)->close_request(window);
+    show_toast(self, _("An export is under way. Close the window when it has finished."));
+    return TRUE;
+}
+
 static gboolean on_drop(AditWindow *self, const GValue *value)
 {
     adit_window_open(self, g_value_get_object(value));
@@ -155,6 +171,7 @@ static void adit_window_class_init(AditWindowClass *class)
 
     G_OBJECT_CLASS(class)->dispose = dispose;
     widget->unrealize = unrealize;
+    GTK_WINDOW_CLASS(class)->close_request = close_request;
     g_type_ensure(ADIT_TYPE_NOTICES);
     g_type_ensure(ADIT_TYPE_RESULTS);
     g_type_ensure(ADIT_TYPE_SIDEBAR);
@@ -175,6 +192,7 @@ static void adit_window_class_init(AditWindowClass *class)
     gtk_widget_class_bind_template_child(widget, AditWindow, status);
     gtk_widget_class_bind_template_child(widget, AditWindow, progress);
     gtk_widget_class_bind_template_child(widget, AditWindow, cancel_button);
+    gtk_widget_class_bind_template_child(widget, AditWindow, exporting);
     gtk_widget_class_bind_template_child(widget, AditWindow, time);
     gtk_widget_class_bind_template_callback(widget, on_results_changed);
 }
@@ -190,14 +208,19 @@ static void adit_window_init(AditWindow *self)
         {"finished", G_CALLBACK(on_finished)},         {"stopped", G_CALLBACK(on_stopped)},
     };
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+    g_autoptr(GtkWindowGroup) group = gtk_window_group_new();
 
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* A modal dialog blocks only the windows of its group. */
+    gtk_window_group_add_window(group, GTK_WINDOW(self));
     self->workbench = g_object_new(ADIT_TYPE_WORKBENCH, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         g_signal_connect_swapped(self->workbench, signals[i].name, signals[i].handler, self);
 
     self->exporter = adit_exporter_new(GTK_WINDOW(self));
     g_signal_connect_swapped(self->exporter, "exported", G_CALLBACK(show_toast), self);
+    g_signal_connect_swapped(self->exporter, "busy-changed", G_CALLBACK(on_exporting_changed),
+                             self);
 
     g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(drop));
