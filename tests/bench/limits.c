@@ -33,7 +33,7 @@ static void *run_job(void *data)
     g_autoptr(AditReport) report = adit_run(run->dataset, run->job, run->monitor, &error);
 
     run->returned = adit_now();
-    if (error)
+    if (!report)
         g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     return NULL;
 }
