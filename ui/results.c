@@ -185,6 +185,11 @@ void adit_results_preview(AditResults *self, const AditFigure *figure)
         adit_figure_view_show(self->figure_view, figure);
 }
 
+gboolean adit_results_is_previewing(AditResults *self)
+{
+    return self->live_row != NULL;
+}
+
 void adit_results_end_preview(AditResults *self)
 {
     if (!self->live_row)

@@ -15,6 +15,7 @@ void adit_results_add(AditResults *self, const AditReport *report);
 /* Sets the live figure of the run under way. The first one adds that run, and selects it. */
 void adit_results_preview(AditResults *self, const AditFigure *figure);
 void adit_results_end_preview(AditResults *self);
+gboolean adit_results_is_previewing(AditResults *self);
 
 /* What is on show, or NULL; never a live figure. */
 const AditReport *adit_results_get_report(AditResults *self);

@@ -13,7 +13,6 @@ struct _AditWindow {
     AdwApplicationWindow parent;
     AditWorkbench *workbench;
     AditExporter *exporter;
-    gboolean has_previewed; /* during this run */
 
     GMenu *sources_menu;
     AdwWindowTitle *title;

@@ -30,7 +30,6 @@ static void on_busy_changed(AditWindow *self)
 {
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
 
-    self->has_previewed = FALSE;
     gtk_widget_set_visible(self->status_bar,
                            is_busy || adit_workbench_get_dataset(self->workbench));
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_busy);
@@ -48,9 +47,8 @@ static void on_progressed(AditWindow *self, const char *text, double fraction)
 /* The first live figure brings the results forward. After that the user may look elsewhere. */
 static void on_previewed(AditWindow *self, const AditFigure *figure)
 {
-    if (!self->has_previewed)
+    if (!adit_results_is_previewing(self->results))
         adw_view_stack_set_visible_child_name(self->views, "results");
-    self->has_previewed = TRUE;
     adit_results_preview(self->results, figure);
 }
 
