@@ -4,11 +4,14 @@
 #include "app/progress-bar.h"
 #include "engine/base/error.h"
 #include "engine/base/save.h"
+#include "engine/generate/generate.h"
 #include "engine/report/views.h"
 #include "engine/run/run.h"
 
 #include <errno.h>
+#include <gio/gunixoutputstream.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };
 
@@ -46,9 +49,49 @@ static gboolean can_write_in(const char *folder, GError **error)
     return trial != NULL;
 }
 
+static char *describe(const AditCommand *command, const AditReport *report)
+{
+    if (command->wants_json)
+        return adit_report_to_json(report);
+    if (command->out || !adit_job_get_method(report->job)->gives_rows)
+        return adit_report_to_text(report);
+
+    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
+    return adit_table_to_tsv(rows);
+}
+
+static GOutputStream *open_output(const char *path, GError **error)
+{
+    g_autoptr(GFile) file = path ? g_file_new_for_path(path) : NULL;
+
+    return file
+               ? G_OUTPUT_STREAM(g_file_replace(file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error))
+               : g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+}
+
+static gboolean generate(const AditCommand *command, GError **error)
+{
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(GOutputStream) stream = open_output(command->out, error);
+
+    if (!stream)
+        return FALSE;
+    warn(command->warnings);
+
+    g_autoptr(AditProgressBar) bar =
+        command->out || !isatty(STDOUT_FILENO) ? adit_progress_bar_start(monitor) : NULL;
+    const gboolean is_whole = adit_generate_to_stream(command->job, stream, monitor, error);
+    /* Closed as cancelled, the stream leaves an earlier file in place. */
+    if (!is_whole)
+        adit_monitor_cancel(monitor);
+    return g_output_stream_close(stream, adit_monitor_get_cancellable(monitor),
+                                 is_whole ? error : NULL) &&
+           is_whole;
+}
+
 static gboolean execute(const AditCommand *command, GError **error)
 {
-    if (command->out_folder && !can_write_in(command->out_folder, error))
+    if (command->out && !can_write_in(command->out, error))
         return FALSE;
     warn(command->warnings);
 
@@ -56,10 +99,9 @@ static gboolean execute(const AditCommand *command, GError **error)
     if (!report)
         return FALSE;
 
-    g_autofree char *text =
-        command->wants_json ? adit_report_to_json(report) : adit_report_to_text(report);
-    return (!command->out_folder ||
-            adit_export_save_report(report, &command->export, command->out_folder, error)) &&
+    g_autofree char *text = describe(command, report);
+    return (!command->out ||
+            adit_export_save_report(report, &command->export, command->out, error)) &&
            print(text, error);
 }
 
@@ -76,11 +118,13 @@ static gboolean dispatch(char **arguments, GError **error)
         g_autofree char *help = adit_help_list_commands();
         return print(help, error);
     }
-    if (!adit_methods_find(name))
+    if (!adit_commands_find(name))
         return adit_fail(error, ADIT_ERROR_USAGE, _("There is no command named “%s”."), name);
-    if (!adit_command_parse(&command, adit_methods_find(name), arguments, error))
+    if (!adit_command_parse(&command, adit_commands_find(name), arguments, error))
         return FALSE;
-    return command.help ? print(command.help, error) : execute(&command, error);
+    if (command.help)
+        return print(command.help, error);
+    return command.file ? execute(&command, error) : generate(&command, error);
 }
 
 int main(int argc, char **argv)
@@ -95,7 +139,7 @@ int main(int argc, char **argv)
     if (error->domain != G_OPTION_ERROR && !g_error_matches(error, ADIT_ERROR, ADIT_ERROR_USAGE))
         return STATUS_FAILED;
 
-    gboolean has_command = argc > 1 && adit_methods_find(argv[1]);
+    gboolean has_command = argc > 1 && adit_commands_find(argv[1]);
     fprintf(stderr, _("Try “adit-cli %s%s--help”.\n"), has_command ? argv[1] : "",
             has_command ? " " : "");
     return STATUS_BAD_USAGE;

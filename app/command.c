@@ -3,6 +3,7 @@
 
 #include "app/help.h"
 #include "engine/base/error.h"
+#include "engine/generate/generate.h"
 
 static const AditParameter decimal_parameter = {
     .key = "decimal",
@@ -19,7 +20,7 @@ void adit_command_clear(AditCommand *command)
 {
     g_clear_pointer(&command->job, adit_job_free);
     g_clear_object(&command->file);
-    g_clear_pointer(&command->out_folder, g_free);
+    g_clear_pointer(&command->out, g_free);
     g_clear_pointer(&command->warnings, g_ptr_array_unref);
     g_clear_pointer(&command->help, g_free);
 }
@@ -29,8 +30,13 @@ static GPtrArray *list_parameters(const AditJob *job)
 {
     GPtrArray *parameters = g_ptr_array_new();
 
-    for (size_t i = 0; adit_job_get_parameter(job, i); i++)
-        g_ptr_array_add(parameters, (gpointer)adit_job_get_parameter(job, i));
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
+        const AditParameter *parameter = adit_job_get_parameter(job, i);
+        if (g_strcmp0(parameter->key, adit_job_get_method(job)->operand) != 0)
+            g_ptr_array_add(parameters, (gpointer)parameter);
+    }
+    if (adit_job_get_method(job) == &adit_generate_method)
+        return parameters;
     g_ptr_array_add(parameters, (gpointer)&decimal_parameter);
     for (const AditParameter *parameter = adit_export_parameters; parameter->key; parameter++)
         g_ptr_array_add(parameters, (gpointer)parameter);
@@ -66,42 +72,108 @@ static gboolean apply_flag(AditCommand *command, const AditParameter *parameter,
     return TRUE;
 }
 
-/* A list of columns may be given in several flags; of any other flag the last one counts. */
-static gboolean apply_flags(AditCommand *command, const GPtrArray *parameters, char **const *given,
+/* What the command line says of one parameter. */
+typedef struct {
+    const AditParameter *parameter;
+    char **texts;
+    gboolean is_on;
+} Flag;
+
+static void clear_flag(void *flag)
+{
+    g_strfreev(((Flag *)flag)->texts);
+}
+
+/* A list of columns or costs may be given in several flags; of any other the last one counts. */
+static char *get_text(const Flag *flag)
+{
+    if (!flag->texts)
+        return flag->is_on ? g_strdup(ADIT_YES) : NULL;
+    if (flag->parameter->type == ADIT_PARAMETER_COLUMNS ||
+        flag->parameter->type == ADIT_PARAMETER_CLASS_MATRIX)
+        return g_strjoinv(",", flag->texts);
+    return g_strdup(flag->texts[g_strv_length(flag->texts) - 1]);
+}
+
+/* Makes the choice that a flag belongs to, unless another flag has made a different one. */
+static gboolean make_choice(AditJob *job, const AditParameter *parameter, GHashTable *given,
                             GError **error)
 {
-    for (guint i = 0; i < parameters->len; i++) {
-        const AditParameter *parameter = parameters->pdata[i];
-        if (!given[i])
-            continue;
+    if (!g_hash_table_add(given, (char *)parameter->under) &&
+        !adit_job_is(job, parameter->under, parameter->key))
+        return adit_fail(
+            error, ADIT_ERROR_USAGE, _("--%s does not go with the %s “%s”. Choose one of them."),
+            parameter->key, parameter->under, adit_job_get_text(job, parameter->under));
+    return adit_job_set(job, parameter->under, parameter->key, error);
+}
 
-        g_autofree char *text = parameter->type == ADIT_PARAMETER_COLUMNS
-                                    ? g_strjoinv(",", given[i])
-                                    : g_strdup(given[i][g_strv_length(given[i]) - 1]);
+static gboolean apply_flags(AditCommand *command, const GArray *flags, GError **error)
+{
+    g_autoptr(GHashTable) given = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < flags->len; i++) {
+        const AditParameter *parameter = g_array_index(flags, Flag, i).parameter;
+        g_autofree char *text = get_text(&g_array_index(flags, Flag, i));
+
+        if (!text)
+            continue;
+        g_hash_table_add(given, (char *)parameter->key);
         if (!apply_flag(command, parameter, text, error)) {
             g_prefix_error(error, "--%s: ", parameter->key);
             return FALSE;
         }
+        if (parameter->under && !make_choice(command->job, parameter, given, error))
+            return FALSE;
     }
-    for (guint i = 0; i < parameters->len; i++) {
-        const char *key = ((const AditParameter *)parameters->pdata[i])->key;
-        const char *reason = given[i] ? adit_job_explain_unused(command->job, key) : NULL;
+    for (guint i = 0; i < flags->len; i++) {
+        const char *key = g_array_index(flags, Flag, i).parameter->key;
+        const char *reason =
+            g_hash_table_contains(given, key) ? adit_job_explain_unused(command->job, key) : NULL;
         if (reason)
             g_ptr_array_add(command->warnings,
                             g_strdup_printf(_("--%s has no effect. %s"), key, reason));
     }
-    return adit_job_check(command->job, error);
+    return TRUE;
 }
 
-static gboolean take_file(AditCommand *command, char **files, GError **error)
+static gboolean take_operands(AditCommand *command, char **words, GError **error)
 {
-    if (!files || !*files[0])
-        return adit_fail(error, ADIT_ERROR_USAGE, _("Name the file that holds the table."));
-    if (files[1])
-        return adit_fail(error, ADIT_ERROR_USAGE, _("Name one file: “%s” is one too many."),
-                         files[1]);
-    command->file = g_file_new_for_path(files[0]);
-    return TRUE;
+    const AditMethod *method = adit_job_get_method(command->job);
+    const gboolean needs_file = method != &adit_generate_method;
+    const guint wanted = (method->operand ? 1u : 0u) + (needs_file ? 1u : 0u);
+    const guint count = words ? g_strv_length(words) : 0;
+    g_autofree char *operands = adit_help_list_operands(method);
+
+    if (count > wanted)
+        return adit_fail(error, ADIT_ERROR_USAGE, _("“%s” is one too many: the command takes %s."),
+                         words[wanted], operands);
+    if (!words || count < wanted || !*words[count - 1])
+        return method->operand
+                   ? adit_fail(error, ADIT_ERROR_USAGE, _("The command takes %s."), operands)
+                   : adit_fail(error, ADIT_ERROR_USAGE, _("Name the file that holds the table."));
+    if (needs_file)
+        command->file = g_file_new_for_path(words[count - 1]);
+    return !method->operand || adit_job_set(command->job, method->operand, words[0], error);
+}
+
+/* Values are taken as file names, that is as bytes, so that UTF-8 passes in any locale. */
+static GArray *add_flags(GOptionContext *context, const GPtrArray *parameters)
+{
+    GArray *flags = g_array_new(FALSE, TRUE, sizeof(Flag));
+
+    g_array_set_clear_func(flags, clear_flag);
+    g_array_set_size(flags, parameters->len);
+    for (guint i = 0; i < parameters->len; i++) {
+        Flag *flag = &g_array_index(flags, Flag, i);
+        flag->parameter = parameters->pdata[i];
+
+        GOptionEntry entry = {flag->parameter->key, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
+                              &flag->texts};
+        if (flag->parameter->type == ADIT_PARAMETER_SWITCH)
+            entry = (GOptionEntry){flag->parameter->key, 0, 0, G_OPTION_ARG_NONE, &flag->is_on};
+        g_option_context_add_main_entries(context, (GOptionEntry[]){entry, {0}}, NULL);
+    }
+    return flags;
 }
 
 gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char **arguments,
@@ -114,38 +186,39 @@ gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char
 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GPtrArray) parameters = list_parameters(command->job);
-    g_autoptr(GPtrArray) given = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_auto(GStrv) remaining = g_strdupv(arguments);
-    g_auto(GStrv) files = NULL;
+    g_auto(GStrv) operands = NULL;
     g_autofree char *preset = NULL;
     gboolean wants_help = FALSE;
-    /* Values are taken as file names, that is as bytes, so that UTF-8 passes in any locale. */
-    const GOptionEntry switches[] = {
+    const GOptionEntry for_all[] = {
+        {"preset", 0, 0, G_OPTION_ARG_FILENAME, &preset},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands},
+        {0},
+    };
+    const GOptionEntry for_reports[] = {
         {"bare", 0, 0, G_OPTION_ARG_NONE, &command->export.is_bare,
          _("Save each figure of one map as its cells alone, without axes, title or legend.")},
         {"no-header", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &command->import.has_header,
          _("The first line is data. The columns are called column_1, column_2 and so on.")},
         {"json", 0, 0, G_OPTION_ARG_NONE, &command->wants_json,
          _("Print the report as JSON, with every table in full.")},
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out_folder,
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
          _("Save the tables, the figures, rows.tsv and model.json in this folder."), "FOLDER"},
-        {"preset", 0, 0, G_OPTION_ARG_FILENAME, &preset},
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files},
         {0},
     };
+    const GOptionEntry for_tables[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
+         _("Save the table in this file, and do not print it."), "FILE"},
+        {0},
+    };
+    const GOptionEntry *switches = method == &adit_generate_method ? for_tables : for_reports;
 
     g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_add_main_entries(context, for_all, NULL);
     g_option_context_add_main_entries(context, switches, NULL);
-    g_ptr_array_set_size(given, (int)parameters->len);
-    for (guint i = 0; i < parameters->len; i++) {
-        const AditParameter *parameter = parameters->pdata[i];
-        g_option_context_add_main_entries(
-            context,
-            (GOptionEntry[]){{parameter->key, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->pdata[i]},
-                             {0}},
-            NULL);
-    }
+
+    g_autoptr(GArray) flags = add_flags(context, parameters);
     if (!g_option_context_parse_strv(context, &remaining, error))
         return FALSE;
     if (wants_help) {
@@ -153,6 +226,18 @@ gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char
         return TRUE;
     }
     return (!preset || apply_preset(command->job, preset, error)) &&
-           apply_flags(command, parameters, (char **const *)given->pdata, error) &&
-           take_file(command, files, error);
+           take_operands(command, operands, error) && apply_flags(command, flags, error) &&
+           adit_job_check(command->job, error);
+}
+
+const AditMethod *adit_commands_get(size_t index)
+{
+    const AditMethod *method = adit_methods_get(index);
+
+    return method || !adit_methods_get(index - 1) ? method : &adit_generate_method;
+}
+
+const AditMethod *adit_commands_find(const char *id)
+{
+    return g_str_equal(id, adit_generate_method.id) ? &adit_generate_method : adit_methods_find(id);
 }

@@ -6,10 +6,10 @@
 
 typedef struct {
     AditJob *job;
-    GFile *file;
+    GFile *file; /* NULL for a generated table */
     AditImportOptions import;
     AditExport export;
-    char *out_folder; /* or NULL */
+    char *out; /* the folder, or the file of a generated table; or NULL */
     gboolean wants_json;
     GPtrArray *warnings; /* of flags that have no effect */
     char *help;          /* to print instead of running, or NULL */
@@ -21,3 +21,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditCommand, adit_command_clear)
 /* `arguments` starts with the method's name. */
 gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char **arguments,
                             GError **error);
+
+/* The methods, and then "generate". NULL past the last, or if there is none. */
+const AditMethod *adit_commands_get(size_t index);
+const AditMethod *adit_commands_find(const char *id);

@@ -1,7 +1,9 @@
 /* The text of --help. */
 #include "app/help.h"
 
+#include "app/command.h"
 #include "engine/base/error.h"
+#include "engine/generate/generate.h"
 
 enum { HELP_WIDTH = 78, HELP_INDENT = 6 };
 
@@ -34,15 +36,25 @@ static void describe_flag(GString *help, const char *flag, const char *value, co
 static void describe_parameter(GString *help, const AditParameter *parameter)
 {
     static const char *const placeholders[] = {
-        [ADIT_PARAMETER_INTEGER] = "N",   [ADIT_PARAMETER_REAL] = "X",
-        [ADIT_PARAMETER_FILE] = "FILE",   [ADIT_PARAMETER_COLUMN] = "COLUMN",
+        [ADIT_PARAMETER_INTEGER] = "N",
+        [ADIT_PARAMETER_REAL] = "X",
+        [ADIT_PARAMETER_FILE] = "FILE",
+        [ADIT_PARAMETER_COLUMN] = "COLUMN",
         [ADIT_PARAMETER_COLUMNS] = "A,B",
+        [ADIT_PARAMETER_CHOICE] = "",
+        [ADIT_PARAMETER_SWITCH] = "",
+        [ADIT_PARAMETER_NUMBERS] = "X,Y",
+        [ADIT_PARAMETER_CLASS_VALUES] = "|A=0.2,B=0.8",
+        [ADIT_PARAMETER_CLASS_MATRIX] = "ACTUAL:PREDICTED=X,…",
     };
-    g_autofree char *value = parameter->choices ? adit_parameter_join_choices(parameter, "|")
-                                                : g_strdup(placeholders[parameter->type]);
+    g_autofree char *choices =
+        parameter->choices ? adit_parameter_join_choices(parameter, "|") : g_strdup("");
+    g_autofree char *value = g_strconcat(choices, placeholders[parameter->type], NULL);
     g_autoptr(GString) text = g_string_new(_(parameter->help));
 
-    if (parameter->fallback)
+    if (parameter->under)
+        g_string_append_printf(text, _(" Implies --%s %s."), parameter->under, parameter->key);
+    if (parameter->fallback && parameter->type != ADIT_PARAMETER_SWITCH)
         g_string_append_printf(text, _(" Default: %s."), parameter->fallback);
     if (parameter->type == ADIT_PARAMETER_COLUMNS)
         g_string_append(text, _(" Write \\, for a comma in a name."));
@@ -62,20 +74,32 @@ static void append_statuses(GString *help)
                            _("Exit status: 0 done, 1 bad data or a failed run, 2 bad usage."));
 }
 
+char *adit_help_list_operands(const AditMethod *method)
+{
+    if (!method->operand)
+        return g_strdup("FILE");
+
+    const AditParameter *parameter = adit_parameters_find(method->parameters, method->operand);
+    g_autofree char *first = parameter->choices ? adit_parameter_join_choices(parameter, "|")
+                                                : g_ascii_strup(parameter->key, -1);
+    return g_strconcat(first, method == &adit_generate_method ? "" : " FILE", NULL);
+}
+
 char *adit_help_list_commands(void)
 {
-    GString *help = g_string_new(_("Usage: adit-cli COMMAND FILE [OPTION…]\n"
+    GString *help = g_string_new(_("Usage: adit-cli COMMAND OPERAND… [OPTION…]\n"
                                    "       adit-cli COMMAND --help\n"
                                    "       adit-cli --version\n\n"
                                    "FILE is a tab-delimited table with a header.\n\nCommands:\n"));
 
-    for (size_t i = 0; adit_methods_get(i); i++) {
-        g_string_append_printf(help, "  %s\n", adit_methods_get(i)->id);
-        append_wrapped(help, _(adit_methods_get(i)->help), HELP_INDENT);
+    for (size_t i = 0; adit_commands_get(i); i++) {
+        g_autofree char *operands = adit_help_list_operands(adit_commands_get(i));
+        g_string_append_printf(help, "  %s %s\n", adit_commands_get(i)->id, operands);
+        append_wrapped(help, _(adit_commands_get(i)->help), HELP_INDENT);
     }
     g_string_append_printf(help, "\n%s\n", _("Examples:"));
-    for (size_t i = 0; adit_methods_get(i); i++)
-        append_examples(help, adit_methods_get(i));
+    for (size_t i = 0; adit_commands_get(i); i++)
+        append_examples(help, adit_commands_get(i));
     append_statuses(help);
     return g_string_free(help, FALSE);
 }
@@ -84,8 +108,9 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
                                  const GOptionEntry *switches)
 {
     GString *help = g_string_new(NULL);
+    g_autofree char *operands = adit_help_list_operands(method);
 
-    g_string_printf(help, _("Usage: adit-cli %s FILE [OPTION…]\n\n"), method->id);
+    g_string_printf(help, _("Usage: adit-cli %s %s [OPTION…]\n\n"), method->id, operands);
     append_wrapped(help, _(method->help), 0);
     g_string_append_printf(help, "\n%s\n", _("Options:"));
     for (const AditPreset *preset = method->presets; preset && preset->key; preset++)

@@ -8,3 +8,6 @@ char *adit_help_list_commands(void);
 /* Of the `switches`, those with a description are listed after the parameters. */
 char *adit_help_describe_command(const AditMethod *method, const GPtrArray *parameters,
                                  const GOptionEntry *switches);
+
+/* What follows a command's name, such as "MODEL FILE". */
+char *adit_help_list_operands(const AditMethod *method);

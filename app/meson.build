@@ -4,7 +4,8 @@ command_line = declare_dependency(
   dependencies: figures,
 )
 
-adit_cli = executable('adit-cli', 'adit-cli.c', dependencies: command_line, install: true)
+adit_cli = executable('adit-cli', 'adit-cli.c',
+  dependencies: [command_line, dependency('gio-unix-2.0', include_type: 'system')], install: true)
 
 if adwaita.found()
   adit = executable('adit', 'adit.c', dependencies: ui, install: true)

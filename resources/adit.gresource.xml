@@ -12,6 +12,7 @@
     <file>ui/variables.ui</file>
     <file>ui/window.ui</file>
     <file compressed="true">samples/iris.tsv</file>
+    <file compressed="true">samples/pima.tsv</file>
     <file compressed="true">samples/shuttle.tsv</file>
     <file compressed="true">samples/wine.tsv</file>
   </gresource>

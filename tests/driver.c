@@ -139,7 +139,7 @@ void driver_point(const char *window, AtspiRole role, const char *pattern, gbool
 
 void driver_key(const char *window, const char *keys)
 {
-    g_free(activate_window(window));
+    g_free(window ? activate_window(window) : NULL);
     g_free(xdotool((const char *[]){"key", keys, NULL}));
 }
 

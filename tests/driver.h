@@ -23,7 +23,8 @@ void driver_fill(const char *entry, const char *text);
 /* Moves the pointer to the middle of a node in the window with this title, and may click. */
 void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks);
 
-/* Sends keys, such as "ctrl+o", to the window whose title matches. */
+/* Sends keys, such as "ctrl+o", to the window whose title matches, or with NULL to an open popover.
+ */
 void driver_key(const char *window, const char *keys);
 
 /* Answers the file chooser with this title. */

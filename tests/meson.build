@@ -1,5 +1,6 @@
 support = declare_dependency(
   link_with: static_library('adit-test-support', 'support.c', 'picture.c', 'reference.c',
+    'reference-discriminant.c',
     c_args: '-DADIT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
     dependencies: command_line),
   dependencies: command_line,
@@ -17,11 +18,15 @@ test_environment = {
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
 
-foreach name : ['cli', 'clusters', 'figures', 'import', 'kernels', 'methods', 'run', 'som']
+foreach name : [
+  'cli', 'clusters', 'discriminant', 'evaluation', 'figures', 'generate', 'import', 'kernels',
+  'methods', 'predict', 'published', 'run', 'som',
+]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support),
     depends: adit_cli, env: test_environment, protocol: 'tap', suite: 'engine', timeout: 600)
 endforeach
 
+executable('bench-fits', 'bench/fits.c', dependencies: support)
 benchmark('limits', executable('bench-limits', 'bench/limits.c', dependencies: support),
   timeout: 1800, verbose: true)
 

@@ -1,6 +1,8 @@
 /* What the tests share. */
 #include "tests/support.h"
 
+#include "app/command.h"
+#include "engine/generate/generate.h"
 #include "engine/report/views.h"
 
 #include <locale.h>
@@ -51,6 +53,42 @@ AditDataset *dataset_from_matrix(const Matrix *matrix)
     return adit_dataset_new(adit_table_new(columns), "generated");
 }
 
+AditDataset *dataset_add_classes(const AditDataset *dataset, const char *name, size_t classes)
+{
+    const size_t rows = adit_table_get_rows(dataset->table);
+    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *columns = adit_columns_new();
+    int32_t *keys = g_new(int32_t, rows);
+
+    for (size_t j = 0; j < adit_table_get_column_count(dataset->table); j++)
+        g_ptr_array_add(columns, adit_column_ref(adit_table_get_column(dataset->table, j)));
+    for (size_t row = 0; row < rows; row++) {
+        keys[row] = (int32_t)(row % classes);
+        if (row < classes)
+            g_ptr_array_add(levels, g_strdup_printf("c%zu", row + 1));
+    }
+    g_ptr_array_add(columns, adit_column_new_keyed(name, keys, rows, levels));
+    return adit_dataset_new(adit_table_new(columns), dataset->name);
+}
+
+AditDataset *dataset_change_unit(const AditDataset *dataset, const char *name, double factor,
+                                 double shift)
+{
+    const size_t rows = adit_table_get_rows(dataset->table);
+    GPtrArray *columns = adit_columns_new();
+
+    for (size_t j = 0; j < adit_table_get_column_count(dataset->table); j++) {
+        const AditColumn *column = adit_table_get_column(dataset->table, j);
+        double *values =
+            g_str_equal(adit_column_get_name(column), name) ? g_new(double, rows) : NULL;
+        for (size_t row = 0; values && row < rows; row++)
+            values[row] = adit_column_get_number(column, row) * factor + shift;
+        g_ptr_array_add(columns, values ? adit_column_new_numeric(name, values, rows)
+                                        : adit_column_ref(column));
+    }
+    return adit_dataset_new(adit_table_new(columns), dataset->name);
+}
+
 void start_tests(int *argc, char ***argv)
 {
     setlocale(LC_ALL, "C.UTF-8");
@@ -96,6 +134,11 @@ char *sample_path(const char *name)
     return g_build_filename(ADIT_SOURCE_DIR, "resources", "samples", name, NULL);
 }
 
+char *fixture_path(const char *name)
+{
+    return g_build_filename(ADIT_SOURCE_DIR, "tests", "data", name, NULL);
+}
+
 AditDataset *import_path(const char *path, GError **error)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
@@ -121,9 +164,26 @@ AditDataset *import_sample(const char *name)
     return import_path(path, NULL);
 }
 
-AditJob *make_job(const char *method, const char *settings)
+AditDataset *import_outside(const char *name)
 {
-    AditJob *job = adit_job_new(adit_methods_find(method));
+    const char *folder = g_getenv("ADIT_TEST_DATA");
+    g_autofree char *path = g_build_filename(folder ? folder : "", name, NULL);
+
+    if (folder && g_file_test(path, G_FILE_TEST_EXISTS))
+        return import_path(path, NULL);
+    g_test_skip_printf("%s is not in ADIT_TEST_DATA", name);
+    return NULL;
+}
+
+char *save_model(const AditReport *report)
+{
+    g_autofree char *json = adit_report_to_model_json(report);
+
+    return write_file("model.json", json, -1);
+}
+
+void apply_settings(AditJob *job, const char *settings)
+{
     g_auto(GStrv) pairs = g_strsplit(settings, " ", -1);
 
     for (char **pair = pairs; *pair; pair++) {
@@ -133,7 +193,22 @@ AditJob *make_job(const char *method, const char *settings)
             adit_job_set(job, parts[0], parts[1], &error);
         g_assert_no_error(error);
     }
+}
+
+AditJob *make_job(const char *method, const char *settings)
+{
+    AditJob *job = adit_job_new(adit_commands_find(method));
+
+    apply_settings(job, settings);
     return job;
+}
+
+AditDataset *generate(const char *settings)
+{
+    g_autoptr(AditJob) job = make_job("generate", settings);
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+
+    return adit_generate(job, monitor, NULL);
 }
 
 AditReport *try_job(const AditDataset *dataset, const AditJob *job, size_t shards, GError **error)
@@ -147,7 +222,7 @@ AditReport *try_job(const AditDataset *dataset, const AditJob *job, size_t shard
     return report;
 }
 
-AditReport *run_som(const AditDataset *dataset, const char *format, ...)
+AditReport *run_method(const char *method, const AditDataset *dataset, const char *format, ...)
 {
     va_list arguments;
 
@@ -155,9 +230,20 @@ AditReport *run_som(const AditDataset *dataset, const char *format, ...)
     g_autofree char *settings = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    g_autoptr(AditJob) job = make_job("som", settings);
-    g_test_message("som %s", settings);
+    g_autoptr(AditJob) job = make_job(method, settings);
+    g_test_message("%s %s", method, settings);
     return try_job(dataset, job, 1, NULL);
+}
+
+void assert_refused(const char *method, const AditDataset *dataset, const char *settings,
+                    const char *words)
+{
+    g_autoptr(AditJob) job = make_job(method, settings);
+    g_autoptr(GError) error = NULL;
+
+    g_test_message("%s %s", method, settings);
+    g_assert_null(try_job(dataset, job, 1, &error));
+    assert_contains(error->message, words);
 }
 
 double get_summary(const AditReport *report, const char *key)
@@ -191,6 +277,51 @@ double get_cell(const AditTable *table, const char *column, size_t row)
 {
     g_assert_nonnull(adit_table_find(table, column, NULL));
     return adit_column_get_number(adit_table_find(table, column, NULL), row);
+}
+
+const char *get_text(const AditTable *table, const char *column, size_t row)
+{
+    const AditColumn *found = adit_table_find(table, column, NULL);
+
+    g_assert_nonnull(found);
+    return adit_column_is_missing(found, row)
+               ? NULL
+               : adit_column_get_level(found, (size_t)adit_column_get_key(found, row));
+}
+
+size_t find_row(const AditTable *table, const char *column, const char *text)
+{
+    size_t row = 0;
+
+    while (g_strcmp0(get_text(table, column, row), text) != 0) {
+        row++;
+        g_assert_cmpuint(row, <, adit_table_get_rows(table));
+    }
+    return row;
+}
+
+void assert_same_table(const AditTable *actual, const AditTable *expected, double tolerance)
+{
+    const size_t rows = adit_table_get_rows(expected);
+
+    g_assert_cmpuint(adit_table_get_rows(actual), ==, rows);
+    for (size_t j = 0; j < adit_table_get_column_count(expected); j++) {
+        const char *name = adit_column_get_name(adit_table_get_column(expected, j));
+        const gboolean is_text = adit_column_get_levels(adit_table_get_column(expected, j)) != NULL;
+        double largest = 0;
+
+        for (size_t row = 0; !is_text && row < rows; row++)
+            largest = fmax(largest, fabs(get_cell(expected, name, row)));
+        for (size_t row = 0; row < rows; row++) {
+            if (is_text)
+                g_assert_cmpstr(get_text(actual, name, row), ==, get_text(expected, name, row));
+            else if (isnan(get_cell(expected, name, row)))
+                g_assert_true(isnan(get_cell(actual, name, row)));
+            else
+                g_assert_cmpfloat(fabs(get_cell(actual, name, row) - get_cell(expected, name, row)),
+                                  <=, tolerance * largest);
+        }
+    }
 }
 
 Matrix get_codebook(const AditReport *report)

@@ -31,6 +31,13 @@ Matrix make_rows(size_t rows, size_t columns, guint32 seed);
 /* Its columns are called v1, v2 and so on. */
 AditDataset *dataset_from_matrix(const Matrix *matrix);
 
+/* The same columns, and then one in which the rows take the classes c1, c2, … in turn. */
+AditDataset *dataset_add_classes(const AditDataset *dataset, const char *name, size_t classes);
+
+/* The same table with one column's values times a factor, plus a shift. */
+AditDataset *dataset_change_unit(const AditDataset *dataset, const char *name, double factor,
+                                 double shift);
+
 /* Starts the tests, each with a folder of its own that is removed afterwards. */
 void start_tests(int *argc, char ***argv);
 
@@ -41,19 +48,42 @@ char *write_matrix(const char *name, const Matrix *matrix);
 char *read_file(const char *path);
 
 char *sample_path(const char *name);
+char *fixture_path(const char *name);
 AditDataset *import_path(const char *path, GError **error);
 AditDataset *import_text(const char *text, GError **error);
 AditDataset *import_sample(const char *name);
 
+/* From the folder that ADIT_TEST_DATA names. If it is not there, skips the test and gives NULL. */
+AditDataset *import_outside(const char *name);
+
+/* Returns the file's path. */
+char *save_model(const AditReport *report);
+
 /* `settings` is such as "width=3 grid=hexagonal". */
 AditJob *make_job(const char *method, const char *settings);
+void apply_settings(AditJob *job, const char *settings);
+AditDataset *generate(const char *settings);
 AditReport *try_job(const AditDataset *dataset, const AditJob *job, size_t shards, GError **error);
-AditReport *run_som(const AditDataset *dataset, const char *format, ...) G_GNUC_PRINTF(2, 3);
+AditReport *run_method(const char *method, const AditDataset *dataset, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+#define run_som(...) run_method("som", __VA_ARGS__)
+
+/* Checks that a job fails with a message that holds `words`. */
+void assert_refused(const char *method, const AditDataset *dataset, const char *settings,
+                    const char *words);
 
 double get_summary(const AditReport *report, const char *key);
 const AditTable *get_table(const AditReport *report, const char *id);
 const AditFigure *get_figure(const AditReport *report, const char *id);
 double get_cell(const AditTable *table, const char *column, size_t row);
+
+const char *get_text(const AditTable *table, const char *column, size_t row);
+
+/* The first row with this text in a column. */
+size_t find_row(const AditTable *table, const char *column, const char *text);
+
+/* Checks that every cell agrees, numbers to `tolerance` times the largest in their column. */
+void assert_same_table(const AditTable *actual, const AditTable *expected, double tolerance);
 
 /* The inputs' columns of the codebook. */
 Matrix get_codebook(const AditReport *report);

@@ -175,6 +175,36 @@ static void test_out_folder(void)
                       get_cell(codebook->table, "Petal.Width", 35));
 }
 
+static void test_from_generate_to_predict(void)
+{
+    g_auto(Outcome) made =
+        run("generate unbalanced --rows 200 --columns 2 --shares 3,1 --out t.tsv");
+    g_autoptr(JsonNode) json =
+        run_for_json("lda t.tsv --target class --folds 5 --box-test --out fit --json");
+    g_auto(Outcome) predicted = run("predict fit/model.json t.tsv");
+    g_autoptr(JsonNode) applied = run_for_json("predict fit/model.json t.tsv --json");
+
+    g_assert_cmpstr(made.output, ==, "");
+    assert_json(json, "$.job.evaluation", "\"folds\"");
+    assert_json(json, "$.tables.functions.columns", "[\"variable\",\"c1\",\"c2\"]");
+    assert_json(json, "$.tables.functions.rows[*][0]", "\"v1\",\"v2\",\"constant\"");
+    assert_json(json, "$.tables.tests.rows[*][0]", "\"bartlett\",\"rao\",\"box\"");
+    assert_json(json, "$.tables.classes.rows[*][1]", "150,50");
+    g_assert_cmpfloat(query_number(json, "$.summary.test_error_rate"), <, 0.25);
+    g_assert_cmpfloat(query_number(json, "$.working_memory"), >, 0);
+    for (const char *const *name = (const char *[]){"fit/canonical.png", "fit/roc.png", NULL};
+         *name; name++) {
+        g_autofree char *path = scratch_path(*name);
+        g_autoptr(Picture) picture = picture_read(path);
+        g_assert_cmpfloat(picture_measure(picture, NULL).coloured, >, 0.002);
+    }
+    g_assert_true(
+        g_str_has_prefix(predicted.output, "row\tactual\tpredicted\tp_c1\tp_c2\tflag\n1\t"));
+    assert_json(applied, "$.tables.rows.rows[199][0]", "200");
+    g_assert_cmpfloat(query_number(applied, "$.summary.error_rate"), ==,
+                      query_number(json, "$.summary.error_rate"));
+}
+
 static void test_failed_export_changes_no_file(void)
 {
     g_autofree char *data = write_file("rows.tsv", "a\n1\n2\n", -1);
@@ -215,7 +245,14 @@ static const Case cases[] = {
      "larger than the first"},
     {"sparse-map", "", "som iris.tsv --width 40", 0, "far more units"},
     {"dropped-rows", "a\tb\n1\t5\nNA\t4\n2\t3\n", "som t.tsv --json", 0, "\"rows_dropped\": 1"},
+    {"functions-with-tests", "", "lda iris.tsv --target Species", 0, "Partial Λ  F(2, 144)"},
+    {"categories-left-out", "x\tc\tk\n1\tu\ta\n2\tv\ta\n4\tu\tb\n6\tv\tb\n", "lda t.tsv --target k",
+     0, "“c” holds categories"},
+    {"only-categories", "c\tk\nu\ta\nv\ta\nu\ta\nv\tb\nv\tb\n", "lda t.tsv --target k", 0, "c=u"},
+    {"generated-to-output", "", "generate blobs --rows 3 --columns 2", 0, "v1\tv2\tclass\n"},
 
+    {"no-model-there", "", "predict model.json iris.tsv", 1, "No such file"},
+    {"generated-nowhere", "", "generate blobs --out no/t.tsv", 1, "No such file"},
     {"no-file-there", "", "som nothing.tsv", 1, "No such file"},
     {"folder-as-file", "", "describe .", 1, "directory"},
     {"empty-file", "", "som t.tsv", 1, "t.tsv: The file is empty"},
@@ -250,6 +287,13 @@ static const Case cases[] = {
     {"flag-without-value", "", "som iris.tsv --epochs", 2, "--epochs"},
     {"bad-number", "", "som iris.tsv --threads 0", 2,
      "--threads: “0” is not a whole number from 1"},
+    {"no-class", "", "lda iris.tsv", 2, "--target"},
+    {"two-evaluations", "", "qda iris.tsv --target Species --folds 3 --holdout 0.2", 2,
+     "--folds does not go with"},
+    {"bad-priors", "", "lda iris.tsv --target Species --priors setosa=-1", 2,
+     "--priors: “setosa=-1”"},
+    {"unknown-kind", "", "generate waves", 2, "waveform, blobs, unbalanced"},
+    {"no-model", "", "predict iris.tsv", 2, "MODEL FILE"},
     {"unknown-preset", "", "som iris.tsv --preset x", 2, "no preset"},
     {"odd-hexagonal-torus", "", "som iris.tsv --grid hexagonal --topology toroidal --height 5", 2,
      "even height"},
@@ -292,6 +336,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/som-json", test_som_json_keeps_full_precision);
     g_test_add_func("/cli/flags-override-the-preset", test_flags_override_the_preset);
     g_test_add_func("/cli/out-folder", test_out_folder);
+    g_test_add_func("/cli/from-generate-to-predict", test_from_generate_to_predict);
     g_test_add_func("/cli/failed-export", test_failed_export_changes_no_file);
     g_test_add_func("/cli/progress-on-a-terminal", test_progress_on_a_terminal);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

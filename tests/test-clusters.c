@@ -1,11 +1,12 @@
 /* With the defaults, the U-Matrix's basins are the groups in the data. */
+#include "engine/data/order.h"
 #include "tests/support.h"
 
 /* The share of rows that are of the commonest class in their cluster. */
 static double measure_purity(const AditReport *report, const AditColumn *classes)
 {
     g_autoptr(AditTable) outputs = adit_report_dup_rows(report);
-    g_autoptr(AditColumn) levels = adit_column_to_categorical(classes, 100);
+    g_autoptr(AditColumn) levels = adit_column_to_ordered(classes, 100);
     g_auto(Matrix) counts =
         matrix_new((size_t)get_summary(report, "clusters"), adit_column_get_level_count(levels));
     double pure = 0;
@@ -44,16 +45,10 @@ typedef struct {
 static void test_published(const void *data)
 {
     const Published *set = data;
-    const char *folder = g_getenv("ADIT_TEST_DATA");
-    g_autofree char *path = g_build_filename(folder ? folder : "", set->file, NULL);
+    g_autoptr(AditDataset) dataset = import_outside(set->file);
 
-    if (!folder || !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_test_skip("ADIT_TEST_DATA does not name a folder with this table.");
-        return;
-    }
-
-    g_autoptr(AditDataset) dataset = import_path(path, NULL);
-    check_basins(dataset, "class", set->fewest, set->most, set->purity);
+    if (dataset)
+        check_basins(dataset, "class", set->fewest, set->most, set->purity);
 }
 
 /* A ball at the origin, and one each way along each axis. The last column is the class. */

@@ -1,4 +1,5 @@
 /* Files as people save them give the right table, or a message that names the cause. */
+#include "engine/data/order.h"
 #include "engine/report/views.h"
 #include "tests/support.h"
 
@@ -201,7 +202,7 @@ static void test_categories_are_sorted(void)
 {
     g_autoptr(AditDataset) dataset = import_text("a\nc10\nNA\nc2\nb\n", NULL);
     g_autoptr(AditColumn) sorted =
-        adit_column_to_categorical(adit_table_get_column(dataset->table, 0), 3);
+        adit_column_to_ordered(adit_table_get_column(dataset->table, 0), 3);
 
     for (size_t row = 0; row < 4; row++)
         g_assert_cmpint(adit_column_get_key(sorted, row), ==, ((int[]){2, ADIT_NO_KEY, 1, 0})[row]);

@@ -6,16 +6,45 @@
 static AditJob *parse(const AditMethod *method, const char *flag, GError **error)
 {
     g_auto(AditCommand) command = {0};
-    char *arguments[] = {(char *)method->id, "table.tsv", (char *)flag, NULL};
+    g_autofree char *line =
+        g_strjoin("\n", method->id, method->operand ? "model.json\ntable.tsv" : "table.tsv",
+                  method->classifies ? "--target=class" : "--threads=1", flag, NULL);
+    g_auto(GStrv) arguments = g_strsplit(line, "\n", -1);
 
     return adit_command_parse(&command, method, arguments, error) ? g_steal_pointer(&command.job)
                                                                   : NULL;
+}
+
+/* A job that suits the table, whose class is its last column. */
+static AditJob *suit(const AditMethod *method, const AditDataset *dataset)
+{
+    const AditTable *table = dataset->table;
+    AditJob *job = adit_job_new(method->operand ? adit_methods_find("lda") : method);
+
+    if (adit_job_find_parameter(job, "target"))
+        adit_job_set(job, "target",
+                     adit_column_get_name(
+                         adit_table_get_column(table, adit_table_get_column_count(table) - 1)),
+                     NULL);
+    if (!method->operand)
+        return job;
+
+    g_autoptr(AditReport) report = try_job(dataset, job, 1, NULL);
+    g_autofree char *path = save_model(report);
+    adit_job_free(job);
+    job = adit_job_new(method);
+    adit_job_set(job, method->operand, path, NULL);
+    return job;
 }
 
 static char *choose_value(const AditParameter *parameter)
 {
     if (parameter->choices)
         return g_strdup(parameter->choices[parameter->choices[1].key ? 1 : 0].key);
+    if (parameter->type == ADIT_PARAMETER_SWITCH)
+        return g_strdup(ADIT_YES);
+    if (parameter->type == ADIT_PARAMETER_CLASS_MATRIX)
+        return g_strdup("é:b\\,c=2");
     if (parameter->type == ADIT_PARAMETER_COLUMNS)
         return g_strdup("é,b\\,c");
     if (parameter->type == ADIT_PARAMETER_INTEGER || parameter->type == ADIT_PARAMETER_REAL)
@@ -31,8 +60,13 @@ static void test_flags_reach_the_job_and_back(const void *method)
     g_assert_true(adit_command_parse(&help, method, (char *[]){"any", "--help", NULL}, NULL));
     for (size_t i = 0; adit_job_get_parameter(defaults, i); i++) {
         const AditParameter *parameter = adit_job_get_parameter(defaults, i);
+        if (g_strcmp0(parameter->key, ((const AditMethod *)method)->operand) == 0)
+            continue;
+
         g_autofree char *value = choose_value(parameter);
-        g_autofree char *flag = g_strdup_printf("--%s=%s", parameter->key, value);
+        g_autofree char *flag = parameter->type == ADIT_PARAMETER_SWITCH
+                                    ? g_strconcat("--", parameter->key, NULL)
+                                    : g_strdup_printf("--%s=%s", parameter->key, value);
         g_autoptr(AditJob) job = parse(method, flag, NULL);
         g_autoptr(AditJob) copy = adit_job_dup(job);
         g_autofree char *printed = adit_job_print(copy, parameter->key);
@@ -104,7 +138,7 @@ static void test_every_figure_is_drawn(const void *data)
 {
     const AditMethod *method = data;
     g_autoptr(AditDataset) iris = import_sample("iris.tsv");
-    g_autoptr(AditJob) job = make_job(method->id, method->learns ? "target=Species" : "");
+    g_autoptr(AditJob) job = suit(method, iris);
     g_autoptr(AditReport) report = try_job(iris, job, 1, NULL);
     g_autoptr(AditReport) dealt = try_job(iris, job, 3, NULL);
 
@@ -118,11 +152,9 @@ static void test_every_figure_is_drawn(const void *data)
 static void test_same_tables_on_any_threads(const void *method)
 {
     g_autoptr(AditDataset) wine = import_sample("wine.tsv");
-    g_autoptr(AditJob) job = adit_job_new(method);
+    g_autoptr(AditJob) job = suit(method, wine);
     g_autofree char *expected = NULL;
 
-    if (adit_job_find_parameter(job, "target"))
-        adit_job_set(job, "target", "class", NULL);
     for (const int *threads = (const int[]){1, 2, 3, 7, 0}; *threads; threads++) {
         adit_job_set_number(job, "threads", *threads);
         g_autoptr(AditReport) report = try_job(wine, job, 1, NULL);
@@ -142,13 +174,19 @@ static void test_degenerate_tables(const void *data)
                                          "a\tb\n7\t7\n7\t7\n7\t7\n",
                                          "a\tb\n1\t2\n2\t4\n3\t6\n",
                                          "a\tb\n1e200\t1e-200\n-3e200\t2e-200\n",
+                                         "a\tb\n1e200\t1\n-3e200\t2\n0\t5\n1\t1\n",
+                                         "a\tb\n1\t1\n1\t1\n2\t3\n2\t3\n6\t2\n6\t2\n",
                                          "a\tb\n1000000000000\t0\n1000000000001\t0\n",
                                          "<b>&\t\"q\"\"\\\"\n1\t2\n3\t5\n"};
     const AditMethod *method = data;
-    g_autoptr(AditJob) job = adit_job_new(method);
+    g_autoptr(AditDataset) sound =
+        import_text("a\tb\tk\n1\t2\tx\n2\t1\tx\n4\t4\ty\n5\t7\ty\n", NULL);
+    g_autoptr(AditJob) job =
+        method->classifies || method->operand ? suit(method, sound) : adit_job_new(method);
 
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        g_autoptr(AditDataset) dataset = import_text(tables[i], NULL);
+        g_autoptr(AditDataset) plain = import_text(tables[i], NULL);
+        g_autoptr(AditDataset) dataset = dataset_add_classes(plain, "k", 2);
         g_autoptr(GError) error = NULL;
         g_autoptr(AditReport) report = try_job(dataset, job, 1, &error);
 
@@ -175,8 +213,13 @@ static void *cancel_later(void *data)
 static void test_cancel(const void *method)
 {
     g_auto(Matrix) rows = make_rows(2500, 6, 1);
-    g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
-    g_autoptr(AditJob) job = adit_job_new(method);
+    g_autoptr(AditDataset) plain = dataset_from_matrix(&rows);
+    g_autoptr(AditDataset) dataset = dataset_add_classes(plain, "class", 3);
+    g_autoptr(AditJob) job = suit(method, dataset);
+
+    if (((const AditMethod *)method)->classifies)
+        apply_settings(job, "evaluation=folds folds=3 selection=stepwise box-test=yes");
+
     g_autoptr(AditReport) whole = try_job(dataset, job, 1, NULL);
     const double seconds = whole->fit_seconds + whole->evaluate_seconds;
 

@@ -1,4 +1,5 @@
 /* The real window, on a display of its own. */
+#include "engine/report/views.h"
 #include "tests/driver.h"
 #include "tests/picture.h"
 
@@ -181,6 +182,73 @@ static void test_wide_table_and_recent_files(void)
     driver_close();
 }
 
+static void choose(const char *drop_down, const char *keys)
+{
+    driver_point("Adit$", ATSPI_ROLE_COMBO_BOX, drop_down, TRUE);
+    driver_expect(ATSPI_ROLE_LIST_ITEM, "");
+    driver_key(NULL, keys);
+    driver_key(NULL, "Return");
+}
+
+static void test_from_a_generated_table_to_predictions(void)
+{
+    g_autofree char *table = scratch_path("functions.tsv");
+    g_autofree char *rows = scratch_path("rows.tsv");
+    g_autofree char *other = write_file("new.tsv", "v2\tv1\n0\t1\nNA\t2\n", -1);
+    g_autoptr(AditDataset) waves = generate("rows=300");
+    g_autoptr(AditReport) report =
+        run_method("lda", waves, "target=class priors=c1=0.5,c2=0.25,c3=0.25");
+    g_autofree char *waves_text = adit_table_to_tsv(waves->table);
+    g_autofree char *same = write_file("waves.tsv", waves_text, -1);
+
+    driver_start(NULL);
+    driver_press("^Generate a Table…");
+    driver_expect_label("^Noise columns$");
+    driver_fill("^Rows", "300");
+    driver_press("^_Generate");
+    driver_expect_label("^300 rows, 22 columns$");
+
+    choose("^Method", "Down");
+    driver_point("Adit$", ATSPI_ROLE_PUSH_BUTTON, "^Priors", TRUE);
+    driver_fill("^c1", "0.5");
+    driver_fill("^c2", "0.25");
+    driver_fill("^c3", "0.25");
+    driver_key(NULL, "Escape");
+    driver_press("^Run\\b");
+    driver_expect_label("^1  LDA · Load balanced$");
+    driver_expect_label("^Fit in .*, with .*B$");
+
+    driver_point("Adit$", ATSPI_ROLE_TABLE, "^Discriminant functions$", TRUE);
+    driver_key("Adit$", "ctrl+Home");
+    driver_key("Adit$", "Right");
+    driver_key("Adit$", "s");
+    driver_expect_label("^Row 22, c1 ");
+    driver_press("^Export Table…");
+    driver_choose_file("^Save Table$", table);
+    driver_expect_label("^Saved .functions.tsv");
+    g_autoptr(AditDataset) sorted = import_path(table, NULL);
+    g_assert_cmpfloat_with_epsilon(get_cell(sorted->table, "c1", 0),
+                                   get_cell(get_table(report, "functions"), "c1", 21), 1e-12);
+    for (size_t row = 1; row < 22; row++)
+        g_assert_cmpfloat(get_cell(sorted->table, "c1", row), >,
+                          get_cell(sorted->table, "c1", row - 1));
+
+    driver_press("^Apply to…");
+    driver_choose_file("^Apply the Model To$", other);
+    dismiss_message("^new.tsv lacks the columns .v3.");
+    driver_press("^Apply to…");
+    driver_choose_file("^Apply the Model To$", same);
+    driver_expect_label("^2  Applied: LDA");
+    driver_press("^Export Table…");
+    driver_choose_file("^Save Table$", rows);
+    driver_expect_label("^Saved .rows.tsv");
+    g_autoptr(AditDataset) predicted = import_path(rows, NULL);
+    g_autoptr(AditTable) expected = adit_report_dup_rows(report);
+    g_assert_cmpfloat_with_epsilon(get_cell(predicted->table, "p_c2", 299),
+                                   get_cell(expected, "p_c2", 299), 1e-12);
+    driver_close();
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -189,5 +257,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window/exports-replace-nothing", test_exports_replace_nothing_unasked);
     g_test_add_func("/window/cancel-and-close-during-a-run", test_cancel_and_close_during_a_run);
     g_test_add_func("/window/wide-table-and-recent-files", test_wide_table_and_recent_files);
+    g_test_add_func("/window/from-a-generated-table-to-predictions",
+                    test_from_a_generated_table_to_predictions);
     return g_test_run();
 }

@@ -38,6 +38,7 @@ static void show_about(GSimpleAction *action, GVariant *parameter, void *applica
         _("Shuttle: Jason Catlett and NASA, by way of Statlog and the UCI repository"),
         _("Iris: Edgar Anderson and Ronald Fisher"),
         _("Wine: Michele Forina and others, by way of the UCI repository"),
+        _("Pima: the US National Institute of Diabetes and Digestive and Kidney Diseases"),
         NULL,
     };
     GtkWidget *about = g_object_new(
@@ -64,9 +65,9 @@ static void on_startup(GtkApplication *application)
         {"win.open", {"<Control>o"}},
         {"win.run", {"<Control>r", "<Control>Return", "F5"}},
         {"win.cancel", {"Escape"}},
-        {"win.export-figure", {"<Control>e"}},
+        {"win.export-shown", {"<Control>e"}},
         {"win.export-report", {"<Control><Shift>e"}},
-        {"win.copy-figure", {"<Control><Shift>c"}},
+        {"win.copy-shown", {"<Control><Shift>c"}},
         {"win.zoom(1)", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
         {"win.zoom(-1)", {"<Control>minus", "<Control>KP_Subtract"}},
         {"win.zoom(0)", {"<Control>0"}},

@@ -2,23 +2,14 @@
 #include "ui/exporter.h"
 
 #include "engine/base/error.h"
-#include "engine/run/job.h"
 #include "ui/background.h"
+#include "ui/export-order.h"
 #include "ui/field.h"
-#include "ui/figures/export.h"
 #include "ui/widgets.h"
-
-/* One export. The thread that does it has its own. */
-typedef struct {
-    AditFigure *figure;
-    AditReport *report;
-    AditExport export;
-    char *path;
-} Order;
 
 struct _AditExporter {
     AdwWindow parent;
-    Order order;
+    AditExportOrder order;
     int under_way;
     AditField *fields[ADIT_EXPORT_HEIGHT + 1];
 
@@ -35,32 +26,15 @@ static GtkWindow *get_parent(AditExporter *self)
     return gtk_window_get_transient_for(GTK_WINDOW(self));
 }
 
-static void clear_order(Order *order)
-{
-    g_clear_pointer(&order->figure, adit_figure_unref);
-    g_clear_pointer(&order->report, adit_report_unref);
-    g_clear_pointer(&order->path, g_free);
-}
-
 static void free_order(void *order)
 {
-    clear_order(order);
+    adit_export_order_clear(order);
     g_free(order);
 }
 
-static void *carry_out(void *data, GError **error)
+static void *carry_out(void *order, GError **error)
 {
-    const Order *order = data;
-
-    if (order->report) {
-        adit_export_save_report(order->report, &order->export, order->path, error);
-    } else if (order->path) {
-        adit_export_save(order->figure, &order->export, order->path, error);
-    } else {
-        g_autoptr(GBytes) png = adit_export_render(order->figure, &order->export, error);
-        return png ? gdk_texture_new_from_bytes(png, error) : NULL;
-    }
-    return NULL;
+    return adit_export_order_carry_out(order, error);
 }
 
 static void count_exports(AditExporter *self, int change)
@@ -79,83 +53,56 @@ static void show_failure(AditExporter *self, const GError *error)
     adit_alert(get_parent(self), _("The Export Failed"), error->message);
 }
 
-static void announce(void *owner, void *data, void *texture, const GError *error)
+static void announce(void *owner, void *data, void *content, const GError *error)
 {
-    const Order *order = data;
+    const AditExportOrder *order = data;
 
     count_exports(owner, -1);
     if (error) {
         show_failure(owner, error);
-    } else if (texture) {
-        gdk_clipboard_set_texture(gtk_widget_get_clipboard(owner), texture);
-        g_signal_emit_by_name(owner, "exported", _("Figure copied"));
+    } else if (content) {
+        gdk_clipboard_set_content(gtk_widget_get_clipboard(owner), content);
+        g_signal_emit_by_name(owner, "exported",
+                              order->table ? _("Table copied") : _("Figure copied"));
     } else {
         g_autofree char *name = g_filename_display_basename(order->path);
-        g_autofree char *message =
-            g_strdup_printf(order->report ? _("Results saved in “%s”") : _("Saved “%s”"), name);
+        g_autofree char *message = g_strdup_printf(
+            order->report && !order->only_model ? _("Results saved in “%s”") : _("Saved “%s”"),
+            name);
         g_signal_emit_by_name(owner, "exported", message);
     }
 }
 
 /* Takes what `order` holds. */
-static void start(AditExporter *self, Order *order)
+static void start(AditExporter *self, AditExportOrder *order)
 {
     static const AditWork work = {carry_out, announce, free_order, g_object_unref};
 
     count_exports(self, 1);
     adit_background_start(self, &work, g_memdup2(order, sizeof *order));
-    *order = (Order){0};
-}
-
-/* A folder that does not exist yet, so that results neither replace files nor mix with them. */
-static char *name_new_folder(const char *parent, const AditReport *report)
-{
-    g_autofree char *stem = g_strndup(report->data_name, strcspn(report->data_name, "./"));
-    char *path = NULL;
-
-    for (guint number = 1; !path || g_file_test(path, G_FILE_TEST_EXISTS); number++) {
-        g_autofree char *name =
-            g_strdup_printf("%s-%s-%u", stem, adit_job_get_method(report->job)->id, number);
-        g_free(path);
-        path = g_build_filename(parent, name, NULL);
-    }
-    return path;
-}
-
-static char *complete_path(Order *order, const char *chosen, GError **error)
-{
-    if (!chosen) {
-        adit_fail(error, ADIT_ERROR_OUTPUT, _("Choose a place on a mounted drive."));
-        return NULL;
-    }
-    if (order->report)
-        return name_new_folder(chosen, order->report);
-    if (adit_export_follow_suffix(&order->export, chosen))
-        return g_strdup(chosen);
-
-    /* The chooser has asked about replacing the name that was typed, but not this one. */
-    g_autofree char *path = g_strconcat(chosen, ".", adit_export_get_suffix(&order->export), NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&path);
-
-    g_autofree char *name = g_filename_display_basename(path);
-    adit_fail(error, ADIT_ERROR_OUTPUT, _("“%s” exists. To replace it, type its whole name."),
-              name);
-    return NULL;
+    *order = (AditExportOrder){0};
 }
 
 static void on_place_chosen(void *parent, GFile *file)
 {
     AditExporter *self = g_object_get_data(parent, "exporter");
     g_autoptr(GError) error = NULL;
-    Order *order = &self->order;
 
-    order->path = complete_path(order, g_file_peek_path(file), &error);
-    if (error) {
+    if (adit_export_order_place(&self->order, g_file_peek_path(file), &error))
+        start(self, &self->order);
+    else
         show_failure(self, error);
-        return;
-    }
-    start(self, order);
+}
+
+/* Takes what `order` holds, and asks where to put it. */
+static void ask_for_place(AditExporter *self, AditExportOrder order, const char *title,
+                          const char *name)
+{
+    adit_export_order_clear(&self->order);
+    self->order = order;
+    adit_choose_file(get_parent(self),
+                     name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                     title, name, on_place_chosen);
 }
 
 static gboolean read_form(AditExporter *self, AditExport *export, GError **error)
@@ -192,8 +139,8 @@ void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure)
 {
     const gboolean can_be_bare = adit_figure_get_bare_aspect(figure) > 0;
 
-    clear_order(&self->order);
-    self->order.figure = adit_figure_ref(figure);
+    adit_export_order_clear(&self->order);
+    self->order = (AditExportOrder){.figure = adit_figure_ref(figure)};
     gtk_widget_set_sensitive(GTK_WIDGET(self->bare), can_be_bare);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->bare),
                                 can_be_bare ? _("Only the cells, as large as fits in this size")
@@ -205,17 +152,46 @@ void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure)
 
 void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure)
 {
-    Order order = {.figure = adit_figure_ref(figure), .export = adit_export_get_defaults()};
+    AditExportOrder order = {.figure = adit_figure_ref(figure),
+                             .export = adit_export_get_defaults()};
 
     start(self, &order);
 }
 
+static AditExportOrder order_table(AditGrid *grid)
+{
+    GBytes *rows = adit_grid_get_order(grid);
+
+    return (AditExportOrder){.table = adit_table_ref(adit_grid_get_table(grid)),
+                             .rows = rows ? g_bytes_ref(rows) : NULL};
+}
+
+void adit_exporter_save_table(AditExporter *self, AditGrid *grid, const char *id)
+{
+    g_autofree char *name = g_strconcat(id, ".tsv", NULL);
+
+    ask_for_place(self, order_table(grid), _("Save Table"), name);
+}
+
+void adit_exporter_copy_table(AditExporter *self, AditGrid *grid)
+{
+    AditExportOrder order = order_table(grid);
+
+    start(self, &order);
+}
+
+void adit_exporter_save_model(AditExporter *self, const AditReport *report)
+{
+    ask_for_place(self, (AditExportOrder){.report = adit_report_ref(report), .only_model = TRUE},
+                  _("Save Model"), "model.json");
+}
+
 void adit_exporter_save_report(AditExporter *self, const AditReport *report)
 {
-    clear_order(&self->order);
-    self->order = (Order){.report = adit_report_ref(report), .export = adit_export_get_defaults()};
-    adit_choose_file(get_parent(self), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                     _("Choose Where to Make the Folder"), NULL, on_place_chosen);
+    ask_for_place(
+        self,
+        (AditExportOrder){.report = adit_report_ref(report), .export = adit_export_get_defaults()},
+        _("Choose Where to Make the Folder"), NULL);
 }
 
 AditExporter *adit_exporter_new(GtkWindow *parent)
@@ -228,7 +204,7 @@ AditExporter *adit_exporter_new(GtkWindow *parent)
 
 static void finalize(GObject *object)
 {
-    clear_order(&ADIT_EXPORTER(object)->order);
+    adit_export_order_clear(&ADIT_EXPORTER(object)->order);
     G_OBJECT_CLASS(adit_exporter_parent_class)->finalize(object);
 }
 

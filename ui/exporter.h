@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/report/report.h"
+#include "ui/grid.h"
 
 #include <adwaita.h>
 
@@ -14,4 +15,10 @@ gboolean adit_exporter_is_busy(AditExporter *self);
 
 void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure);
 void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure);
+
+/* As the grid has it sorted. `id` suggests the file's name. */
+void adit_exporter_save_table(AditExporter *self, AditGrid *grid, const char *id);
+void adit_exporter_copy_table(AditExporter *self, AditGrid *grid);
+
+void adit_exporter_save_model(AditExporter *self, const AditReport *report);
 void adit_exporter_save_report(AditExporter *self, const AditReport *report);

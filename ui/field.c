@@ -1,8 +1,9 @@
-/* A label and the control for one number, choice or file parameter. */
+/* A label and the control for one parameter. */
 #include "ui/field.h"
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
+#include "ui/class-editor.h"
 #include "ui/widgets.h"
 
 #include <math.h>
@@ -104,15 +105,35 @@ static GtkWidget *make_file(AditField *self)
     return box;
 }
 
+static GtkWidget *make_control(AditField *self)
+{
+    GtkWidget *control = NULL;
+
+    switch (self->parameter->type) {
+    case ADIT_PARAMETER_FILE:
+        return make_file(self);
+    case ADIT_PARAMETER_CHOICE:
+        return make_choice(self);
+    case ADIT_PARAMETER_SWITCH:
+        control = g_object_new(GTK_TYPE_SWITCH, "halign", GTK_ALIGN_START, NULL);
+        g_signal_connect_swapped(control, "notify::active", G_CALLBACK(emit_changed), self);
+        return control;
+    case ADIT_PARAMETER_CLASS_VALUES:
+    case ADIT_PARAMETER_CLASS_MATRIX:
+        control = GTK_WIDGET(adit_class_editor_new(self->parameter));
+        g_signal_connect_swapped(control, "changed", G_CALLBACK(emit_changed), self);
+        return control;
+    default:
+        return make_entry(self);
+    }
+}
+
 AditField *adit_field_new(const AditParameter *parameter, GtkSizeGroup *labels)
 {
     AditField *self = g_object_new(ADIT_TYPE_FIELD, NULL);
 
     self->parameter = parameter;
-    if (parameter->type == ADIT_PARAMETER_FILE)
-        self->control = make_file(self);
-    else
-        self->control = parameter->choices ? make_choice(self) : make_entry(self);
+    self->control = make_control(self);
     fill_row(GTK_BOX(self), _(parameter->label), _(parameter->help), self->control, labels);
     adit_field_set_text(self, NULL);
     adit_field_suggest(self, NAN);
@@ -128,6 +149,10 @@ const char *adit_field_get_text(AditField *self)
 {
     if (self->parameter->type == ADIT_PARAMETER_FILE)
         return self->path;
+    if (ADIT_IS_CLASS_EDITOR(self->control))
+        return adit_class_editor_get_text(ADIT_CLASS_EDITOR(self->control));
+    if (GTK_IS_SWITCH(self->control))
+        return gtk_switch_get_active(GTK_SWITCH(self->control)) ? ADIT_YES : ADIT_NO;
     if (self->parameter->choices)
         return self->parameter->choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control))]
             .key;
@@ -146,12 +171,14 @@ void adit_field_set_text(AditField *self, const char *text)
         gtk_label_set_text(GTK_LABEL(self->file_label), name);
         gtk_widget_set_visible(self->clear_button, text != NULL);
         emit_changed(self);
-    } else if (self->parameter->choices) {
+    } else if (GTK_IS_SWITCH(self->control)) {
+        gtk_switch_set_active(GTK_SWITCH(self->control), g_str_equal(text, ADIT_YES));
+    } else if (GTK_IS_DROP_DOWN(self->control)) {
         gtk_drop_down_set_selected(GTK_DROP_DOWN(self->control),
                                    (guint)adit_parameter_find_choice(self->parameter, text));
-    } else {
+    } else if (GTK_IS_ENTRY(self->control)) {
         gtk_editable_set_text(GTK_EDITABLE(self->control),
-                              g_str_equal(text, ADIT_AUTOMATIC) ? "" : text);
+                              !text || g_str_equal(text, ADIT_AUTOMATIC) ? "" : text);
     }
 }
 
@@ -168,13 +195,35 @@ JsonNode *adit_field_read(AditField *self, GError **error)
     return value;
 }
 
+gboolean adit_fields_read(const GPtrArray *fields, AditJob *job, GError **error)
+{
+    gboolean are_valid = TRUE;
+
+    for (guint i = 0; i < fields->len; i++)
+        adit_job_set(job, adit_field_get_parameter(fields->pdata[i])->key,
+                     adit_field_get_text(fields->pdata[i]), NULL);
+    for (guint i = 0; i < fields->len; i++) {
+        AditField *field = fields->pdata[i];
+        const gboolean matters = !adit_job_explain_unused(job, field->parameter->key);
+        g_autoptr(JsonNode) value = adit_field_read(field, matters && are_valid ? error : NULL);
+        are_valid &= value || !matters;
+    }
+    return are_valid;
+}
+
+void adit_field_set_target(AditField *self, const AditColumn *target)
+{
+    if (ADIT_IS_CLASS_EDITOR(self->control))
+        adit_class_editor_set_target(ADIT_CLASS_EDITOR(self->control), target);
+}
+
 void adit_field_suggest(AditField *self, double value)
 {
     if (!GTK_IS_ENTRY(self->control))
         return;
 
     g_autofree char *hint = NULL;
-    if (!adit_parameter_allows_automatic(self->parameter))
+    if (self->parameter->fallback && !adit_parameter_allows_automatic(self->parameter))
         hint = g_strdup(self->parameter->fallback);
     else if (isnan(value))
         hint = g_strdup(_("automatic"));
@@ -186,6 +235,7 @@ void adit_field_suggest(AditField *self, double value)
 
 void adit_field_set_unused(AditField *self, const char *reason)
 {
+    gtk_widget_set_visible(GTK_WIDGET(self), !reason || !self->parameter->under);
     gtk_widget_set_sensitive(self->control, reason == NULL);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), reason ? reason : _(self->parameter->help));
 }

@@ -1,7 +1,7 @@
-/* A label and the control for one number, choice or file parameter. Emits "changed". */
+/* A label and the control for one parameter, other than a list of columns. Emits "changed". */
 #pragma once
 
-#include "engine/run/parameter.h"
+#include "engine/run/job.h"
 
 #include <gtk/gtk.h>
 
@@ -24,8 +24,16 @@ void adit_field_set_text(AditField *self, const char *text);
 /* The checked value. A failure names the field, and marks it until it is mended. */
 JsonNode *adit_field_read(AditField *self, GError **error);
 
+/* Sets every valid value of some fields in a job. Of the invalid ones that matter, the first is
+ * reported. */
+gboolean adit_fields_read(const GPtrArray *fields, AditJob *job, GError **error);
+
+/* For a field that has a number for each class. `target` may be NULL. */
+void adit_field_set_target(AditField *self, const AditColumn *target);
+
 /* Shows what an automatic number would be; NaN if that is not known. */
 void adit_field_suggest(AditField *self, double value);
 
-/* Disables the control and says why, or with NULL enables it. */
+/* Disables the control and says why, or with NULL enables it. One that belongs to another choice is
+ * hidden. */
 void adit_field_set_unused(AditField *self, const char *reason);

@@ -8,24 +8,58 @@ enum {
     SAMPLED_CELLS = 20000, /* in all, to choose the columns' widths */
     MOST_SAMPLED_ROWS = 200,
     NARROWEST = 7, /* in digits: any number fits with one significant digit */
-    WIDEST = 30,
+    WIDEST = 40,
+    MOST_MEASURED_COLUMNS = 200,
     LONGEST_SHOWN = 200, /* characters of a cell that are laid out at all */
 };
 
-static double count_characters(const AditColumn *column, int digits, size_t samples)
+/* The longest of some cells that are spread over the column. */
+static const char *find_longest(const AditColumn *column, int digits, size_t samples,
+                                AditText *buffer)
 {
     const size_t rows = adit_column_get_rows(column);
-    glong longest = MAX(g_utf8_strlen(adit_column_get_name(column), -1) + 1, NARROWEST);
+    size_t longest = 0;
+    glong most = 0;
 
     for (size_t i = 0; i < MIN(samples, rows); i++) {
         size_t row = (size_t)((guint64)i * rows / MIN(samples, rows));
-        glong length = g_utf8_strlen(adit_column_format(column, row, digits, ADIT_TEXT), -1);
-        longest = MAX(longest, length);
+        glong length = g_utf8_strlen(adit_column_format(column, row, digits, buffer), -1);
+        longest = length > most ? row : longest;
+        most = MAX(most, length);
     }
-    return (double)MIN(longest, WIDEST);
+    return adit_column_format(column, longest, digits, buffer);
 }
 
-AditGridLayout *adit_grid_layout_new(const AditTable *table, int digits, GtkWidget *widget)
+/* In digits. Laying out the text of thousands of columns would take too long. */
+static double measure(const AditGridLayout *layout, const char *text, int digit_width)
+{
+    const glong length = g_utf8_strlen(text, -1);
+    int width = 0;
+
+    if (adit_table_get_column_count(layout->table) > MOST_MEASURED_COLUMNS ||
+        length > LONGEST_SHOWN)
+        return (double)length;
+    pango_layout_set_text(layout->text, text, -1);
+    pango_layout_get_pixel_size(layout->text, &width, NULL);
+    return (double)width / digit_width;
+}
+
+/* A heading is bold, and may get a mark for sorting. Other cells may be a little wider. */
+static double choose_width(const AditGridLayout *layout, const AditColumn *column, int digit_width)
+{
+    const size_t samples =
+        CLAMP(SAMPLED_CELLS / adit_table_get_column_count(layout->table), 1, MOST_SAMPLED_ROWS);
+    const double heading = 1.08 * measure(layout, adit_column_get_name(column), digit_width) + 1;
+    const double cell =
+        measure(layout, find_longest(column, layout->style.digits, samples, ADIT_TEXT),
+                digit_width) *
+            (adit_column_get_levels(column) ? 1.1 : 1) +
+        0.5;
+
+    return 2 * PADDING + ceil(digit_width * CLAMP(MAX(heading, cell), NARROWEST, WIDEST));
+}
+
+AditGridLayout *adit_grid_layout_new(const AditTable *table, AditGridStyle style, GtkWidget *widget)
 {
     const size_t columns = adit_table_get_column_count(table);
     AditGridLayout *layout = g_new0(AditGridLayout, 1);
@@ -33,7 +67,7 @@ AditGridLayout *adit_grid_layout_new(const AditTable *table, int digits, GtkWidg
     int line_height = 0;
 
     layout->table = adit_table_ref(table);
-    layout->digits = digits;
+    layout->style = style;
     layout->text = gtk_widget_create_pango_layout(widget, "0");
     pango_layout_get_pixel_size(layout->text, &digit_width, &line_height);
     pango_layout_set_single_paragraph_mode(layout->text, TRUE);
@@ -47,9 +81,7 @@ AditGridLayout *adit_grid_layout_new(const AditTable *table, int digits, GtkWidg
     layout->edges = g_new0(double, columns + 1);
     for (size_t i = 0; i < columns; i++)
         layout->edges[i + 1] =
-            layout->edges[i] + 2 * PADDING +
-            digit_width * count_characters(adit_table_get_column(table, i), digits,
-                                           CLAMP(SAMPLED_CELLS / columns, 1, MOST_SAMPLED_ROWS));
+            layout->edges[i] + choose_width(layout, adit_table_get_column(table, i), digit_width);
     return layout;
 }
 
@@ -57,8 +89,14 @@ void adit_grid_layout_free(AditGridLayout *layout)
 {
     adit_table_unref(layout->table);
     g_object_unref(layout->text);
+    g_clear_pointer(&layout->order, g_bytes_unref);
     g_free(layout->edges);
     g_free(layout);
+}
+
+size_t adit_grid_layout_get_row(const AditGridLayout *layout, size_t place)
+{
+    return layout->order ? ((const uint32_t *)g_bytes_get_data(layout->order, NULL))[place] : place;
 }
 
 size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x)
@@ -118,8 +156,10 @@ static void draw_cell(const AditGridLayout *layout, const AditColumn *column, si
 {
     const gboolean is_numeric = adit_column_get_type(column) == ADIT_COLUMN_NUMERIC;
 
-    set_text(layout, adit_column_format(column, row, layout->digits, ADIT_TEXT), cell);
-    for (int digits = layout->digits - 1;
+    if (layout->style.leaves_gaps_blank && adit_column_is_missing(column, row))
+        return;
+    set_text(layout, adit_column_format(column, row, layout->style.digits, ADIT_TEXT), cell);
+    for (int digits = layout->style.digits - 1;
          is_numeric && digits > 0 && pango_layout_is_ellipsized(layout->text); digits--)
         set_text(layout,
                  adit_format_rounded(adit_column_get_number(column, row), digits, ADIT_TEXT), cell);
@@ -149,9 +189,14 @@ static void draw_header(const AditGridLayout *layout, const AditGridView *view, 
     for (size_t i = first; i <= last; i++) {
         const AditColumn *column = adit_table_get_column(layout->table, i);
         graphene_rect_t cell = get_cell(layout, view, i, 0);
-        set_text(layout, adit_column_get_name(column), cell);
-        write_text(layout, cell, adit_column_get_type(column) == ADIT_COLUMN_NUMERIC, view->ink,
-                   snapshot);
+        const gboolean is_sorted = layout->order && layout->sorted_column == i;
+        g_autofree char *heading = g_strconcat(!is_sorted           ? ""
+                                               : layout->is_falling ? "▾"
+                                                                    : "▴",
+                                               adit_column_get_name(column), NULL);
+        set_text(layout, heading, cell);
+        write_text(layout, cell, adit_column_get_type(column) == ADIT_COLUMN_NUMERIC,
+                   is_sorted ? view->accent : view->ink, snapshot);
         fill(snapshot, make_rect(cell.origin.x + cell.size.width - 1, 0, 1, view->height),
              fade(view->ink, 0.08f));
     }
@@ -185,7 +230,8 @@ void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *vie
         if (row % 2)
             fill(snapshot, make_rect(0, cell.origin.y, view->width, height),
                  fade(view->ink, 0.03f));
-        set_text(layout, adit_format_count(row + 1, ADIT_TEXT), cell);
+        set_text(layout, adit_format_count(adit_grid_layout_get_row(layout, row) + 1, ADIT_TEXT),
+                 cell);
         write_text(layout, cell, TRUE, fade(view->ink, 0.6f), snapshot);
     }
     gtk_snapshot_pop(snapshot);
@@ -200,8 +246,8 @@ void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *vie
             graphene_rect_t cell = get_cell(layout, view, i, get_row_top(layout, view, row));
             if (row == view->row && i == view->column)
                 fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.3f : 0.12f));
-            draw_cell(layout, adit_table_get_column(layout->table, i), row, cell, view->ink,
-                      snapshot);
+            draw_cell(layout, adit_table_get_column(layout->table, i),
+                      adit_grid_layout_get_row(layout, row), cell, view->ink, snapshot);
         }
     }
     gtk_snapshot_pop(snapshot);

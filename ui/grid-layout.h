@@ -1,13 +1,14 @@
 /* Where a grid's cells lie, and drawing those that are in sight. */
 #pragma once
 
-#include "engine/data/table.h"
-
-#include <gtk/gtk.h>
+#include "ui/grid.h"
 
 typedef struct {
     AditTable *table;
-    int digits;
+    AditGridStyle style;
+    GBytes *order; /* the table's row at each place, as uint32_t; NULL unless it is sorted */
+    size_t sorted_column;
+    gboolean is_falling;
     PangoLayout *text;
     double row_height;
     double gutter; /* the width of the row numbers */
@@ -27,8 +28,12 @@ typedef struct {
     GdkRGBA accent;
 } AditGridView;
 
-AditGridLayout *adit_grid_layout_new(const AditTable *table, int digits, GtkWidget *widget);
+AditGridLayout *adit_grid_layout_new(const AditTable *table, AditGridStyle style,
+                                     GtkWidget *widget);
 void adit_grid_layout_free(AditGridLayout *layout);
+
+/* The table's row that is shown at a place. */
+size_t adit_grid_layout_get_row(const AditGridLayout *layout, size_t place);
 
 /* The column that holds `x`, measured from the left of the first. */
 size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x);

@@ -1,8 +1,10 @@
-/* A scrollable view of a table: its adjustments, and moving the current cell. */
+/* A scrollable view of a table: its adjustments, sorting, and moving the current cell. */
 #include "ui/grid.h"
 
 #include "engine/base/error.h"
+#include "engine/data/order.h"
 #include "engine/report/views.h"
+#include "ui/background.h"
 #include "ui/grid-layout.h"
 
 #include <math.h>
@@ -16,6 +18,7 @@ struct _AditGrid {
     GtkAdjustment *adjustments[2];
     size_t row;
     size_t column;
+    guint sorting; /* counts the changes of order, so that a late one is ignored */
 };
 
 static void scrollable_init(GtkScrollableInterface *interface);
@@ -92,6 +95,67 @@ static void move_to(AditGrid *self, double row, double column)
     g_signal_emit_by_name(self, "moved");
 }
 
+typedef struct {
+    AditColumn *column;
+    size_t index;
+    gboolean is_falling;
+    guint number;
+} Sorting;
+
+static void *sort_rows(void *data, GError **error)
+{
+    const Sorting *sorting = data;
+
+    return adit_column_sort_rows(sorting->column, sorting->is_falling, error);
+}
+
+static void adopt_order(void *owner, void *data, void *order, const GError *error)
+{
+    AditGrid *self = owner;
+    const Sorting *sorting = data;
+
+    if (sorting->number != self->sorting)
+        return;
+    g_clear_pointer(&self->layout->order, g_bytes_unref);
+    self->layout->order = order ? g_bytes_ref(order) : NULL;
+    self->layout->sorted_column = sorting->index;
+    self->layout->is_falling = sorting->is_falling;
+    gtk_widget_set_cursor(owner, NULL);
+    move_to(self, 0, (double)sorting->index);
+}
+
+static void free_sorting(void *sorting)
+{
+    adit_column_unref(((Sorting *)sorting)->column);
+    g_free(sorting);
+}
+
+/* Rising, then falling, then as the table has it. */
+static void sort_by(AditGrid *self, size_t index)
+{
+    static const AditWork work = {sort_rows, adopt_order, free_sorting,
+                                  (GDestroyNotify)g_bytes_unref};
+    const AditGridLayout *layout = self->layout;
+    Sorting sorting = {NULL, index, layout->order && layout->sorted_column == index,
+                       ++self->sorting};
+
+    if (sorting.is_falling && layout->is_falling) {
+        adopt_order(self, &sorting, NULL, NULL);
+        return;
+    }
+    sorting.column = adit_column_ref(adit_table_get_column(layout->table, index));
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "progress");
+    adit_background_start(self, &work, g_memdup2(&sorting, sizeof sorting));
+}
+
+static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_key, GtkTooltip *tooltip)
+{
+    const AditGridLayout *layout = ADIT_GRID(widget)->layout;
+
+    gtk_tooltip_set_text(tooltip, _("Click a heading to sort by its column (S)"));
+    return layout && y < layout->row_height;
+}
+
 static void on_pressed(AditGrid *self, int presses, double x, double y)
 {
     const AditGridLayout *layout = self->layout;
@@ -104,13 +168,18 @@ static void on_pressed(AditGrid *self, int presses, double x, double y)
     double down =
         MAX(y - layout->row_height, 0) + gtk_adjustment_get_value(self->adjustments[DOWN]);
     gtk_widget_grab_focus(GTK_WIDGET(self));
-    move_to(self, down / layout->row_height, (double)adit_grid_layout_find_column(layout, across));
+    if (y >= layout->row_height)
+        move_to(self, down / layout->row_height,
+                (double)adit_grid_layout_find_column(layout, across));
+    else if (x >= layout->gutter)
+        sort_by(self, adit_grid_layout_find_column(layout, across));
 }
 
 static const char *format_cell(AditGrid *self, AditText *buffer)
 {
-    return adit_column_format(adit_table_get_column(self->layout->table, self->column), self->row,
-                              ADIT_DIGITS_EXACT, buffer);
+    return adit_column_format(adit_table_get_column(self->layout->table, self->column),
+                              adit_grid_layout_get_row(self->layout, self->row), ADIT_DIGITS_EXACT,
+                              buffer);
 }
 
 static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType state)
@@ -145,6 +214,10 @@ static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType st
             return TRUE;
         }
     }
+    if (key == GDK_KEY_s && !(state & (GDK_CONTROL_MASK | GDK_ALT_MASK))) {
+        sort_by(self, self->column);
+        return TRUE;
+    }
     if (!with_control || key != GDK_KEY_c)
         return FALSE;
 
@@ -159,18 +232,30 @@ char *adit_grid_describe_cell(AditGrid *self)
         return g_strdup("");
 
     const AditColumn *column = adit_table_get_column(self->layout->table, self->column);
-    return g_strdup_printf(adit_column_get_type(column) == ADIT_COLUMN_NUMERIC
-                               ? _("Row %s, %s (numeric): %s")
-                               : _("Row %s, %s (categorical): %s"),
-                           adit_format_count(self->row + 1, ADIT_TEXT),
-                           adit_column_get_name(column), format_cell(self, ADIT_TEXT));
+    return g_strdup_printf(
+        adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? _("Row %s, %s (numeric): %s")
+                                                            : _("Row %s, %s (categorical): %s"),
+        adit_format_count(adit_grid_layout_get_row(self->layout, self->row) + 1, ADIT_TEXT),
+        adit_column_get_name(column), format_cell(self, ADIT_TEXT));
 }
 
-void adit_grid_set_table(AditGrid *self, const AditTable *table, int digits)
+const AditTable *adit_grid_get_table(AditGrid *self)
 {
+    return self->layout ? self->layout->table : NULL;
+}
+
+GBytes *adit_grid_get_order(AditGrid *self)
+{
+    return self->layout ? self->layout->order : NULL;
+}
+
+void adit_grid_set_table(AditGrid *self, const AditTable *table, AditGridStyle style)
+{
+    self->sorting++;
+    gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
     g_clear_pointer(&self->layout, adit_grid_layout_free);
     if (table) {
-        self->layout = adit_grid_layout_new(table, digits, GTK_WIDGET(self));
+        self->layout = adit_grid_layout_new(table, style, GTK_WIDGET(self));
         move_to(self, 0, 0);
     }
     gtk_widget_queue_resize(GTK_WIDGET(self));
@@ -221,6 +306,7 @@ static void adit_grid_class_init(AditGridClass *class)
     object->finalize = finalize;
     widget->size_allocate = size_allocate;
     widget->snapshot = snapshot;
+    widget->query_tooltip = query_tooltip;
     g_object_class_override_property(object, HADJUSTMENT, "hadjustment");
     g_object_class_override_property(object, VADJUSTMENT, "vadjustment");
     g_object_class_override_property(object, HSCROLL_POLICY, "hscroll-policy");
@@ -241,6 +327,7 @@ static void adit_grid_init(AditGrid *self)
     gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
     gtk_widget_add_controller(widget, keys);
     gtk_widget_set_focusable(widget, TRUE);
+    gtk_widget_set_has_tooltip(widget, TRUE);
     gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
     gtk_widget_add_css_class(widget, "view");
     gtk_widget_add_css_class(widget, "numeric");

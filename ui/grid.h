@@ -1,5 +1,6 @@
 /* A scrollable view of a table that draws only the cells in sight, so that its cost does not
- * depend on the table's size. Emits "moved" when the current cell changes. */
+ * depend on the table's size. A click on a heading sorts it. Emits "moved" when the current cell
+ * changes. */
 #pragma once
 
 #include "engine/data/table.h"
@@ -9,8 +10,17 @@
 #define ADIT_TYPE_GRID adit_grid_get_type()
 G_DECLARE_FINAL_TYPE(AditGrid, adit_grid, ADIT, GRID, GtkWidget)
 
-/* `table` may be NULL. Numbers show up to `digits` significant digits. */
-void adit_grid_set_table(AditGrid *self, const AditTable *table, int digits);
+typedef struct {
+    int digits; /* significant ones, at most */
+    gboolean leaves_gaps_blank;
+} AditGridStyle;
+
+/* `table` may be NULL. */
+void adit_grid_set_table(AditGrid *self, const AditTable *table, AditGridStyle style);
+const AditTable *adit_grid_get_table(AditGrid *self);
+
+/* The rows as they are sorted, as uint32_t; or NULL. */
+GBytes *adit_grid_get_order(AditGrid *self);
 
 /* The current cell's row, column and whole value, in words. */
 char *adit_grid_describe_cell(AditGrid *self);

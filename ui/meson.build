@@ -1,10 +1,13 @@
 ui_sources = files(
   'application.c',
   'background.c',
+  'class-editor.c',
+  'export-order.c',
   'exporter.c',
   'fact-card.c',
   'field.c',
   'figure-view.c',
+  'generator.c',
   'grid-layout.c',
   'grid.c',
   'notices.c',

@@ -8,24 +8,37 @@
 #include "ui/table-view.h"
 #include "ui/widgets.h"
 
+/* A figure or a table of the report on show. */
+typedef struct {
+    const char *id;
+    const char *title;
+    const AditFigure *figure;
+    AditTable *table;
+} Item;
+
 struct _AditResults {
     AdwBin parent;
     const AditReport *report; /* owned by its row of the list */
     guint run_count;
     GtkWidget *live_row; /* of the run under way, which has a figure and no report */
     gboolean is_updating;
-    GtkDropDown *figures;
+    const Item *item; /* on show; owned by its row of the contents */
 
     GtkStack *stack;
     GtkListBox *runs;
+    GtkWidget *contents_box;
+    GtkListBox *contents;
     AditNotices *notices;
-    GtkBox *toolbar;
-    GtkWidget *figure_area;
+    GtkWidget *toolbar;
+    GtkLabel *heading;
+    GtkWidget *zoom_box;
+    GtkButton *copy_button;
+    GtkButton *export_button;
+    GtkStack *views;
     AditFigureView *figure_view;
     AditTableView *table_view;
     GtkWidget *footer;
     GtkBox *summary;
-    GtkBox *tables;
 };
 
 G_DEFINE_FINAL_TYPE(AditResults, adit_results, ADW_TYPE_BIN)
@@ -37,37 +50,111 @@ const AditReport *adit_results_get_report(AditResults *self)
 
 const AditFigure *adit_results_get_figure(AditResults *self)
 {
-    const AditReport *report = adit_results_get_report(self);
-    guint position = gtk_drop_down_get_selected(self->figures);
-
-    return report && position < report->figures->len ? report->figures->pdata[position] : NULL;
+    return self->item ? self->item->figure : NULL;
 }
 
-static void show_figure(AditResults *self)
+AditGrid *adit_results_get_grid(AditResults *self, const char **id)
 {
-    if (self->is_updating)
-        return;
+    if (!self->item || !self->item->table)
+        return NULL;
+    *id = self->item->id;
+    return adit_table_view_get_grid(self->table_view);
+}
+
+static void show_item(AditResults *self)
+{
+    const Item *item = self->item;
+    const gboolean is_table = item && item->table;
+
     adit_figure_view_show(self->figure_view,
                           self->live_row && !self->report
                               ? g_object_get_data(G_OBJECT(self->live_row), "figure")
                               : adit_results_get_figure(self));
+    if (is_table)
+        adit_table_view_show(self->table_view, item->table, item->title,
+                             (AditGridStyle){ADIT_DIGITS_SHOWN, TRUE});
+    gtk_stack_set_visible_child(self->views, is_table ? GTK_WIDGET(self->table_view)
+                                                      : GTK_WIDGET(self->figure_view));
+    gtk_label_set_text(self->heading, is_table ? item->title : "");
+    gtk_widget_set_visible(self->zoom_box, !is_table);
+    gtk_button_set_label(self->export_button, is_table ? _("Export Table…") : _("Export Figure…"));
+    adit_widget_describe(self->export_button, gtk_button_get_label(self->export_button),
+                         is_table ? _("Save the table as tab-delimited text (Ctrl+E)")
+                                  : _("Save the figure as PNG, SVG or PDF (Ctrl+E)"));
+    adit_widget_describe(self->copy_button, is_table ? _("Copy table") : _("Copy figure"),
+                         is_table ? _("Copy the table, to paste it in a spreadsheet (Shift+Ctrl+C)")
+                                  : _("Copy the figure (Shift+Ctrl+C)"));
     g_signal_emit_by_name(self, "changed");
 }
 
-/* Stays on the same kind of figure from one run to the next, so that they can be compared. */
-static void list_figures(AditResults *self)
+static void on_item_selected(AditResults *self, GtkListBoxRow *row)
+{
+    if (!row || self->is_updating)
+        return;
+    self->item = g_object_get_data(G_OBJECT(row), "item");
+    show_item(self);
+}
+
+static void free_item(void *data)
+{
+    g_autofree Item *item = data;
+
+    g_clear_pointer(&item->table, adit_table_unref);
+}
+
+/* Takes the item's table. */
+static void add_item(AditResults *self, Item item)
+{
+    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", line, NULL);
+    GtkWidget *icon = gtk_image_new_from_icon_name(item.table ? "view-grid-symbolic"
+                                                              : "image-x-generic-symbolic");
+    GtkWidget *label = adit_label_new(item.title, NULL);
+
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
+                 "hexpand", TRUE, NULL);
+    gtk_widget_add_css_class(icon, "dim-label");
+    gtk_box_append(GTK_BOX(line), icon);
+    gtk_box_append(GTK_BOX(line), label);
+    adit_widget_describe(row, item.title, NULL);
+    g_object_set_data_full(G_OBJECT(row), "item", g_memdup2(&item, sizeof item), free_item);
+    gtk_list_box_append(self->contents, row);
+}
+
+static void add_tables(AditResults *self, gboolean leading)
+{
+    const AditReport *report = self->report;
+
+    for (guint i = 0; i < report->tables->len; i++) {
+        const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
+        if ((entry->role == ADIT_TABLE_LEAD) == leading)
+            add_item(self,
+                     (Item){entry->id, _(entry->title), .table = adit_table_ref(entry->shown)});
+    }
+    if (report->row_outputs->len > 0 && adit_job_get_method(report->job)->gives_rows == leading)
+        add_item(self, (Item){"rows", _("Rows"), .table = adit_report_dup_rows(report)});
+}
+
+/* Stays on the item with this title, if there is one, so that runs can be compared. */
+static void list_contents(AditResults *self, const char *title)
 {
     const GPtrArray *figures = self->report->figures;
-    GtkStringObject *previous = gtk_drop_down_get_selected_item(self->figures);
-    g_autofree const char **titles = g_new0(const char *, figures->len + 1);
-    guint selected = 0;
+    GtkListBoxRow *row = NULL;
 
+    add_tables(self, TRUE);
     for (guint i = 0; i < figures->len; i++) {
-        titles[i] = ((const AditFigure *)figures->pdata[i])->title;
-        if (previous && g_str_equal(titles[i], gtk_string_object_get_string(previous)))
-            selected = i;
+        const AditFigure *figure = figures->pdata[i];
+        add_item(self, (Item){figure->id, figure->title, figure});
     }
-    adit_drop_down_set_choices(self->figures, titles, selected);
+    add_tables(self, FALSE);
+
+    for (int i = 0; (row = gtk_list_box_get_row_at_index(self->contents, i)); i++) {
+        const Item *item = g_object_get_data(G_OBJECT(row), "item");
+        if (i == 0 || g_strcmp0(item->title, title) == 0) {
+            self->item = item;
+            gtk_list_box_select_row(self->contents, row);
+        }
+    }
 }
 
 static void list_summary(AditResults *self)
@@ -75,6 +162,9 @@ static void list_summary(AditResults *self)
     adit_box_clear(self->summary);
     for (guint i = 0; i < self->report->summary->len; i++) {
         const AditSummaryItem *item = &g_array_index(self->report->summary, AditSummaryItem, i);
+        if (!item->label)
+            continue;
+
         GtkWidget *pair = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
         GtkWidget *name = adit_label_new(_(item->label), "caption");
 
@@ -86,79 +176,38 @@ static void list_summary(AditResults *self)
     }
 }
 
-/* At most one table is open, and it closes when its button is pressed again. */
-static void on_table_toggled(GtkToggleButton *button, AditResults *self)
+/* `report` is NULL for the run under way, or if there is none. */
+static void show_report(AditResults *self, const AditReport *report)
 {
-    const gboolean is_open = gtk_toggle_button_get_active(button);
+    const gboolean is_alike =
+        self->item && report &&
+        adit_job_get_method(report->job) == adit_job_get_method(self->report->job);
+    g_autofree char *title = g_strdup(is_alike ? self->item->title : NULL);
 
-    for (GtkWidget *other = gtk_widget_get_first_child(GTK_WIDGET(self->tables)); is_open && other;
-         other = gtk_widget_get_next_sibling(other)) {
-        if (other != GTK_WIDGET(button))
-            gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(other), FALSE);
-    }
-    if (is_open)
-        adit_table_view_show(self->table_view, g_object_get_data(G_OBJECT(button), "table"),
-                             gtk_button_get_label(GTK_BUTTON(button)), ADIT_DIGITS_SHOWN);
-    gtk_widget_set_visible(GTK_WIDGET(self->table_view),
-                           is_open || self->report->figures->len == 0);
-}
-
-/* Takes `table`. */
-static void add_table(AditResults *self, const char *title, AditTable *table)
-{
-    GtkWidget *button = gtk_toggle_button_new_with_label(title);
-
-    gtk_widget_set_tooltip_text(button, _("Show or hide this table"));
-    g_object_set_data_full(G_OBJECT(button), "table", table, (GDestroyNotify)adit_table_unref);
-    g_signal_connect(button, "toggled", G_CALLBACK(on_table_toggled), self);
-    gtk_box_append(self->tables, button);
-}
-
-static void list_tables(AditResults *self)
-{
-    const AditReport *report = self->report;
-    AditTable *rows = adit_report_dup_rows(report);
-
-    adit_box_clear(self->tables);
-    for (guint i = 0; i < report->tables->len; i++) {
-        const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
-        add_table(self, _(entry->title), adit_table_ref(entry->table));
-    }
-    if (rows)
-        add_table(self, _("Rows"), rows);
-
-    GtkWidget *first = gtk_widget_get_first_child(GTK_WIDGET(self->tables));
-    if (first && report->figures->len == 0)
-        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(first), TRUE);
-}
-
-static void show_page(AditResults *self)
-{
-    const AditReport *report = adit_results_get_report(self);
-
+    self->report = report;
+    self->item = NULL;
     gtk_stack_set_visible_child_name(self->stack, report || self->live_row ? "runs" : "empty");
-    gtk_widget_set_visible(self->figure_area, !report || report->figures->len > 0);
-    gtk_widget_set_visible(GTK_WIDGET(self->table_view), FALSE);
-    gtk_widget_set_visible(GTK_WIDGET(self->toolbar), report != NULL);
+    gtk_widget_set_visible(self->toolbar, report != NULL);
+    gtk_widget_set_visible(self->contents_box, report != NULL);
     gtk_widget_set_visible(self->footer, report != NULL);
     adit_notices_show(self->notices, report ? report->warnings : NULL);
 
+    self->is_updating = TRUE;
+    while (gtk_list_box_get_row_at_index(self->contents, 0))
+        gtk_list_box_remove(self->contents,
+                            GTK_WIDGET(gtk_list_box_get_row_at_index(self->contents, 0)));
     if (report) {
-        self->is_updating = TRUE;
-        list_figures(self);
+        list_contents(self, title);
         list_summary(self);
-        list_tables(self);
-        self->is_updating = FALSE;
     }
-    show_figure(self);
+    self->is_updating = FALSE;
+    show_item(self);
 }
 
 static void on_run_selected(AditResults *self, GtkListBoxRow *row)
 {
-    if (!row)
-        return;
-    self->report = g_object_get_data(G_OBJECT(row), "report");
-    show_page(self);
+    if (row && !self->is_updating)
+        show_report(self, g_object_get_data(G_OBJECT(row), "report"));
 }
 
 static GtkWidget *add_row(AditResults *self, GtkWidget *child)
@@ -166,6 +215,7 @@ static GtkWidget *add_row(AditResults *self, GtkWidget *child)
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", child, NULL);
 
     gtk_list_box_prepend(self->runs, row);
+    gtk_adjustment_set_value(gtk_list_box_get_adjustment(self->runs), 0);
     return row;
 }
 
@@ -199,7 +249,7 @@ void adit_results_end_preview(AditResults *self)
         return;
     gtk_list_box_select_row(self->runs, gtk_list_box_get_row_at_index(self->runs, 0));
     if (!self->report)
-        show_page(self);
+        show_report(self, NULL);
 }
 
 /* The settings that had an effect, one on each line. */
@@ -213,14 +263,24 @@ static char *describe_job(const AditJob *job)
         if (!value || parameter->type == ADIT_PARAMETER_COLUMNS ||
             adit_job_explain_unused(job, parameter->key))
             continue;
+
+        const int choice = parameter->choices ? adit_parameter_find_choice(parameter, value) : -1;
         g_string_append_c(text, '\n');
-        g_string_append_printf(
-            text, _("%s: %s"), _(parameter->label),
-            parameter->choices
-                ? _(parameter->choices[adit_parameter_find_choice(parameter, value)].label)
-                : value);
+        g_string_append_printf(text, _("%s: %s"), _(parameter->label),
+                               choice >= 0 ? _(parameter->choices[choice].label) : value);
     }
     return g_string_free(text, FALSE);
+}
+
+static char *describe_cost(const AditReport *report)
+{
+    g_autofree char *memory = g_format_size(report->working_bytes);
+
+    if (report->working_bytes == 0)
+        return g_strdup(
+            adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT));
+    return g_strdup_printf(_("Fit in %s, with %s"),
+                           adit_format_duration(report->fit_seconds, ADIT_TEXT), memory);
 }
 
 void adit_results_add(AditResults *self, const AditReport *report)
@@ -229,15 +289,14 @@ void adit_results_add(AditResults *self, const AditReport *report)
     GtkWidget *row = add_row(self, lines);
     g_autofree char *title = g_strdup_printf("%u  %s", ++self->run_count, report->title);
     g_autofree char *settings = describe_job(report->job);
+    g_autofree char *cost = describe_cost(report);
     GtkWidget *heading = adit_label_new(title, "heading");
 
-    g_object_set(heading, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+    g_object_set(heading, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
+                 NULL);
     gtk_box_append(GTK_BOX(lines), heading);
     gtk_box_append(GTK_BOX(lines), adit_line_new(report->data_name, "detail"));
-    gtk_box_append(GTK_BOX(lines),
-                   adit_line_new(adit_format_duration(
-                                     report->fit_seconds + report->evaluate_seconds, ADIT_TEXT),
-                                 "detail"));
+    gtk_box_append(GTK_BOX(lines), adit_line_new(cost, "detail"));
     adit_widget_describe(row, title, settings);
     g_object_set_data_full(G_OBJECT(row), "report", adit_report_ref(report),
                            (GDestroyNotify)adit_report_unref);
@@ -269,23 +328,24 @@ static void adit_results_class_init(AditResultsClass *class)
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/results.ui"));
     gtk_widget_class_bind_template_child(widget, AditResults, stack);
     gtk_widget_class_bind_template_child(widget, AditResults, runs);
+    gtk_widget_class_bind_template_child(widget, AditResults, contents_box);
+    gtk_widget_class_bind_template_child(widget, AditResults, contents);
     gtk_widget_class_bind_template_child(widget, AditResults, notices);
     gtk_widget_class_bind_template_child(widget, AditResults, toolbar);
-    gtk_widget_class_bind_template_child(widget, AditResults, figure_area);
+    gtk_widget_class_bind_template_child(widget, AditResults, heading);
+    gtk_widget_class_bind_template_child(widget, AditResults, zoom_box);
+    gtk_widget_class_bind_template_child(widget, AditResults, copy_button);
+    gtk_widget_class_bind_template_child(widget, AditResults, export_button);
+    gtk_widget_class_bind_template_child(widget, AditResults, views);
     gtk_widget_class_bind_template_child(widget, AditResults, figure_view);
     gtk_widget_class_bind_template_child(widget, AditResults, table_view);
     gtk_widget_class_bind_template_child(widget, AditResults, footer);
     gtk_widget_class_bind_template_child(widget, AditResults, summary);
-    gtk_widget_class_bind_template_child(widget, AditResults, tables);
     gtk_widget_class_bind_template_callback(widget, on_run_selected);
+    gtk_widget_class_bind_template_callback(widget, on_item_selected);
 }
 
 static void adit_results_init(AditResults *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->figures = GTK_DROP_DOWN(adit_drop_down_new());
-    gtk_widget_set_size_request(GTK_WIDGET(self->figures), 220, -1);
-    adit_widget_describe(self->figures, _("Figure"), _("Choose the figure to show"));
-    g_signal_connect_swapped(self->figures, "notify::selected", G_CALLBACK(show_figure), self);
-    gtk_box_prepend(self->toolbar, GTK_WIDGET(self->figures));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/report/report.h"
+#include "ui/grid.h"
 
 #include <adwaita.h>
 
@@ -20,6 +21,7 @@ gboolean adit_results_is_previewing(AditResults *self);
 /* What is on show, or NULL; never a live figure. */
 const AditReport *adit_results_get_report(AditResults *self);
 const AditFigure *adit_results_get_figure(AditResults *self);
+AditGrid *adit_results_get_grid(AditResults *self, const char **id);
 
 /* A factor of 0 shows the whole figure. */
 void adit_results_zoom(AditResults *self, double factor);

@@ -52,34 +52,12 @@ static AditField *find_field(const GPtrArray *fields, const char *key)
     return NULL;
 }
 
-/* Sets every valid value. Of the invalid ones that matter, the first is reported. */
-static AditJob *read_fields(AditSidebar *self, GError **first_error)
-{
-    const Form *form = get_form(self);
-    AditJob *job = adit_job_new(form->method);
-
-    for (guint i = 0; i < form->fields->len; i++)
-        adit_job_set(job, adit_field_get_parameter(form->fields->pdata[i])->key,
-                     adit_field_get_text(form->fields->pdata[i]), NULL);
-    for (guint i = 0; i < form->fields->len; i++) {
-        AditField *field = form->fields->pdata[i];
-        gboolean matters = !adit_job_explain_unused(job, adit_field_get_parameter(field)->key);
-        JsonNode *value =
-            adit_field_read(field, matters && first_error && !*first_error ? first_error : NULL);
-        g_clear_pointer(&value, json_node_unref);
-    }
-    return job;
-}
-
 AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error)
 {
-    GError *failure = NULL;
-    g_autoptr(AditJob) job = read_fields(self, &failure);
+    g_autoptr(AditJob) job = adit_job_new(get_form(self)->method);
 
-    if (failure) {
-        g_propagate_error(error, failure);
+    if (!adit_fields_read(get_form(self)->fields, job, error))
         return NULL;
-    }
     if (adit_job_get_method(job)->learns)
         adit_variables_apply(self->variables, job);
     return adit_job_check(job, error) ? g_steal_pointer(&job) : NULL;
@@ -135,13 +113,17 @@ static void refresh(AditSidebar *self)
 
     const Form *form = get_form(self);
     const AditMethod *method = form->method;
-    g_autoptr(AditJob) job = read_fields(self, NULL);
+    g_autoptr(AditJob) job = adit_job_new(method);
+
+    adit_fields_read(form->fields, job, NULL);
     const char *why_serial = adit_job_explain_unused(job, "threads");
 
     self->is_updating = TRUE;
+    adit_variables_take_categories(self->variables, method->classifies);
     for (guint i = 0; i < form->fields->len; i++) {
         AditField *field = form->fields->pdata[i];
         const char *key = adit_field_get_parameter(field)->key;
+        adit_field_set_target(field, adit_variables_get_target(self->variables));
         adit_field_set_unused(field, adit_job_explain_unused(job, key));
         if (g_str_equal(key, "threads"))
             adit_field_suggest(field, why_serial ? 1 : self->usable_cores);
@@ -157,7 +139,7 @@ static void refresh(AditSidebar *self)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->help));
     gtk_widget_set_sensitive(GTK_WIDGET(self->variables), method->learns);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->variables_box),
-                                method->learns ? NULL : _("This method takes every column."));
+                                method->learns ? NULL : _("This method chooses its own columns."));
     self->is_updating = FALSE;
 }
 
@@ -223,7 +205,8 @@ static void add_form(AditSidebar *self, const AditMethod *method)
         if (shared)
             g_ptr_array_add(form.fields, shared);
         else if (parameter->type != ADIT_PARAMETER_COLUMN &&
-                 parameter->type != ADIT_PARAMETER_COLUMNS)
+                 parameter->type != ADIT_PARAMETER_COLUMNS &&
+                 !(method->ignores_units && g_str_equal(parameter->key, "scale")))
             gtk_box_append(GTK_BOX(parameter->is_rare ? rare : form.page),
                            add_field(self, parameter, form.fields));
     }
@@ -348,6 +331,7 @@ static void adit_sidebar_init(AditSidebar *self)
     }
     adit_drop_down_set_choices(self->methods, (const char **)names->pdata, 0);
     g_signal_connect_swapped(self->methods, "notify::selected", G_CALLBACK(refresh), self);
+    g_signal_connect_swapped(self->variables, "target-changed", G_CALLBACK(refresh), self);
 
     adit_sidebar_set_busy(self, FALSE);
     adit_background_start(self, &counting_cores, NULL);

@@ -16,6 +16,7 @@ static const struct {
     {SAMPLE("shuttle.tsv"), N_("Shuttle"), N_("43,500 readings of 9 sensors, in 7 classes")},
     {SAMPLE("iris.tsv"), N_("Iris"), N_("150 flowers of 3 species, with 4 measurements")},
     {SAMPLE("wine.tsv"), N_("Wine"), N_("178 wines of 3 cultivars, with 13 analyses")},
+    {SAMPLE("pima.tsv"), N_("Pima"), N_("768 diabetes examinations, with gaps, in 2 classes")},
 };
 
 static void clear_source(void *data)
@@ -111,4 +112,8 @@ void adit_sources_fill_menu(GMenu *menu)
     g_menu_remove_all(menu);
     add_section(menu, _("Recent Files"), adit_sources_list_recent());
     add_section(menu, _("Samples"), adit_sources_list_samples());
+
+    g_autoptr(GMenu) last = g_menu_new();
+    g_menu_append(last, _("_Generate a Table…"), "win.generate");
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(last));
 }

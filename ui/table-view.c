@@ -1,7 +1,6 @@
 /* A grid with its scroll bars, and a line that spells out the current cell. */
 #include "ui/table-view.h"
 
-#include "ui/grid.h"
 #include "ui/widgets.h"
 
 enum { LONGEST_DESCRIPTION = 500 };
@@ -23,10 +22,16 @@ static void show_cell(AditTableView *self)
     gtk_label_set_text(self->cell, text);
 }
 
-void adit_table_view_show(AditTableView *self, const AditTable *table, const char *name, int digits)
+void adit_table_view_show(AditTableView *self, const AditTable *table, const char *name,
+                          AditGridStyle style)
 {
     adit_widget_describe(self->grid, name, NULL);
-    adit_grid_set_table(self->grid, table, digits);
+    adit_grid_set_table(self->grid, table, style);
+}
+
+AditGrid *adit_table_view_get_grid(AditTableView *self)
+{
+    return self->grid;
 }
 
 static void adit_table_view_class_init(AditTableViewClass *class)

@@ -1,13 +1,12 @@
 /* A grid with its scroll bars, and a line that spells out the current cell. */
 #pragma once
 
-#include "engine/data/table.h"
-
-#include <gtk/gtk.h>
+#include "ui/grid.h"
 
 #define ADIT_TYPE_TABLE_VIEW adit_table_view_get_type()
 G_DECLARE_FINAL_TYPE(AditTableView, adit_table_view, ADIT, TABLE_VIEW, GtkBox)
 
-/* `name` is for screen readers. Numbers show up to `digits` significant digits. */
+/* `name` is for screen readers. */
 void adit_table_view_show(AditTableView *self, const AditTable *table, const char *name,
-                          int digits);
+                          AditGridStyle style);
+AditGrid *adit_table_view_get_grid(AditTableView *self);

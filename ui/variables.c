@@ -9,6 +9,7 @@ struct _AditVariables {
     GtkBox parent;
     AditTable *table;
     GHashTable *ignored; /* columns */
+    gboolean takes_categories;
     GtkWidget *target;
     GtkWidget *inputs;
     GtkLabel *count;
@@ -18,11 +19,11 @@ struct _AditVariables {
 
 G_DEFINE_FINAL_TYPE(AditVariables, adit_variables, GTK_TYPE_BOX)
 
-static const AditColumn *get_target(AditVariables *self)
+const AditColumn *adit_variables_get_target(AditVariables *self)
 {
     guint position = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->target));
 
-    if (position == 0 || position > adit_table_get_column_count(self->table))
+    if (!self->table || position == 0 || position > adit_table_get_column_count(self->table))
         return NULL;
     return adit_table_get_column(self->table, position - 1);
 }
@@ -31,38 +32,37 @@ static const AditColumn *get_target(AditVariables *self)
 static GPtrArray *list_candidates(AditVariables *self, gboolean only_found)
 {
     g_autofree char *wanted = g_utf8_casefold(gtk_editable_get_text(self->search), -1);
-    const AditColumn *target = get_target(self);
+    const AditColumn *target = adit_variables_get_target(self);
     GPtrArray *columns = g_ptr_array_new();
 
     for (size_t i = 0; i < adit_table_get_column_count(self->table); i++) {
         const AditColumn *column = adit_table_get_column(self->table, i);
         g_autofree char *name =
             only_found ? g_utf8_casefold(adit_column_get_name(column), -1) : NULL;
-        if (adit_column_get_type(column) == ADIT_COLUMN_NUMERIC && column != target &&
-            (!name || strstr(name, wanted)))
+        if ((self->takes_categories || adit_column_get_type(column) == ADIT_COLUMN_NUMERIC) &&
+            column != target && (!name || strstr(name, wanted)))
             g_ptr_array_add(columns, (gpointer)column);
     }
     return columns;
 }
 
-static GPtrArray *list_ignored(AditVariables *self, const GPtrArray *candidates)
+static GPtrArray *list_used(AditVariables *self, const GPtrArray *candidates)
 {
-    GPtrArray *ignored = g_ptr_array_new();
+    GPtrArray *used = g_ptr_array_new();
 
     for (guint i = 0; i < candidates->len; i++) {
-        if (g_hash_table_contains(self->ignored, candidates->pdata[i]))
-            g_ptr_array_add(ignored, candidates->pdata[i]);
+        if (!g_hash_table_contains(self->ignored, candidates->pdata[i]))
+            g_ptr_array_add(used, candidates->pdata[i]);
     }
-    return ignored;
+    return used;
 }
 
 static void show_count(AditVariables *self)
 {
     g_autoptr(GPtrArray) candidates = list_candidates(self, FALSE);
-    g_autoptr(GPtrArray) ignored = list_ignored(self, candidates);
-    g_autofree char *text =
-        g_strdup_printf(_("%s of %s"), adit_format_count(candidates->len - ignored->len, ADIT_TEXT),
-                        adit_format_count(candidates->len, ADIT_TEXT));
+    g_autoptr(GPtrArray) used = list_used(self, candidates);
+    g_autofree char *text = g_strdup_printf(_("%s of %s"), adit_format_count(used->len, ADIT_TEXT),
+                                            adit_format_count(candidates->len, ADIT_TEXT));
 
     gtk_label_set_text(self->count, text);
 }
@@ -138,10 +138,17 @@ static void bind_item(AditVariables *self, GtkListItem *item)
     g_signal_handlers_unblock_by_func(check, on_toggled, self);
 }
 
+static void on_target_changed(AditVariables *self)
+{
+    show_count(self);
+    g_signal_emit_by_name(self, "target-changed");
+}
+
 void adit_variables_set_table(AditVariables *self, const AditTable *table)
 {
     const AditColumn *guess = adit_guess_target(table);
     g_autofree const char **names = g_new0(const char *, adit_table_get_column_count(table) + 2);
+    g_autoptr(GPtrArray) usual = g_ptr_array_new();
     guint selected = 0;
 
     gtk_list_view_set_model(self->list, NULL);
@@ -154,21 +161,35 @@ void adit_variables_set_table(AditVariables *self, const AditTable *table)
         const AditColumn *column = adit_table_get_column(table, i);
         names[i + 1] = adit_column_get_name(column);
         selected = column == guess ? i + 1 : selected;
-        set_used(self, column, adit_column_get_missing(column) < adit_table_get_rows(table));
+        set_used(self, column,
+                 column == guess && adit_column_get_type(column) == ADIT_COLUMN_NUMERIC);
     }
+    adit_guess_inputs(table, guess, TRUE, usual);
+    for (guint i = 0; i < usual->len; i++)
+        set_used(self, usual->pdata[i],
+                 adit_column_get_missing(usual->pdata[i]) < adit_table_get_rows(table));
     gtk_editable_set_text(self->search, "");
     adit_drop_down_set_choices(GTK_DROP_DOWN(self->target), names, selected);
-    show_count(self);
+    on_target_changed(self);
 }
 
 void adit_variables_apply(AditVariables *self, AditJob *job)
 {
     g_autoptr(GPtrArray) candidates = list_candidates(self, FALSE);
-    g_autoptr(GPtrArray) ignored = list_ignored(self, candidates);
-    const AditColumn *target = get_target(self);
+    g_autoptr(GPtrArray) used = list_used(self, candidates);
+    const AditColumn *target = adit_variables_get_target(self);
 
     adit_job_set(job, "target", target ? adit_column_get_name(target) : NULL, NULL);
-    adit_job_set_names(job, "ignore", ignored);
+    adit_job_set_names(job, "inputs", used);
+}
+
+void adit_variables_take_categories(AditVariables *self, gboolean takes_categories)
+{
+    if (self->takes_categories == takes_categories)
+        return;
+    self->takes_categories = takes_categories;
+    if (self->table)
+        show_count(self);
 }
 
 static void add_row(AditVariables *self, const char *key, GtkWidget *control, GtkSizeGroup *labels)
@@ -184,7 +205,7 @@ AditVariables *adit_variables_new(GtkSizeGroup *labels)
     AditVariables *self = g_object_new(ADIT_TYPE_VARIABLES, NULL);
 
     self->target = adit_drop_down_new();
-    g_signal_connect_swapped(self->target, "notify::selected", G_CALLBACK(show_count), self);
+    g_signal_connect_swapped(self->target, "notify::selected", G_CALLBACK(on_target_changed), self);
     add_row(self, "target", self->target, labels);
     add_row(self, "inputs", self->inputs, labels);
     return self;
@@ -204,9 +225,10 @@ static void adit_variables_class_init(AditVariablesClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->finalize = finalize;
+    g_signal_new("target-changed", ADIT_TYPE_VARIABLES, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/variables.ui"));
     gtk_widget_class_bind_template_child(widget, AditVariables, inputs);
-    gtk_widget_class_bind_template_child(widget, AditVariables, count);
     gtk_widget_class_bind_template_child(widget, AditVariables, search);
     gtk_widget_class_bind_template_child(widget, AditVariables, list);
     gtk_widget_class_bind_template_callback(widget, refill_list);
@@ -221,8 +243,5 @@ static void adit_variables_init(AditVariables *self)
 {
     self->ignored = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
-
-    /* A menu button centres its child, and this one stands among drop-downs. */
-    GtkWidget *face = gtk_menu_button_get_child(GTK_MENU_BUTTON(self->inputs));
-    gtk_widget_set_halign(gtk_widget_get_parent(face), GTK_ALIGN_FILL);
+    self->count = GTK_LABEL(adit_menu_button_add_face(GTK_MENU_BUTTON(self->inputs)));
 }

@@ -1,4 +1,4 @@
-/* The controls for a table's class and inputs. */
+/* The controls for a table's class and inputs. Emits "target-changed". */
 #pragma once
 
 #include "engine/run/job.h"
@@ -10,8 +10,14 @@ G_DECLARE_FINAL_TYPE(AditVariables, adit_variables, ADIT, VARIABLES, GtkBox)
 
 AditVariables *adit_variables_new(GtkSizeGroup *labels);
 
-/* Guesses the class, and makes every other numeric column an input. */
+/* Guesses the class, and the inputs. */
 void adit_variables_set_table(AditVariables *self, const AditTable *table);
 
-/* Sets the job's class, and the numeric columns that it ignores. */
+/* Whether categorical columns are offered as inputs. */
+void adit_variables_take_categories(AditVariables *self, gboolean takes_categories);
+
+/* NULL if there is none. */
+const AditColumn *adit_variables_get_target(AditVariables *self);
+
+/* Sets the job's class and inputs. */
 void adit_variables_apply(AditVariables *self, AditJob *job);

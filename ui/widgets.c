@@ -78,6 +78,20 @@ void adit_drop_down_set_choices(GtkDropDown *drop_down, const char *const *choic
     g_object_thaw_notify(G_OBJECT(drop_down));
 }
 
+GtkWidget *adit_menu_button_add_face(GtkMenuButton *button)
+{
+    GtkWidget *face = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    GtkWidget *label = adit_line_new(NULL, NULL);
+
+    gtk_label_set_max_width_chars(GTK_LABEL(label), 1);
+    gtk_widget_set_hexpand(label, TRUE);
+    gtk_box_append(GTK_BOX(face), label);
+    gtk_box_append(GTK_BOX(face), gtk_image_new_from_icon_name("pan-down-symbolic"));
+    gtk_menu_button_set_child(button, face);
+    gtk_widget_set_halign(gtk_widget_get_parent(face), GTK_ALIGN_FILL); /* it centres its child */
+    return label;
+}
+
 void adit_box_clear(GtkBox *box)
 {
     while (gtk_widget_get_first_child(GTK_WIDGET(box)))

@@ -20,6 +20,9 @@ GtkWidget *adit_drop_down_new(void);
 /* Replaces the choices with a NULL-terminated list. */
 void adit_drop_down_set_choices(GtkDropDown *drop_down, const char *const *choices, guint selected);
 
+/* Makes a menu button look like a drop-down list, and returns its label. */
+GtkWidget *adit_menu_button_add_face(GtkMenuButton *button);
+
 void adit_box_clear(GtkBox *box);
 
 /* Shows a message, as plain text, over the widget's window. */

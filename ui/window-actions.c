@@ -1,5 +1,6 @@
 /* The main window's actions. */
 #include "engine/base/error.h"
+#include "ui/generator.h"
 #include "ui/widgets.h"
 #include "ui/window-private.h"
 
@@ -41,18 +42,77 @@ static void cancel(GSimpleAction *action, GVariant *parameter, void *self)
     adit_workbench_cancel(ADIT_WINDOW(self)->workbench);
 }
 
-static void export_figure(GSimpleAction *action, GVariant *parameter, void *data)
+static void start_generating(GtkWindow *self, const AditJob *job)
 {
-    AditWindow *self = data;
-
-    adit_exporter_save_figure(self->exporter, adit_results_get_figure(self->results));
+    if (!adit_workbench_is_busy(ADIT_WINDOW(self)->workbench))
+        adit_workbench_generate(ADIT_WINDOW(self)->workbench, job);
 }
 
-static void copy_figure(GSimpleAction *action, GVariant *parameter, void *data)
+static void generate(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    adit_generator_present(self, start_generating);
+}
+
+static gboolean can_apply(AditWindow *self)
+{
+    const AditReport *report = adit_results_get_report(self->results);
+
+    return report && report->model && !adit_workbench_is_busy(self->workbench);
+}
+
+static void apply_to_chosen(void *data, GFile *file)
 {
     AditWindow *self = data;
 
-    adit_exporter_copy_figure(self->exporter, adit_results_get_figure(self->results));
+    if (can_apply(self))
+        adit_workbench_apply(self->workbench, adit_results_get_report(self->results), file);
+}
+
+static void apply(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Apply the Model To"), NULL,
+                     apply_to_chosen);
+}
+
+/* The table in view, which may be the data; or NULL. */
+static AditGrid *get_shown_grid(AditWindow *self, const char **id)
+{
+    AditGrid *data = adit_table_view_get_grid(self->data_view);
+
+    *id = "data";
+    if (g_strcmp0(adw_view_stack_get_visible_child_name(self->views), "data") == 0)
+        return adit_grid_get_table(data) ? data : NULL;
+    return adit_results_get_grid(self->results, id);
+}
+
+static void export_shown(GSimpleAction *action, GVariant *parameter, void *data)
+{
+    AditWindow *self = data;
+    const char *id = NULL;
+    AditGrid *grid = get_shown_grid(self, &id);
+
+    if (grid)
+        adit_exporter_save_table(self->exporter, grid, id);
+    else
+        adit_exporter_save_figure(self->exporter, adit_results_get_figure(self->results));
+}
+
+static void copy_shown(GSimpleAction *action, GVariant *parameter, void *data)
+{
+    AditWindow *self = data;
+    AditGrid *grid = get_shown_grid(self, &(const char *){NULL});
+
+    if (grid)
+        adit_exporter_copy_table(self->exporter, grid);
+    else
+        adit_exporter_copy_figure(self->exporter, adit_results_get_figure(self->results));
+}
+
+static void export_model(GSimpleAction *action, GVariant *parameter, void *data)
+{
+    AditWindow *self = data;
+
+    adit_exporter_save_model(self->exporter, adit_results_get_report(self->results));
 }
 
 static void export_report(GSimpleAction *action, GVariant *parameter, void *data)
@@ -77,8 +137,11 @@ void adit_window_add_actions(AditWindow *self)
         {"open-uri", open_uri, "s"},
         {"run", run},
         {"cancel", cancel},
-        {"export-figure", export_figure},
-        {"copy-figure", copy_figure},
+        {"generate", generate},
+        {"apply", apply},
+        {"export-shown", export_shown},
+        {"copy-shown", copy_shown},
+        {"export-model", export_model},
         {"export-report", export_report},
         {"zoom", zoom, "i"},
     };
@@ -96,17 +159,22 @@ static void enable(AditWindow *self, const char *name, gboolean is_enabled)
 void adit_window_update_actions(AditWindow *self)
 {
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
-    const gboolean has_report = adit_results_get_report(self->results) != NULL;
-    const gboolean has_figure = adit_results_get_figure(self->results) != NULL;
+    const gboolean has_data = adit_workbench_get_dataset(self->workbench) != NULL;
+    const AditReport *report = adit_results_get_report(self->results);
+    const gboolean shows_something =
+        get_shown_grid(self, &(const char *){NULL}) || adit_results_get_figure(self->results);
 
     enable(self, "open", !is_busy);
-    enable(self, "run", !is_busy && adit_workbench_get_dataset(self->workbench));
+    enable(self, "generate", !is_busy);
+    enable(self, "run", !is_busy && has_data);
+    enable(self, "apply", can_apply(self));
     enable(self, "cancel", is_busy);
-    enable(self, "export-figure", has_figure);
-    enable(self, "copy-figure", has_figure);
-    enable(self, "export-report", has_report);
-    gtk_widget_set_sensitive(self->export_button, has_report);
+    enable(self, "export-shown", shows_something);
+    enable(self, "copy-shown", shows_something);
+    enable(self, "export-model", report && report->model);
+    enable(self, "export-report", report != NULL);
+    gtk_widget_set_sensitive(self->export_button, has_data);
     gtk_widget_set_tooltip_text(self->export_button,
-                                has_report ? _("Save or copy the selected run's results")
-                                           : _("There is nothing to export until a run finishes."));
+                                has_data ? _("Save or copy what is in view, or the selected run")
+                                         : _("There is nothing to export until a table is open."));
 }

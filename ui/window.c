@@ -65,7 +65,8 @@ static void on_opened(AditWindow *self, GFile *file)
                         row_count, adit_format_count(columns, ADIT_TEXT));
     g_autofree char *title = g_strdup_printf(_("%s – Adit"), dataset->name);
     g_autofree char *status =
-        g_strdup_printf(_("Read in %s"), adit_format_duration(dataset->import_seconds, ADIT_TEXT));
+        g_strdup_printf(file ? _("Read in %s") : _("Generated in %s"),
+                        adit_format_duration(dataset->import_seconds, ADIT_TEXT));
 
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_title(self->title, dataset->name);
@@ -73,11 +74,14 @@ static void on_opened(AditWindow *self, GFile *file)
     gtk_label_set_text(self->status, status);
     adit_sidebar_set_table(self->sidebar, dataset->table);
     adit_notices_show(self->data_notices, dataset->warnings);
-    adit_table_view_show(self->data_view, dataset->table, _("Data table"), DATA_DIGITS);
+    adit_table_view_show(self->data_view, dataset->table, _("Data table"),
+                         (AditGridStyle){DATA_DIGITS});
     adw_view_stack_set_visible_child_name(self->views, "data");
     gtk_stack_set_visible_child_name(self->pages, "work");
     gtk_widget_grab_focus(adit_sidebar_get_run_button(self->sidebar));
-    adit_sources_remember(file);
+    if (file)
+        adit_sources_remember(file);
+    adit_window_update_actions(self);
 }
 
 static void on_finished(AditWindow *self, const AditReport *report)
@@ -99,8 +103,10 @@ static void on_stopped(AditWindow *self, const char *heading, const GError *erro
 
 static void on_results_changed(AditWindow *self)
 {
-    const AditReport *report = adit_results_get_report(self->results);
+    if (!self->workbench) /* the window is being built or taken down */
+        return;
 
+    const AditReport *report = adit_results_get_report(self->results);
     adit_window_update_actions(self);
     gtk_widget_set_visible(GTK_WIDGET(self->time), report != NULL);
     if (!report)

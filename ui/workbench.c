@@ -2,6 +2,7 @@
 #include "ui/workbench.h"
 
 #include "engine/base/error.h"
+#include "engine/generate/generate.h"
 #include "ui/background.h"
 
 enum { POLL_MILLISECONDS = 100 };
@@ -24,6 +25,7 @@ typedef struct {
     GFile *file;
     AditDataset *dataset;
     AditJob *job;
+    AditReport *source;
 } Order;
 
 static void free_order(void *data)
@@ -34,6 +36,7 @@ static void free_order(void *data)
     g_clear_object(&order->file);
     g_clear_pointer(&order->dataset, adit_dataset_unref);
     g_clear_pointer(&order->job, adit_job_free);
+    g_clear_pointer(&order->source, adit_report_unref);
 }
 
 static gboolean poll_monitor(void *data)
@@ -81,14 +84,15 @@ static void *import_file(void *data, GError **error)
 static void adopt_dataset(void *owner, void *data, void *dataset, const GError *error)
 {
     AditWorkbench *self = owner;
+    GFile *file = ((const Order *)data)->file;
 
     if (dataset) {
         g_clear_pointer(&self->dataset, adit_dataset_unref);
         self->dataset = adit_dataset_ref(dataset);
     }
-    end(self, _("The File Could Not Be Opened"), error);
+    end(self, file ? _("The File Could Not Be Opened") : _("The Table Could Not Be Made"), error);
     if (dataset)
-        g_signal_emit(self, signals[OPENED], 0, ((const Order *)data)->file);
+        g_signal_emit(self, signals[OPENED], 0, file);
 }
 
 void adit_workbench_open(AditWorkbench *self, GFile *file)
@@ -97,6 +101,21 @@ void adit_workbench_open(AditWorkbench *self, GFile *file)
                                   (GDestroyNotify)adit_dataset_unref};
 
     begin(self, &work, (Order){.file = g_object_ref(file)});
+}
+
+static void *generate(void *data, GError **error)
+{
+    const Order *order = data;
+
+    return adit_generate(order->job, order->monitor, error);
+}
+
+void adit_workbench_generate(AditWorkbench *self, const AditJob *job)
+{
+    static const AditWork work = {generate, adopt_dataset, free_order,
+                                  (GDestroyNotify)adit_dataset_unref};
+
+    begin(self, &work, (Order){.job = adit_job_dup(job)});
 }
 
 static void *run_job(void *data, GError **error)
@@ -108,7 +127,9 @@ static void *run_job(void *data, GError **error)
 
 static void announce_report(void *owner, void *data, void *report, const GError *error)
 {
-    end(owner, _("The Run Failed"), error);
+    end(owner,
+        ((const Order *)data)->source ? _("The Model Could Not Be Applied") : _("The Run Failed"),
+        error);
     if (report)
         g_signal_emit(owner, signals[FINISHED], 0, report);
 }
@@ -120,6 +141,22 @@ void adit_workbench_run(AditWorkbench *self, const AditJob *job)
 
     begin(self, &work,
           (Order){.dataset = adit_dataset_ref(self->dataset), .job = adit_job_dup(job)});
+}
+
+static void *apply_model(void *data, GError **error)
+{
+    const Order *order = data;
+    g_autoptr(AditDataset) dataset = import_file(data, error);
+
+    return dataset ? adit_apply(order->source, dataset, order->monitor, error) : NULL;
+}
+
+void adit_workbench_apply(AditWorkbench *self, const AditReport *source, GFile *file)
+{
+    static const AditWork work = {apply_model, announce_report, free_order,
+                                  (GDestroyNotify)adit_report_unref};
+
+    begin(self, &work, (Order){.file = g_object_ref(file), .source = adit_report_ref(source)});
 }
 
 void adit_workbench_cancel(AditWorkbench *self)

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { SHORT_DECIMALS = 4, SHORT_SCALE = 10000 };
+
 const char *adit_format_rounded(double value, int digits, AditText *buffer)
 {
     char format[8];
@@ -13,8 +15,33 @@ const char *adit_format_rounded(double value, int digits, AditText *buffer)
     return g_ascii_formatd(buffer->text, sizeof buffer->text, format, value);
 }
 
+/* Most data has few decimals, and printf takes ten times as long over them. */
+static gboolean format_short(double value, AditText *buffer)
+{
+    const double scaled = rint(fabs(value) * SHORT_SCALE);
+    char digits[24];
+    char *first = digits + sizeof digits;
+
+    if (!(scaled < 1e15) || scaled / SHORT_SCALE != fabs(value))
+        return FALSE;
+    *--first = '\0';
+    for (guint64 rest = (guint64)scaled, place = 0; rest > 0 || place <= SHORT_DECIMALS; place++) {
+        if (place == SHORT_DECIMALS && *first)
+            *--first = '.';
+        if (place >= SHORT_DECIMALS || *first || rest % 10)
+            *--first = (char)('0' + rest % 10);
+        rest /= 10;
+    }
+    if (value < 0)
+        *--first = '-';
+    g_strlcpy(buffer->text, first, sizeof buffer->text);
+    return TRUE;
+}
+
 const char *adit_format_number(double value, int digits, AditText *buffer)
 {
+    if (digits == ADIT_DIGITS_EXACT && format_short(value, buffer))
+        return buffer->text;
     if (isnan(value))
         g_strlcpy(buffer->text, "NA", sizeof buffer->text);
     else if (isinf(value))

@@ -10,7 +10,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20 };
+/* Asking the system takes longer than a job this small. */
+enum { HUGE_PAGE = 2 << 20, UNCHECKED_BYTES = 32 << 20 };
 
 static char *format_bytes(double bytes)
 {
@@ -77,6 +78,9 @@ static double free_memory(void)
 
 gboolean adit_memory_check(double bytes, const char *what, GError **error)
 {
+    if (bytes < UNCHECKED_BYTES)
+        return TRUE;
+
     double available = fmin(free_memory(), (double)G_MAXSSIZE);
 
     if (bytes <= available)

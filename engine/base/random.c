@@ -15,6 +15,11 @@ uint64_t adit_random(uint64_t key, uint64_t position)
     return scramble(scramble(key) + (position + 1) * 0x9e3779b97f4a7c15u);
 }
 
+double adit_random_uniform(uint64_t key, uint64_t position)
+{
+    return ((double)(adit_random(key, position) >> 12) + 0.5) * 0x1p-52;
+}
+
 /* A Feistel network permutes the next power of four; repeating it until the value is in range
  * leaves a permutation of the range. */
 uint64_t adit_random_order(uint64_t key, uint64_t position, uint64_t count)

@@ -84,26 +84,28 @@ gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *s
     return save_as(path, final_path, bytes, length, error);
 }
 
-static gboolean check_replaceable(const char *path, const char *data_path, GError **error)
+static gboolean check_replaceable(const char *path, const GPtrArray *data_paths, GError **error)
 {
     GStatBuf old;
     GStatBuf data;
 
     if (g_stat(path, &old) != 0)
         return TRUE;
-    if (data_path && g_stat(data_path, &data) == 0 && old.st_dev == data.st_dev &&
-        old.st_ino == data.st_ino)
-        return fail_to_write(path, _("It holds the data. Choose another folder"), error);
+    for (guint i = 0; i < data_paths->len; i++) {
+        if (g_stat(data_paths->pdata[i], &data) == 0 && old.st_dev == data.st_dev &&
+            old.st_ino == data.st_ino)
+            return fail_to_write(path, _("It holds the data. Choose another folder"), error);
+    }
     return !S_ISDIR(old.st_mode) || fail_to_write(path, g_strerror(EISDIR), error);
 }
 
-gboolean adit_bundle_commit(const AditBundle *bundle, const char *data_path, GError **error)
+gboolean adit_bundle_commit(const AditBundle *bundle, const GPtrArray *data_paths, GError **error)
 {
     g_autoptr(GPtrArray) names = list_names(bundle);
 
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(bundle->folder, names->pdata[i], NULL);
-        if (!check_replaceable(path, data_path, error))
+        if (!check_replaceable(path, data_paths, error))
             return FALSE;
     }
     for (guint i = 0; i < names->len; i++) {

@@ -18,5 +18,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditBundle, adit_bundle_free)
 gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *suffix,
                          const void *bytes, size_t length, GError **error);
 
-/* Refuses to replace the file `data_path`, which may be NULL. */
-gboolean adit_bundle_commit(const AditBundle *bundle, const char *data_path, GError **error);
+/* Refuses to replace any of the files in `data_paths`. */
+gboolean adit_bundle_commit(const AditBundle *bundle, const GPtrArray *data_paths, GError **error);

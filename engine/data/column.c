@@ -4,7 +4,6 @@
 #include "engine/data/levels.h"
 
 #include <math.h>
-#include <string.h>
 
 struct AditColumn {
     char *name;
@@ -28,8 +27,16 @@ static AditColumn *create(const char *name, size_t rows, double *values, GBytes 
     column->levels = levels ? g_ptr_array_ref(levels) : NULL;
     column->key_bytes = keys ? g_bytes_ref(keys) : NULL;
     column->keys = keys ? g_bytes_get_data(keys, NULL) : NULL;
-    for (size_t row = 0; row < rows; row++)
-        column->missing += adit_column_is_missing(column, row) ? 1 : 0;
+
+    size_t missing = 0;
+    if (levels) {
+        for (size_t row = 0; row < rows; row++)
+            missing += column->keys[row] == ADIT_NO_KEY ? 1 : 0;
+    } else {
+        for (size_t row = 0; row < rows; row++)
+            missing += isnan(adit_column_get_number(column, row)) ? 1 : 0;
+    }
+    column->missing = missing;
     return column;
 }
 
@@ -41,6 +48,13 @@ AditColumn *adit_column_new_numeric(const char *name, double *values, size_t row
 AditColumn *adit_column_new_categorical(const char *name, GBytes *keys, GPtrArray *levels)
 {
     return create(name, g_bytes_get_size(keys) / sizeof(int32_t), NULL, keys, levels);
+}
+
+AditColumn *adit_column_new_keyed(const char *name, int32_t *keys, size_t rows, GPtrArray *levels)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_take(keys, rows * sizeof *keys);
+
+    return adit_column_new_categorical(name, bytes, levels);
 }
 
 AditColumn *adit_column_new_lookup(const char *name, GBytes *keys, double *values)
@@ -56,9 +70,7 @@ AditColumn *adit_column_new_text(const char *name, const char *const *cells, siz
     adit_levels_init(&levels);
     for (size_t row = 0; row < rows; row++)
         keys[row] = cells[row] ? adit_levels_add(&levels, cells[row]) : ADIT_NO_KEY;
-
-    g_autoptr(GBytes) bytes = g_bytes_new_take(keys, rows * sizeof *keys);
-    return adit_column_new_categorical(name, bytes, levels.names);
+    return adit_column_new_keyed(name, keys, rows, levels.names);
 }
 
 AditColumn *adit_column_rename(const AditColumn *column, const char *name)
@@ -91,80 +103,6 @@ static void clear(void *data)
 void adit_column_unref(AditColumn *column)
 {
     g_atomic_rc_box_release_full(column, clear);
-}
-
-/* Where `value` is, or belongs, in a sorted array of doubles. */
-static guint place_among(const GArray *sorted, double value)
-{
-    guint low = 0;
-
-    for (guint high = sorted->len; low < high;) {
-        guint middle = (low + high) / 2;
-        if (g_array_index(sorted, double, middle) < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static int compare_levels(const void *first, const void *second)
-{
-    return strverscmp(*(char *const *)first, *(char *const *)second);
-}
-
-static AditColumn *sort_levels(const AditColumn *column)
-{
-    const guint count = column->levels->len;
-    g_autofree char **names = g_memdup2(column->levels->pdata, count * sizeof(char *));
-    g_autofree int32_t *new_keys = g_new(int32_t, count);
-    int32_t *keys = g_new(int32_t, column->rows);
-    g_auto(AditLevels) sorted = {0};
-
-    adit_levels_init(&sorted);
-    if (count > 1)
-        qsort(names, count, sizeof(char *), compare_levels);
-    for (guint i = 0; i < count; i++)
-        adit_levels_add(&sorted, names[i]);
-    for (guint i = 0; i < count; i++)
-        new_keys[i] = adit_levels_add(&sorted, column->levels->pdata[i]);
-    for (size_t row = 0; row < column->rows; row++)
-        keys[row] = column->keys[row] == ADIT_NO_KEY ? ADIT_NO_KEY : new_keys[column->keys[row]];
-
-    g_autoptr(GBytes) bytes = g_bytes_new_take(keys, column->rows * sizeof *keys);
-    return adit_column_new_categorical(column->name, bytes, sorted.names);
-}
-
-AditColumn *adit_column_to_categorical(const AditColumn *column, size_t most_levels)
-{
-    if (column->levels)
-        return column->levels->len <= most_levels ? sort_levels(column) : NULL;
-
-    g_autoptr(GArray) distinct = g_array_new(FALSE, FALSE, sizeof(double));
-    for (size_t row = 0; row < column->rows; row++) {
-        double value = adit_column_get_number(column, row);
-        guint place = place_among(distinct, value);
-        if (isnan(value) ||
-            (place < distinct->len && g_array_index(distinct, double, place) == value))
-            continue;
-        if (distinct->len == most_levels)
-            return NULL;
-        g_array_insert_val(distinct, place, value);
-    }
-
-    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < distinct->len; i++)
-        g_ptr_array_add(levels, g_strdup(adit_format_number(g_array_index(distinct, double, i),
-                                                            ADIT_DIGITS_EXACT, ADIT_TEXT)));
-
-    int32_t *keys = g_new(int32_t, column->rows);
-    for (size_t row = 0; row < column->rows; row++) {
-        double value = adit_column_get_number(column, row);
-        keys[row] = isnan(value) ? ADIT_NO_KEY : (int32_t)place_among(distinct, value);
-    }
-
-    g_autoptr(GBytes) bytes = g_bytes_new_take(keys, column->rows * sizeof *keys);
-    return adit_column_new_categorical(column->name, bytes, levels);
 }
 
 const char *adit_column_get_name(const AditColumn *column)
@@ -228,6 +166,11 @@ size_t adit_column_get_level_count(const AditColumn *column)
 const char *adit_column_get_level(const AditColumn *column, size_t key)
 {
     return g_ptr_array_index(column->levels, key);
+}
+
+const int32_t *adit_column_peek_keys(const AditColumn *column)
+{
+    return column->keys;
 }
 
 int32_t adit_column_get_key(const AditColumn *column, size_t row)

@@ -17,6 +17,9 @@ AditColumn *adit_column_new_numeric(const char *name, double *values, size_t row
 /* `keys` holds an int32_t for each row: an index into `levels`, or ADIT_NO_KEY. */
 AditColumn *adit_column_new_categorical(const char *name, GBytes *keys, GPtrArray *levels);
 
+/* The same from `rows` keys, which it takes. */
+AditColumn *adit_column_new_keyed(const char *name, int32_t *keys, size_t rows, GPtrArray *levels);
+
 /* A numeric column whose row i holds values[keys[i]]. Takes `values`; several columns can share
  * the keys. */
 AditColumn *adit_column_new_lookup(const char *name, GBytes *keys, double *values);
@@ -30,10 +33,6 @@ AditColumn *adit_column_rename(const AditColumn *column, const char *name);
 AditColumn *adit_column_ref(const AditColumn *column);
 void adit_column_unref(AditColumn *column);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditColumn, adit_column_unref)
-
-/* The column with its distinct values as categories, in rising order: text by its bytes, but with
- * c2 before c10. NULL if there are more than `most_levels`. */
-AditColumn *adit_column_to_categorical(const AditColumn *column, size_t most_levels);
 
 const char *adit_column_get_name(const AditColumn *column);
 AditColumnType adit_column_get_type(const AditColumn *column);
@@ -54,6 +53,7 @@ GPtrArray *adit_column_get_levels(const AditColumn *column);
 size_t adit_column_get_level_count(const AditColumn *column);
 const char *adit_column_get_level(const AditColumn *column, size_t key);
 int32_t adit_column_get_key(const AditColumn *column, size_t row);
+const int32_t *adit_column_peek_keys(const AditColumn *column);
 
 /* A cell as text, "NA" if it is missing. It lasts as long as both the column and the buffer. */
 const char *adit_column_format(const AditColumn *column, size_t row, int digits, AditText *buffer);

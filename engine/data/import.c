@@ -31,6 +31,7 @@ AditDataset *adit_dataset_new(AditTable *table, const char *name)
     AditDataset *dataset = g_atomic_rc_box_new0(AditDataset);
 
     dataset->table = table;
+    dataset->options = ADIT_IMPORT_DEFAULTS;
     dataset->name = g_strdup(name);
     dataset->warnings = g_ptr_array_new_with_free_func(g_free);
     return dataset;
@@ -257,6 +258,7 @@ AditDataset *adit_import(GFile *file, const AditImportOptions *options, AditMoni
     AditDataset *dataset = adit_dataset_new(finish_table(&import), name);
     g_ptr_array_extend_and_steal(dataset->warnings, g_steal_pointer(&import.warnings));
     dataset->path = g_file_get_path(file);
+    dataset->options = *options;
     dataset->import_seconds = adit_now() - start;
     return dataset;
 }

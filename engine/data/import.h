@@ -18,8 +18,9 @@ typedef struct {
 typedef struct {
     AditTable *table;
     char *name;
-    char *path;          /* NULL unless it came from a local file */
-    GPtrArray *warnings; /* what the importer assumed, or found odd */
+    char *path;                /* NULL unless it came from a local file */
+    GPtrArray *warnings;       /* what the importer assumed, or found odd */
+    AditImportOptions options; /* also for files that go with it */
     double import_seconds;
 } AditDataset;
 

@@ -1,6 +1,15 @@
 /* A set of strings, numbered in the order in which they first appear. */
 #include "engine/data/levels.h"
 
+#include "engine/base/error.h"
+#include "engine/base/format.h"
+#include "engine/data/cell.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_LISTED_NAMES = 12 };
+
 void adit_levels_init(AditLevels *levels)
 {
     levels->names = g_ptr_array_new_with_free_func(g_free);
@@ -28,6 +37,13 @@ int32_t adit_levels_add(AditLevels *levels, const char *name)
     return GPOINTER_TO_INT(key);
 }
 
+int32_t adit_levels_find(const AditLevels *levels, const char *name)
+{
+    gpointer key = NULL;
+
+    return g_hash_table_lookup_extended(levels->keys, name, NULL, &key) ? GPOINTER_TO_INT(key) : -1;
+}
+
 const char *adit_levels_add_unique(AditLevels *levels, const char *name)
 {
     g_autofree char *unique = g_strdup(name);
@@ -43,4 +59,77 @@ const char *adit_levels_add_unique(AditLevels *levels, const char *name)
 
     int32_t key = adit_levels_add(levels, unique);
     return g_ptr_array_index(levels->names, key);
+}
+
+/* NaN for text, and for a code such as 007. */
+static double read_number(const char *name)
+{
+    double number = NAN;
+
+    return adit_cell_read(name, &number) >= ADIT_CELL_WHOLE ? number : NAN;
+}
+
+static int compare_names(const void *one, const void *other, void *data)
+{
+    const GPtrArray *names = data;
+    const char *first = names->pdata[*(const int32_t *)one];
+    const char *second = names->pdata[*(const int32_t *)other];
+    const double x = read_number(first);
+    const double y = read_number(second);
+
+    if (x < y || x > y)
+        return x < y ? -1 : 1;
+    if (!isnan(x) != !isnan(y))
+        return isnan(x) ? 1 : -1;
+    return strverscmp(first, second);
+}
+
+int32_t *adit_names_order(const GPtrArray *names)
+{
+    int32_t *order = g_new(int32_t, names->len);
+
+    for (guint i = 0; i < names->len; i++)
+        order[i] = (int32_t)i;
+    g_qsort_with_data(order, (int)names->len, sizeof *order, compare_names, (void *)names);
+    return order;
+}
+
+static const char *respell(const char *name, AditText *buffer)
+{
+    const double number = read_number(name);
+
+    return isnan(number) ? name : adit_format_number(number, ADIT_DIGITS_EXACT, buffer);
+}
+
+int32_t *adit_names_match(const GPtrArray *names, const GPtrArray *known)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    int32_t *matches = g_new(int32_t, names->len);
+
+    /* Places count from 1, and an exact spelling replaces an equal number. */
+    for (guint i = 0; i < known->len; i++)
+        g_hash_table_insert(places, g_strdup(respell(known->pdata[i], ADIT_TEXT)),
+                            GUINT_TO_POINTER(i + 1));
+    for (guint i = 0; i < known->len; i++)
+        g_hash_table_insert(places, g_strdup(known->pdata[i]), GUINT_TO_POINTER(i + 1));
+    for (guint i = 0; i < names->len; i++) {
+        gpointer place = g_hash_table_lookup(places, names->pdata[i]);
+        place = place ? place : g_hash_table_lookup(places, respell(names->pdata[i], ADIT_TEXT));
+        matches[i] = GPOINTER_TO_INT(place) - 1;
+    }
+    return matches;
+}
+
+char *adit_names_list(const GPtrArray *names)
+{
+    GString *list = g_string_new(NULL);
+
+    for (guint i = 0; i < MIN(names->len, MOST_LISTED_NAMES); i++) {
+        g_string_append(list, i > 0 ? ", " : "");
+        g_string_append_printf(list, _("“%s”"), (const char *)names->pdata[i]);
+    }
+    if (names->len > MOST_LISTED_NAMES)
+        g_string_append_printf(list, _(" and %s more"),
+                               adit_format_count(names->len - MOST_LISTED_NAMES, ADIT_TEXT));
+    return g_string_free(list, FALSE);
 }

@@ -17,5 +17,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditLevels, adit_levels_clear)
 /* The number of `name`, which is copied if it is new. */
 int32_t adit_levels_add(AditLevels *levels, const char *name);
 
+/* The number of `name`, or -1. */
+int32_t adit_levels_find(const AditLevels *levels, const char *name);
+
 /* Adds `name`, or if that is taken the first free one of name_2, name_3, …, and lends it. */
 const char *adit_levels_add_unique(AditLevels *levels, const char *name);
+
+/* The positions in a list of names, in rising order: numbers by their value, then text by its
+ * bytes, but with c2 before c10. */
+int32_t *adit_names_order(const GPtrArray *names);
+
+/* For each of `names`, its position in `known`, or -1. A number also matches another spelling of
+ * itself, since a column of numbers does not keep the one that its file had. */
+int32_t *adit_names_match(const GPtrArray *names, const GPtrArray *known);
+
+/* Some names, quoted, for a message: “a”, “b” and 12 more. */
+char *adit_names_list(const GPtrArray *names);

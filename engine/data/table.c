@@ -4,8 +4,6 @@
 #include "engine/base/error.h"
 #include "engine/data/levels.h"
 
-enum { MOST_LISTED_NAMES = 12 };
-
 struct AditTable {
     GPtrArray *columns;
     GHashTable *by_name;
@@ -84,16 +82,11 @@ const AditColumn *adit_table_find(const AditTable *table, const char *name, GErr
 
 char *adit_columns_list_names(const GPtrArray *columns)
 {
-    GString *list = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_sized_new(columns->len);
 
-    for (guint i = 0; i < MIN(columns->len, MOST_LISTED_NAMES); i++) {
-        g_string_append(list, i > 0 ? ", " : "");
-        g_string_append_printf(list, _("“%s”"), adit_column_get_name(columns->pdata[i]));
-    }
-    if (columns->len > MOST_LISTED_NAMES)
-        g_string_append_printf(list, _(" and %s more"),
-                               adit_format_count(columns->len - MOST_LISTED_NAMES, ADIT_TEXT));
-    return g_string_free(list, FALSE);
+    for (guint i = 0; i < columns->len; i++)
+        g_ptr_array_add(names, (char *)adit_column_get_name(columns->pdata[i]));
+    return adit_names_list(names);
 }
 
 char *adit_columns_find_free_name(const GPtrArray *columns, const char *name)

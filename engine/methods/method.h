@@ -6,14 +6,16 @@
 #include "engine/run/parameter.h"
 #include "engine/run/selection.h"
 
+typedef struct AditSavedModel AditSavedModel;
+
 /* What a method's steps work with. */
 typedef struct {
     AditJob *job; /* the report's: a step fills in the automatic values that it chooses */
-    const AditTable *table;
+    const AditDataset *dataset;
     const AditSelection *selection;
     const AditLoop *loop;
-    AditReport *report;
-    double started;
+    AditReport *report;       /* NULL while fitting on a training part */
+    const AditReport *source; /* of the model to apply, if that is not in a file */
 } AditRun;
 
 typedef struct {
@@ -38,7 +40,15 @@ typedef struct {
     const char *id; /* the command */
     const char *label;
     const char *help;
-    gboolean learns; /* from inputs, and so takes adit_data_parameters */
+    gboolean learns;        /* from inputs, and so takes adit_data_parameters */
+    gboolean ignores_units; /* and so is not scaled */
+
+    /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and
+     * takes adit_classifier_parameters. */
+    gboolean classifies;
+
+    gboolean gives_rows; /* its per-row outputs are its result */
+    const char *operand; /* the key of a parameter that comes first on a command line, or NULL */
     const AditParameter *parameters;
     const AditPreset *presets;
     const AditExample *examples;
@@ -60,6 +70,11 @@ typedef struct {
     gboolean (*score)(void *model, const AditRun *run, GError **error);
 
     gboolean (*report)(void *model, const AditRun *run, GError **error);
+
+    /* If the report holds a model: reads it back, and runs it over every row of another table. */
+    void *(*load)(const AditSavedModel *saved, GError **error);
+    gboolean (*apply)(void *model, const AditRun *run, GError **error);
+
     GDestroyNotify free_model;
 } AditMethod;
 

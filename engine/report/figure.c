@@ -1,8 +1,9 @@
 /* The description of a figure. */
 #include "engine/report/figure.h"
 
+#include "engine/data/order.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_SAMPLED_CELLS = 4093 }; /* a prime, so that a sample does not follow the lattice */
 
@@ -39,13 +40,46 @@ AditFigure *adit_figure_new_map(const char *id, const char *title, const AditLat
     return figure;
 }
 
+static void clear_series(void *series)
+{
+    g_array_unref(((AditSeries *)series)->points);
+}
+
+AditFigure *adit_figure_new_chart(const char *id, const char *title, const char *x_label,
+                                  const char *y_label)
+{
+    AditFigure *figure = create(ADIT_FIGURE_CHART, id, title);
+
+    figure->chart.x = (AditChartAxis){g_strdup(x_label), 0, 1};
+    figure->chart.y = (AditChartAxis){g_strdup(y_label), 0, 1};
+    figure->chart.series = g_array_new(FALSE, FALSE, sizeof(AditSeries));
+    g_array_set_clear_func(figure->chart.series, clear_series);
+    return figure;
+}
+
+GArray *adit_chart_add_series(AditChart *chart, AditSeriesStyle style, size_t group)
+{
+    AditSeries series = {style, group, g_array_new(FALSE, FALSE, sizeof(AditPoint))};
+
+    g_array_append_val(chart->series, series);
+    return series.points;
+}
+
 AditFigure *adit_figure_new_line(const char *id, const char *title, const AditColumn *x,
                                  const char *x_label, const AditColumn *y, const char *y_label)
 {
-    AditFigure *figure = create(ADIT_FIGURE_LINE, id, title);
+    AditFigure *figure = adit_figure_new_chart(id, title, x_label, y_label);
+    AditChart *chart = &figure->chart;
+    GArray *points = adit_chart_add_series(chart, ADIT_SERIES_LINE, 0);
+    double top = 0;
 
-    figure->line =
-        (AditLine){adit_column_ref(x), adit_column_ref(y), g_strdup(x_label), g_strdup(y_label)};
+    for (size_t i = 0; i < adit_column_get_rows(x); i++) {
+        adit_points_add(points, adit_column_get_number(x, i), adit_column_get_number(y, i), 0);
+        chart->x.high = adit_column_get_number(x, i);
+        top = fmax(top, adit_column_get_number(y, i));
+    }
+    chart->x.is_whole = TRUE;
+    chart->y.high = top > 0 ? top * 1.05 : 1;
     return figure;
 }
 
@@ -65,21 +99,16 @@ static void clear(void *data)
     g_free(figure->map.legend);
     g_clear_pointer(&figure->map.regions, adit_column_unref);
     g_clear_pointer(&figure->map.units, adit_table_unref);
-    g_clear_pointer(&figure->line.x, adit_column_unref);
-    g_clear_pointer(&figure->line.y, adit_column_unref);
-    g_free(figure->line.x_label);
-    g_free(figure->line.y_label);
+    g_free(figure->chart.x.label);
+    g_free(figure->chart.y.label);
+    g_free(figure->chart.legend);
+    g_clear_pointer(&figure->chart.groups, g_ptr_array_unref);
+    g_clear_pointer(&figure->chart.series, g_array_unref);
 }
 
 void adit_figure_unref(AditFigure *figure)
 {
     g_atomic_rc_box_release_full(figure, clear);
-}
-
-static int compare_numbers(const void *one, const void *other)
-{
-    return (*(const double *)one > *(const double *)other) -
-           (*(const double *)one < *(const double *)other);
 }
 
 /* Narrows the panel's span to fences well outside its central cells, if any cell lies beyond. */
@@ -91,7 +120,7 @@ static void fit_to_bulk(AditPanel *panel, AditSpan span)
 
     for (size_t i = 0; i < count; i++)
         sample[i] = adit_column_get_number(panel->cells, (size_t)((guint64)i * cells / count));
-    qsort(sample, count, sizeof *sample, compare_numbers);
+    adit_sort_numbers(sample, count);
 
     double lower = sample[count / 8];
     double upper = sample[count - 1 - count / 8];

@@ -7,7 +7,7 @@
 #include "engine/data/lattice.h"
 #include "engine/data/table.h"
 
-typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_LINE } AditFigureKind;
+typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_CHART } AditFigureKind;
 
 typedef enum {
     ADIT_PALETTE_GREY, /* dark is low */
@@ -40,12 +40,42 @@ typedef struct {
     AditTable *units;       /* a row for each unit, shown when pointing at it; or NULL */
 } AditMap;
 
+typedef enum {
+    ADIT_SERIES_LINE,
+    ADIT_SERIES_GUIDE, /* a faint, dashed line */
+    ADIT_SERIES_BARS,  /* of equal width, with a point at the middle of each one's top */
+    ADIT_SERIES_DOTS,
+    ADIT_SERIES_OUTLINE, /* a closed line */
+    ADIT_SERIES_CENTRE,  /* a large mark */
+} AditSeriesStyle;
+
 typedef struct {
-    AditColumn *x;
-    AditColumn *y;
-    char *x_label;
-    char *y_label;
-} AditLine;
+    double x;
+    double y;
+    size_t row; /* of the data, counting from 1; or 0 */
+} AditPoint;
+
+typedef struct {
+    AditSeriesStyle style;
+    size_t group; /* its colour, and its name in the legend if there is one */
+    GArray *points;
+} AditSeries;
+
+typedef struct {
+    char *label;
+    double low;
+    double high;
+    gboolean is_whole; /* has no ticks between whole numbers */
+} AditChartAxis;
+
+typedef struct {
+    AditChartAxis x;
+    AditChartAxis y;
+    gboolean is_square;
+    char *legend;
+    GPtrArray *groups; /* their names; NULL for no legend */
+    GArray *series;    /* of AditSeries; later ones cover earlier ones */
+} AditChart;
 
 typedef struct AditFigure {
     AditFigureKind kind;
@@ -53,11 +83,15 @@ typedef struct AditFigure {
     char *title;
     char *subtitle;
     AditMap map;
-    AditLine line;
+    AditChart chart;
 } AditFigure;
 
 AditFigure *adit_figure_new_map(const char *id, const char *title, const AditLattice *lattice,
                                 AditPalette palette);
+AditFigure *adit_figure_new_chart(const char *id, const char *title, const char *x_label,
+                                  const char *y_label);
+
+/* A chart of one line over whole numbers that rise from 1, with a y axis from 0. */
 AditFigure *adit_figure_new_line(const char *id, const char *title, const AditColumn *x,
                                  const char *x_label, const AditColumn *y, const char *y_label);
 AditFigure *adit_figure_ref(const AditFigure *figure);
@@ -76,3 +110,11 @@ void adit_map_add_panel(AditMap *map, const char *title, const AditColumn *cells
 /* How many cells lie along a side of `units` units. With gaps, unit i is cell 2i, and a torus has
  * a last cell for its seam. */
 size_t adit_map_get_cells(const AditLattice *lattice, gboolean has_gaps, size_t units);
+
+/* Returns its array of AditPoint, to be filled. */
+GArray *adit_chart_add_series(AditChart *chart, AditSeriesStyle style, size_t group);
+
+static inline void adit_points_add(GArray *points, double x, double y, size_t row)
+{
+    g_array_append_vals(points, &(AditPoint){x, y, row}, 1);
+}

@@ -101,14 +101,9 @@ static GString *open_document(const char *format, int version)
     return json;
 }
 
-static char *close_document(GString *json, const AditReport *report, gboolean only_model)
+/* Closes the member "tables" too. */
+static char *close_document(GString *json)
 {
-    open_member(json, 1, "tables", '{');
-    for (guint i = 0; i < report->tables->len; i++) {
-        const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
-        if (!only_model || entry->role == ADIT_TABLE_MODEL)
-            append_table(json, entry);
-    }
     close_member(json, 1, '}');
     g_string_append(json, "\n}\n");
     return g_string_free(json, FALSE);
@@ -142,11 +137,23 @@ char *adit_report_to_json(const AditReport *report)
     append_number(json, report->evaluate_seconds);
     close_member(json, 1, '}');
 
+    if (report->working_bytes > 0) {
+        begin(json, 1, "working_memory");
+        append_number(json, (double)report->working_bytes);
+    }
     begin(json, 1, "kernels");
     append_string(json, adit_kernels_get()->name);
     begin(json, 1, "job");
     append_node(json, adit_job_to_json(report->job));
-    return close_document(json, report, FALSE);
+
+    open_member(json, 1, "tables", '{');
+    for (guint i = 0; i < report->tables->len; i++)
+        append_table(json, &g_array_index(report->tables, AditReportTable, i));
+    if (adit_job_get_method(report->job)->gives_rows) {
+        g_autoptr(AditTable) rows = adit_report_dup_rows(report);
+        append_table(json, &(AditReportTable){"rows", N_("Rows"), ADIT_TABLE_EXTRA, rows});
+    }
+    return close_document(json);
 }
 
 char *adit_report_to_model_json(const AditReport *report)
@@ -159,5 +166,10 @@ char *adit_report_to_model_json(const AditReport *report)
     append_string(json, adit_job_get_method(report->job)->id);
     begin(json, 1, "settings");
     append_node(json, json_node_init_object(json_node_alloc(), report->model));
-    return close_document(json, report, TRUE);
+
+    g_autoptr(GPtrArray) tables = adit_report_list_model_tables(report);
+    open_member(json, 1, "tables", '{');
+    for (guint i = 0; i < tables->len; i++)
+        append_table(json, tables->pdata[i]);
+    return close_document(json);
 }

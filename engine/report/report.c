@@ -11,6 +11,15 @@ enum { SUMMARY_DIGITS = 4 };
 static void clear_table(void *data)
 {
     adit_table_unref(((AditReportTable *)data)->table);
+    adit_table_unref(((AditReportTable *)data)->shown);
+}
+
+static GArray *make_table_list(void)
+{
+    GArray *tables = g_array_new(FALSE, FALSE, sizeof(AditReportTable));
+
+    g_array_set_clear_func(tables, clear_table);
+    return tables;
 }
 
 AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
@@ -19,11 +28,13 @@ AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
 
     report->job = adit_job_dup(job);
     report->data_name = g_strdup(dataset->name);
-    report->data_path = g_strdup(dataset->path);
+    report->data_paths = g_ptr_array_new_with_free_func(g_free);
+    if (dataset->path)
+        g_ptr_array_add(report->data_paths, g_strdup(dataset->path));
     report->title = g_strdup(_(adit_job_get_method(job)->label));
     report->summary = g_array_new(FALSE, FALSE, sizeof(AditSummaryItem));
-    report->tables = g_array_new(FALSE, FALSE, sizeof(AditReportTable));
-    g_array_set_clear_func(report->tables, clear_table);
+    report->tables = make_table_list();
+    report->model_tables = make_table_list();
     report->figures = g_ptr_array_new_with_free_func((GDestroyNotify)adit_figure_unref);
     report->warnings = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < dataset->warnings->len; i++)
@@ -44,10 +55,11 @@ static void clear(void *data)
 
     adit_job_free(report->job);
     g_free(report->data_name);
-    g_free(report->data_path);
+    g_ptr_array_unref(report->data_paths);
     g_free(report->title);
     g_array_unref(report->summary);
     g_array_unref(report->tables);
+    g_array_unref(report->model_tables);
     g_ptr_array_unref(report->figures);
     g_ptr_array_unref(report->warnings);
     g_ptr_array_unref(report->row_outputs);
@@ -67,13 +79,43 @@ void adit_report_add_number(AditReport *report, const char *key, const char *lab
 void adit_report_add_table(AditReport *report, const char *id, const char *title,
                            AditTableRole role, AditTable *table)
 {
-    g_array_append_vals(report->tables, &(AditReportTable){id, title, role, table}, 1);
+    adit_report_add_shown_table(report, id, title, role, table, adit_table_ref(table));
+}
+
+void adit_report_add_shown_table(AditReport *report, const char *id, const char *title,
+                                 AditTableRole role, AditTable *table, AditTable *shown)
+{
+    g_array_insert_vals(report->tables, role == ADIT_TABLE_LEAD ? 0 : report->tables->len,
+                        &(AditReportTable){id, title, role, table, shown}, 1);
+}
+
+void adit_report_add_model_table(AditReport *report, const char *id, const char *title,
+                                 AditTable *table)
+{
+    AditReportTable entry = {id, title, ADIT_TABLE_MODEL, table, adit_table_ref(table)};
+
+    g_array_append_val(report->model_tables, entry);
+}
+
+GPtrArray *adit_report_list_model_tables(const AditReport *report)
+{
+    GPtrArray *entries = g_ptr_array_new();
+
+    for (guint i = 0; i < report->tables->len; i++) {
+        if (g_array_index(report->tables, AditReportTable, i).role == ADIT_TABLE_MODEL)
+            g_ptr_array_add(entries, &g_array_index(report->tables, AditReportTable, i));
+    }
+    for (guint i = 0; i < report->model_tables->len; i++)
+        g_ptr_array_add(entries, &g_array_index(report->model_tables, AditReportTable, i));
+    return entries;
 }
 
 void adit_report_warn(AditReport *report, const char *format, ...)
 {
     va_list arguments;
 
+    if (!report)
+        return;
     va_start(arguments, format);
     g_ptr_array_add(report->warnings, g_strdup_vprintf(format, arguments));
     va_end(arguments);

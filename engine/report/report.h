@@ -14,13 +14,15 @@ typedef struct AditJob AditJob;
 
 typedef struct {
     const char *key;
-    const char *label;
+    const char *label; /* NULL if only scripts see it */
     double number;
 } AditSummaryItem;
 
 typedef enum {
+    ADIT_TABLE_LEAD,   /* comes before all other tables and figures, and is printed whole */
     ADIT_TABLE_MAIN,   /* printed whole on a terminal */
     ADIT_TABLE_DETAIL, /* printed only if it is short */
+    ADIT_TABLE_EXTRA,  /* never printed */
     ADIT_TABLE_MODEL,  /* never printed, and part of the saved model */
 } AditTableRole;
 
@@ -29,22 +31,25 @@ typedef struct {
     const char *title;
     AditTableRole role;
     AditTable *table;
+    AditTable *shown; /* the same for people: with translated headings, and maybe more columns */
 } AditReportTable;
 
 typedef struct {
     AditJob *job;
     char *data_name;
-    char *data_path;        /* or NULL */
+    GPtrArray *data_paths;  /* the files that it was made from */
     char *title;            /* a few words, such as "Map 30 × 30" */
     GArray *summary;        /* of AditSummaryItem */
     GArray *tables;         /* of AditReportTable */
     GPtrArray *figures;     /* the first is the one to show */
     GPtrArray *warnings;    /* the importer's, then the run's */
-    GPtrArray *row_outputs; /* columns with a cell for each row used */
-    JsonObject *model;      /* what the saved model holds beside its tables; or NULL */
+    GPtrArray *row_outputs; /* columns with a cell for each row used, or for each of the table */
+    JsonObject *model;      /* the saved model's settings; NULL if there is no model */
+    GArray *model_tables;   /* of AditReportTable: those that only the saved model holds */
     double import_seconds;
     double fit_seconds;
     double evaluate_seconds;
+    size_t working_bytes; /* what the fit's pass over the rows held at most; 0 if not measured */
 } AditReport;
 
 AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job);
@@ -58,6 +63,18 @@ void adit_report_add_number(AditReport *report, const char *key, const char *lab
 void adit_report_add_table(AditReport *report, const char *id, const char *title,
                            AditTableRole role, AditTable *table);
 
+/* Takes both. */
+void adit_report_add_shown_table(AditReport *report, const char *id, const char *title,
+                                 AditTableRole role, AditTable *table, AditTable *shown);
+
+/* Takes `table`. */
+void adit_report_add_model_table(AditReport *report, const char *id, const char *title,
+                                 AditTable *table);
+
+/* The tables of the saved model, as pointers to AditReportTable. */
+GPtrArray *adit_report_list_model_tables(const AditReport *report);
+
+/* Does nothing without a report. */
 void adit_report_warn(AditReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The per-row outputs as a table, or NULL if there are none. */

@@ -64,10 +64,14 @@ static void append_summary(GString *text, const GArray *summary)
 {
     int width = 0;
 
-    for (guint i = 0; i < summary->len; i++)
-        width = MAX(width, measure(_(g_array_index(summary, AditSummaryItem, i).label)));
+    for (guint i = 0; i < summary->len; i++) {
+        const char *label = g_array_index(summary, AditSummaryItem, i).label;
+        width = MAX(width, label ? measure(_(label)) : 0);
+    }
     for (guint i = 0; i < summary->len; i++) {
         const AditSummaryItem *item = &g_array_index(summary, AditSummaryItem, i);
+        if (!item->label)
+            continue;
         append_cell(text, _(item->label), width, FALSE);
         g_string_append_printf(text, "  %10s\n", adit_summary_format(item, ADIT_TEXT));
     }
@@ -79,12 +83,12 @@ static void append_tables(GString *text, const GArray *tables)
 
     for (guint i = 0; i < tables->len; i++) {
         const AditReportTable *entry = &g_array_index(tables, AditReportTable, i);
-        if (entry->role == ADIT_TABLE_MAIN ||
+        if (entry->role <= ADIT_TABLE_MAIN ||
             (entry->role == ADIT_TABLE_DETAIL &&
              adit_table_get_rows(entry->table) <= MOST_DETAIL_ROWS &&
              adit_table_get_column_count(entry->table) <= MOST_DETAIL_COLUMNS)) {
             g_string_append_printf(text, "\n%s\n", _(entry->title));
-            append_table(text, entry->table);
+            append_table(text, entry->shown);
         } else {
             g_string_append_printf(left_out, "%s%s", left_out->len ? ", " : "", entry->id);
         }
@@ -109,5 +113,9 @@ char *adit_report_to_text(const AditReport *report)
         adit_format_duration(report->import_seconds, ADIT_TEXT),
         adit_format_duration(report->fit_seconds, ADIT_TEXT),
         adit_format_duration(report->evaluate_seconds, ADIT_TEXT), threads);
+    if (report->working_bytes > 0) {
+        g_autofree char *size = g_format_size(report->working_bytes);
+        g_string_append_printf(text, _("Working memory of the fit: %s.\n"), size);
+    }
     return g_string_free(text, FALSE);
 }

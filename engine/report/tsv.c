@@ -28,19 +28,28 @@ static void append_text(GString *tsv, const char *text)
     g_string_append_printf(tsv, "\"%s\"", quoted->str);
 }
 
-char *adit_table_to_tsv(const AditTable *table)
+void adit_tsv_append_header(GString *tsv, const AditTable *table)
 {
     const size_t columns = adit_table_get_column_count(table);
-    GString *tsv = g_string_new(NULL);
 
     for (size_t i = 0; i < columns; i++) {
         append_text(tsv, adit_column_get_name(adit_table_get_column(table, i)));
         g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
     }
-    for (size_t row = 0; row < adit_table_get_rows(table); row++) {
+}
+
+void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order,
+                          const char *gap)
+{
+    const size_t columns = adit_table_get_column_count(table);
+
+    for (size_t place = 0; place < adit_table_get_rows(table); place++) {
+        const size_t row = order ? order[place] : place;
         for (size_t i = 0; i < columns; i++) {
             const AditColumn *column = adit_table_get_column(table, i);
-            const char *cell = adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT);
+            const char *cell = adit_column_is_missing(column, row)
+                                   ? gap
+                                   : adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT);
             if (adit_column_get_type(column) == ADIT_COLUMN_NUMERIC)
                 g_string_append(tsv, cell);
             else
@@ -48,6 +57,14 @@ char *adit_table_to_tsv(const AditTable *table)
             g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
         }
     }
+}
+
+char *adit_table_to_tsv(const AditTable *table)
+{
+    GString *tsv = g_string_new(NULL);
+
+    adit_tsv_append_header(tsv, table);
+    adit_tsv_append_rows(tsv, table, NULL, "NA");
     return g_string_free(tsv, FALSE);
 }
 

@@ -18,6 +18,11 @@ char *adit_report_to_model_json(const AditReport *report);
 /* With full precision, and with an apostrophe before text that a spreadsheet would run. */
 char *adit_table_to_tsv(const AditTable *table);
 
+/* Its two parts. `order` lists the rows, or is NULL; `gap` stands for a missing value. */
+void adit_tsv_append_header(GString *tsv, const AditTable *table);
+void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order,
+                          const char *gap);
+
 /* Text as adit_table_to_tsv() spells it, before any quoting. */
 char *adit_tsv_defuse(const char *text);
 

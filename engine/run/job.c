@@ -2,6 +2,8 @@
 #include "engine/run/job.h"
 
 #include "engine/base/error.h"
+#include "engine/methods/classifier/classifier.h"
+#include "engine/run/cores.h"
 
 struct AditJob {
     const AditMethod *method;
@@ -34,7 +36,9 @@ const AditParameter adit_data_parameters[] = {
     {.key = "inputs",
      .type = ADIT_PARAMETER_COLUMNS,
      .label = N_("Inputs"),
-     .help = N_("The columns to learn from; unless chosen, every numeric column but the class.")},
+     .help =
+         N_("The columns to learn from; unless chosen, every numeric column but the class. A "
+            "classifier also takes text columns, as an indicator for each category but the last.")},
     {.key = "ignore",
      .type = ADIT_PARAMETER_COLUMNS,
      .label = N_("Ignore"),
@@ -105,6 +109,7 @@ const AditParameter *adit_job_get_parameter(const AditJob *job, size_t index)
 {
     const AditParameter *lists[] = {
         job->method->parameters,
+        job->method->classifies ? adit_classifier_parameters : NULL,
         job->method->learns ? adit_data_parameters : NULL,
         adit_run_parameters,
     };
@@ -168,6 +173,11 @@ gboolean adit_job_is_set(const AditJob *job, const char *key)
     return !json_node_is_null(json_object_get_member(job->values, key));
 }
 
+gboolean adit_job_is_on(const AditJob *job, const char *key)
+{
+    return json_object_get_boolean_member(job->values, key);
+}
+
 gboolean adit_job_is(const AditJob *job, const char *key, const char *choice)
 {
     g_assert(adit_parameter_find_choice(adit_job_find_parameter(job, key), choice) >= 0);
@@ -202,12 +212,30 @@ char *adit_job_print(const AditJob *job, const char *key)
 
 const char *adit_job_explain_unused(const AditJob *job, const char *key)
 {
+    const AditParameter *parameter = adit_job_find_parameter(job, key);
+
+    if (parameter && parameter->under && !adit_job_is(job, parameter->under, key))
+        return _("It belongs to another choice.");
+    if (job->method->ignores_units && g_str_equal(key, "scale"))
+        return _("This method gives the same result in any units.");
     return job->method->explain_unused ? job->method->explain_unused(job, key) : NULL;
+}
+
+size_t adit_job_count_threads(const AditJob *job)
+{
+    if (adit_job_explain_unused(job, "threads"))
+        return 1;
+    if (adit_job_is_set(job, "threads"))
+        return adit_job_get_size(job, "threads");
+
+    const AditCores cores = adit_cores_find("/");
+    return MIN(cores.usable, ADIT_MOST_THREADS);
 }
 
 gboolean adit_job_check(const AditJob *job, GError **error)
 {
-    return !job->method->check || job->method->check(job, error);
+    return (!job->method->classifies || adit_classifier_check(job, error)) &&
+           (!job->method->check || job->method->check(job, error));
 }
 
 JsonNode *adit_job_to_json(const AditJob *job)

@@ -11,6 +11,9 @@ extern const AditParameter adit_run_parameters[];
 /* The parameters of every method that learns from inputs: which data, and how prepared. */
 extern const AditParameter adit_data_parameters[];
 
+/* The parameters of every classifier: how it is evaluated, and what its errors cost. */
+extern const AditParameter adit_classifier_parameters[];
+
 /* With every parameter at its default. */
 AditJob *adit_job_new(const AditMethod *method);
 AditJob *adit_job_dup(const AditJob *job);
@@ -31,6 +34,7 @@ void adit_job_apply_preset(AditJob *job, const AditPreset *preset);
 
 /* FALSE for a number left automatic, or a file or columns left unnamed. */
 gboolean adit_job_is_set(const AditJob *job, const char *key);
+gboolean adit_job_is_on(const AditJob *job, const char *key);
 gboolean adit_job_is(const AditJob *job, const char *key, const char *choice);
 double adit_job_get_number(const AditJob *job, const char *key);
 size_t adit_job_get_size(const AditJob *job, const char *key);
@@ -42,6 +46,9 @@ char *adit_job_print(const AditJob *job, const char *key);
 
 /* Why a parameter has no effect with the job's other values, or NULL if it has one. */
 const char *adit_job_explain_unused(const AditJob *job, const char *key);
+
+/* How many threads the job runs on. */
+size_t adit_job_count_threads(const AditJob *job);
 
 /* Checks the values against each other. */
 gboolean adit_job_check(const AditJob *job, GError **error);

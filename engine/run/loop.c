@@ -18,6 +18,7 @@ typedef struct {
 
     const AditShard *shard;
     void *prepared;
+    size_t block_rows;
     size_t blocks;
 
     void *total;
@@ -27,7 +28,28 @@ typedef struct {
     GMutex lock;
     GHashTable *waiting; /* for merged statistics: finished subtrees, by node */
     void *shard_total;
+
+    size_t held; /* sets of statistics, now and at most */
+    size_t most_held;
 } Pass;
+
+AditLoop *adit_loop_new(AditTeam *team, const AditShard *whole, size_t shard_count)
+{
+    shard_count = MIN(shard_count, whole->row_count);
+
+    AditLoop *loop = g_malloc(sizeof *loop + shard_count * sizeof *whole);
+    AditShard *shards = (AditShard *)(loop + 1);
+
+    for (size_t i = 0; i < shard_count; i++) {
+        shards[i] = *whole;
+        shards[i].first = (size_t)((guint64)whole->row_count * i / shard_count);
+        shards[i].rows += shards[i].first;
+        shards[i].row_count =
+            (size_t)((guint64)whole->row_count * (i + 1) / shard_count) - shards[i].first;
+    }
+    *loop = (AditLoop){team, shards, shard_count, whole->row_count, whole->input_count};
+    return loop;
+}
 
 size_t adit_shard_get_block_rows(const AditShard *shard)
 {
@@ -50,6 +72,25 @@ size_t adit_loop_count_workers(const AditLoop *loop)
     for (size_t i = 0; i < loop->shard_count; i++)
         blocks = MAX(blocks, adit_shard_count_blocks(&loop->shards[i]));
     return adit_team_count_workers(loop->team, blocks);
+}
+
+static void *take_statistics(Pass *pass)
+{
+    g_mutex_lock(&pass->lock);
+    pass->held++;
+    pass->most_held = MAX(pass->most_held, pass->held);
+    g_mutex_unlock(&pass->lock);
+    return adit_team_allocate(pass->loop->team, pass->stage->statistics_size, 1);
+}
+
+/* Takes `later`. */
+static void merge(Pass *pass, void *earlier, void *later)
+{
+    pass->stage->merge(pass->model, earlier, later);
+    g_free(later);
+    g_mutex_lock(&pass->lock);
+    pass->held--;
+    g_mutex_unlock(&pass->lock);
 }
 
 /* Carries a block's statistics up a fixed binary tree. Whoever finishes second of two siblings
@@ -77,8 +118,7 @@ static void merge_upwards(Pass *pass, size_t block, void *statistics)
 
         void *later = node % 2 ? statistics : sibling;
         statistics = node % 2 ? sibling : statistics;
-        pass->stage->merge(pass->model, statistics, later);
-        g_free(later);
+        merge(pass, statistics, later);
     }
     pass->shard_total = statistics;
 }
@@ -89,21 +129,24 @@ static void run_block(void *data, const AditTask *task)
     const AditStage *stage = pass->stage;
     const AditShard *shard = pass->shard;
     AditTeam *team = pass->loop->team;
-    size_t size = adit_shard_get_block_rows(shard);
-    size_t first = task->index * size;
+    size_t first = stage->sweeps ? 0 : task->index * pass->block_rows;
     AditBlock block = {
         .shard = shard,
         .rows = shard->rows + first,
         .index = task->index,
         .first = first,
-        .count = MIN(size, shard->row_count - first),
+        .count = MIN(pass->block_rows, shard->row_count - first),
         .prepared = pass->prepared,
         .scratch = task->scratch,
         .team = team,
     };
-    void *statistics = stage->merge ? adit_team_allocate(team, stage->statistics_size, 1)
-                                    : pass->by_worker[task->worker];
 
+    if (stage->sweeps) {
+        stage->accumulate(pass->model, &block, pass->total);
+        return;
+    }
+
+    void *statistics = stage->merge ? take_statistics(pass) : pass->by_worker[task->worker];
     if (!statistics)
         return;
     stage->accumulate(pass->model, &block, statistics);
@@ -135,28 +178,47 @@ static void add_workers_counts(void *data, const AditTask *task)
     }
 }
 
+static size_t get_block_rows(const AditStage *stage, const AditShard *shard)
+{
+    if (stage->sweeps)
+        return shard->row_count;
+    return stage->block_rows ? stage->block_rows : adit_shard_get_block_rows(shard);
+}
+
+static size_t count_blocks(const AditStage *stage, const AditShard *shard)
+{
+    return stage->sweeps ? stage->sweeps
+                         : adit_divide_up(shard->row_count, get_block_rows(stage, shard));
+}
+
 /* Leaves the statistics of all rows in pass->total. */
 static gboolean run_pass(Pass *pass, void **prepared)
 {
     const AditStage *stage = pass->stage;
     AditTeam *team = pass->loop->team;
+    const gboolean is_exact = !stage->merge && !stage->sweeps;
 
     pass->rows_seen = 0;
+    if (!is_exact) {
+        g_clear_pointer(&pass->total, g_free);
+        pass->held = 0;
+        pass->total = stage->sweeps ? take_statistics(pass) : NULL;
+    }
     for (size_t i = 0; i < pass->loop->shard_count; i++) {
         pass->shard = &pass->loop->shards[i];
         pass->prepared = prepared[i];
-        pass->blocks = adit_shard_count_blocks(pass->shard);
+        pass->block_rows = get_block_rows(stage, pass->shard);
+        pass->blocks = count_blocks(stage, pass->shard);
         if (!(stage->in_order ? adit_team_run_in_order : adit_team_run)(
                 team, pass->blocks, stage->scratch_size, run_block, pass))
             return FALSE;
 
-        if (stage->merge && i == 0)
-            memcpy(pass->total, pass->shard_total, stage->statistics_size);
-        else if (stage->merge)
-            stage->merge(pass->model, pass->total, pass->shard_total);
-        g_clear_pointer(&pass->shard_total, g_free);
+        if (!pass->total)
+            pass->total = g_steal_pointer(&pass->shard_total);
+        else if (pass->shard_total)
+            merge(pass, pass->total, g_steal_pointer(&pass->shard_total));
     }
-    return stage->merge ||
+    return !is_exact ||
            adit_team_run(team,
                          adit_divide_up(stage->statistics_size / sizeof(int64_t), COUNTS_PER_TASK),
                          0, add_workers_counts, pass);
@@ -167,17 +229,22 @@ static void run_passes(Pass *pass, void **prepared)
     const AditStage *stage = pass->stage;
     AditTeam *team = pass->loop->team;
 
-    pass->total = adit_team_allocate(team, stage->statistics_size, 1);
     pass->by_worker = g_new0(void *, pass->workers);
     pass->waiting = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_mutex_init(&pass->lock);
-    for (size_t worker = 0; !stage->merge && worker < pass->workers; worker++)
-        pass->by_worker[worker] = adit_team_allocate(team, stage->statistics_size, 1);
+    if (!stage->merge && !stage->sweeps) {
+        pass->total = take_statistics(pass);
+        for (size_t worker = 0; worker < pass->workers; worker++)
+            pass->by_worker[worker] = take_statistics(pass);
+    }
 
     adit_monitor_begin(adit_team_get_monitor(team), stage->name, stage->passes);
     while (run_pass(pass, prepared) && stage->update &&
            stage->update(pass->model, pass->total, team))
         pass->number++;
+    if (stage->peak_bytes)
+        *stage->peak_bytes =
+            pass->most_held * stage->statistics_size + pass->workers * stage->scratch_size;
 
     for (size_t worker = 0; worker < pass->workers; worker++)
         g_free(pass->by_worker[worker]);
@@ -191,13 +258,12 @@ static void run_passes(Pass *pass, void **prepared)
 gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model, GError **error)
 {
     g_autofree void **prepared = g_new0(void *, loop->shard_count);
-    Pass pass = {
-        .loop = loop,
-        .stage = stage,
-        .model = model,
-        .workers = stage->in_order ? 1 : adit_loop_count_workers(loop),
-    };
+    Pass pass = {.loop = loop, .stage = stage, .model = model, .workers = 1};
 
+    for (size_t i = 0; !stage->in_order && i < loop->shard_count; i++)
+        pass.workers =
+            MAX(pass.workers,
+                adit_team_count_workers(loop->team, count_blocks(stage, &loop->shards[i])));
     for (size_t i = 0; stage->prepare && i < loop->shard_count; i++) {
         adit_monitor_begin(adit_team_get_monitor(loop->team), N_("Arranging the rows"), 1);
         prepared[i] = stage->prepare(model, &loop->shards[i], loop->team);

@@ -16,7 +16,8 @@ typedef struct {
     size_t input_count;
     const uint32_t *rows; /* their numbers in the columns */
     size_t row_count;
-    size_t first; /* how many of the run's rows lie in earlier shards */
+    size_t first;              /* how many of the run's rows lie in earlier shards */
+    const AditColumn *classes; /* categorical, and known in each of the rows; or NULL */
 } AditShard;
 
 /* Some consecutive positions in a shard. A stage that reorders the shard when it prepares it
@@ -39,6 +40,13 @@ typedef struct {
     size_t statistics_size;
     size_t scratch_size;
     gboolean in_order; /* one block after another, on one thread */
+    size_t block_rows; /* for a stage whose statistics are too large for the usual blocks */
+
+    /* If set, a shard makes this many blocks that each hold all its rows. They share one set of
+     * statistics, and each changes only a part of its own. */
+    size_t sweeps;
+
+    size_t *peak_bytes; /* takes the most that statistics and scratch space held at once */
 
     /* Packs a shard, and returns what lasts between passes. */
     void *(*prepare)(void *model, const AditShard *shard, AditTeam *team);
@@ -62,6 +70,10 @@ typedef struct {
     size_t row_count; /* in all shards */
     size_t input_count;
 } AditLoop;
+
+/* Deals rows into shards, of which there may be fewer than asked for. It borrows everything, and is
+ * released with g_free(). */
+AditLoop *adit_loop_new(AditTeam *team, const AditShard *whole, size_t shard_count);
 
 gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model, GError **error);
 

@@ -11,6 +11,8 @@ struct AditMonitor {
     const char *name;
     size_t passes;
     double passes_done;
+    size_t part;
+    size_t parts;
     gboolean wants_figure;
     AditFigure *figure;
 };
@@ -55,9 +57,17 @@ char *adit_monitor_dup_progress(AditMonitor *monitor, double *fraction)
     const char *name = monitor->name;
     size_t passes = monitor->passes;
     double done = monitor->passes_done;
+    size_t part = monitor->part;
+    size_t parts = monitor->parts;
     g_mutex_unlock(&monitor->lock);
 
     *fraction = MIN(done / (double)passes, 1);
+    if (parts > 0) {
+        *fraction = (double)part / (double)parts;
+        name = N_("Training part");
+        passes = parts;
+        done = (double)part;
+    }
     if (passes == 1)
         return g_strdup(_(name));
     /* Translators: for example, "Epoch 120 of 250". */
@@ -86,6 +96,14 @@ void adit_monitor_begin(AditMonitor *monitor, const char *name, size_t passes)
     monitor->name = name;
     monitor->passes = MAX(passes, 1);
     monitor->passes_done = 0;
+    g_mutex_unlock(&monitor->lock);
+}
+
+void adit_monitor_set_part(AditMonitor *monitor, size_t part, size_t parts)
+{
+    g_mutex_lock(&monitor->lock);
+    monitor->part = part;
+    monitor->parts = parts;
     g_mutex_unlock(&monitor->lock);
 }
 

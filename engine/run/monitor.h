@@ -30,6 +30,10 @@ GCancellable *adit_monitor_get_cancellable(AditMonitor *monitor);
 /* Starts an activity of some passes. `name` is a static string, marked with N_(). */
 void adit_monitor_begin(AditMonitor *monitor, const char *name, size_t passes);
 
+/* The activities that follow belong to part `part` of `parts`, counting from 0; or with no parts,
+ * to the whole. */
+void adit_monitor_set_part(AditMonitor *monitor, size_t part, size_t parts);
+
 /* 2.5 means half way through the third pass. */
 void adit_monitor_advance(AditMonitor *monitor, double passes_done);
 

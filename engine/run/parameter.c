@@ -5,6 +5,7 @@
 #include "engine/base/format.h"
 
 #include <math.h>
+#include <string.h>
 
 const AditParameter *adit_parameters_find(const AditParameter *list, const char *key)
 {
@@ -58,24 +59,109 @@ static JsonNode *parse_number(const AditParameter *parameter, const char *typed,
     return NULL;
 }
 
-static JsonNode *parse_names(const char *text)
+GStrv adit_list_split(const char *text)
 {
-    g_autoptr(JsonArray) names = json_array_new();
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+    g_autoptr(GString) item = g_string_new(NULL);
 
     for (const char *at = text; *text; at++) {
         if (*at == '\\' && (at[1] == ',' || at[1] == '\\')) {
-            g_string_append_c(name, *++at);
+            g_string_append_c(item, *++at);
         } else if (*at && *at != ',') {
-            g_string_append_c(name, *at);
+            g_string_append_c(item, *at);
         } else {
-            json_array_add_string_element(names, g_strstrip(name->str));
-            g_string_truncate(name, 0);
+            g_strv_builder_add(items, g_strstrip(item->str));
+            g_string_truncate(item, 0);
             if (!*at)
                 break;
         }
     }
+    return g_strv_builder_end(items);
+}
+
+void adit_list_append(GString *list, const char *item)
+{
+    g_string_append(list, list->len > 0 ? "," : "");
+    for (const char *at = item; *at; at++) {
+        g_string_append(list, *at == ',' || *at == '\\' ? "\\" : "");
+        g_string_append_c(list, *at);
+    }
+}
+
+static void clear_listed(void *listed)
+{
+    g_free(((AditListed *)listed)->name);
+}
+
+GArray *adit_list_parse(const char *text, gboolean has_names, GError **error)
+{
+    g_auto(GStrv) items = adit_list_split(text);
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(AditListed));
+
+    g_array_set_clear_func(list, clear_listed);
+    for (char **item = items; *item; item++) {
+        const char *sign = has_names ? strrchr(*item, '=') : NULL;
+        const char *digits = sign ? sign + 1 : *item;
+        char *end = NULL;
+        AditListed listed = {NULL, g_ascii_strtod(digits, &end)};
+
+        if ((has_names && !sign) || end == digits || *end || !(listed.number >= 0) ||
+            listed.number > ADIT_LARGEST_LISTED) {
+            adit_fail(error, ADIT_ERROR_USAGE,
+                      has_names ? _("“%s” is not a name, “=” and a number from 0 to 1e12, with a "
+                                    "decimal point.")
+                                : _("“%s” is not a number from 0 to 1e12."),
+                      *item);
+            return NULL;
+        }
+        if (sign) {
+            g_autofree char *name = g_strchomp(g_strndup(*item, (size_t)(sign - *item)));
+            listed.name = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+        }
+        g_array_append_val(list, listed);
+    }
+    return g_steal_pointer(&list);
+}
+
+static JsonNode *parse_names(const char *text)
+{
+    g_autoptr(JsonArray) names = json_array_new();
+    g_auto(GStrv) items = adit_list_split(text);
+
+    for (char **item = items; *item; item++)
+        json_array_add_string_element(names, *item);
     return json_node_init_array(json_node_alloc(), names);
+}
+
+static gboolean check_text(const AditParameter *parameter, const char *text, GError **error)
+{
+    const AditParameterType type = parameter->type;
+
+    if (parameter->choices && adit_parameter_find_choice(parameter, text) >= 0)
+        return TRUE;
+    if (parameter->choices && (type == ADIT_PARAMETER_CHOICE || !strchr(text, '='))) {
+        g_autofree char *choices = adit_parameter_join_choices(parameter, ", ");
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         type == ADIT_PARAMETER_CHOICE
+                             ? _("“%s” is not one of the choices: %s.")
+                             : _("“%s” is not one of %s, nor a number for each class, such as "
+                                 "A=0.2,B=0.8."),
+                         text, choices);
+    }
+    if (type == ADIT_PARAMETER_FILE || type == ADIT_PARAMETER_COLUMN)
+        return type == ADIT_PARAMETER_COLUMN || *text ||
+               adit_fail(error, ADIT_ERROR_USAGE, _("The name of the file is empty."));
+
+    g_autoptr(GArray) list = adit_list_parse(text, type != ADIT_PARAMETER_NUMBERS, error);
+    return list != NULL;
+}
+
+static JsonNode *parse_switch(const char *text, GError **error)
+{
+    if (g_str_equal(text, ADIT_YES) || g_str_equal(text, ADIT_NO))
+        return json_node_init_boolean(json_node_alloc(), g_str_equal(text, ADIT_YES));
+    adit_fail(error, ADIT_ERROR_USAGE, _("“%s” is neither “yes” nor “no”."), text);
+    return NULL;
 }
 
 JsonNode *adit_parameter_parse(const AditParameter *parameter, const char *text, GError **error)
@@ -86,34 +172,22 @@ JsonNode *adit_parameter_parse(const AditParameter *parameter, const char *text,
         adit_fail(error, ADIT_ERROR_USAGE, _("The value is not UTF-8 text."));
         return NULL;
     }
-    if (parameter->type == ADIT_PARAMETER_FILE && !*text) {
-        adit_fail(error, ADIT_ERROR_USAGE, _("The name of the file is empty."));
-        return NULL;
-    }
     if (parameter->type == ADIT_PARAMETER_INTEGER || parameter->type == ADIT_PARAMETER_REAL)
         return parse_number(parameter, text, error);
     if (parameter->type == ADIT_PARAMETER_COLUMNS)
         return parse_names(text);
-    if (parameter->type == ADIT_PARAMETER_CHOICE &&
-        adit_parameter_find_choice(parameter, text) < 0) {
-        g_autofree char *choices = adit_parameter_join_choices(parameter, ", ");
-        adit_fail(error, ADIT_ERROR_USAGE, _("“%s” is not one of the choices: %s."), text, choices);
-        return NULL;
-    }
-    return json_node_init_string(json_node_alloc(), text);
+    if (parameter->type == ADIT_PARAMETER_SWITCH)
+        return parse_switch(text, error);
+    return check_text(parameter, text, error) ? json_node_init_string(json_node_alloc(), text)
+                                              : NULL;
 }
 
 static char *print_names(JsonArray *names)
 {
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; i < json_array_get_length(names); i++) {
-        g_string_append(text, i > 0 ? "," : "");
-        for (const char *at = json_array_get_string_element(names, i); *at; at++) {
-            g_string_append(text, *at == ',' || *at == '\\' ? "\\" : "");
-            g_string_append_c(text, *at);
-        }
-    }
+    for (guint i = 0; i < json_array_get_length(names); i++)
+        adit_list_append(text, json_array_get_string_element(names, i));
     return g_string_free(text, FALSE);
 }
 
@@ -123,6 +197,8 @@ char *adit_parameter_print(const AditParameter *parameter, JsonNode *value)
         return adit_parameter_allows_automatic(parameter) ? g_strdup(ADIT_AUTOMATIC) : NULL;
     if (parameter->type == ADIT_PARAMETER_COLUMNS)
         return print_names(json_node_get_array(value));
+    if (parameter->type == ADIT_PARAMETER_SWITCH)
+        return g_strdup(json_node_get_boolean(value) ? ADIT_YES : ADIT_NO);
     if (json_node_get_value_type(value) == G_TYPE_STRING)
         return json_node_dup_string(value);
     return g_strdup(adit_format_number(json_node_get_double(value), ADIT_DIGITS_EXACT, ADIT_TEXT));

@@ -11,3 +11,7 @@ AditReport *adit_run(const AditDataset *dataset, const AditJob *job, AditMonitor
 /* The same, with the rows dealt into shards as they would be over several machines. */
 AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, size_t shard_count,
                                AditMonitor *monitor, GError **error);
+
+/* Scores a table with the model that an earlier report holds. */
+AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, AditMonitor *monitor,
+                       GError **error);

@@ -3,12 +3,23 @@
 
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
+#include "engine/data/order.h"
 #include "engine/run/job.h"
+
+enum { ROWS_PER_TASK = 1 << 19 }; /* their numbers fill a huge page */
 
 void adit_selection_clear(AditSelection *selection)
 {
     g_clear_pointer(&selection->inputs, g_ptr_array_unref);
+    g_clear_pointer(&selection->passed_over, g_ptr_array_unref);
+    g_clear_pointer(&selection->classes, adit_column_unref);
     g_clear_pointer(&selection->rows, g_free);
+}
+
+static gboolean has_repeats(const AditColumn *column)
+{
+    return adit_column_get_type(column) == ADIT_COLUMN_CATEGORICAL &&
+           2 * adit_column_get_level_count(column) <= adit_column_get_rows(column);
 }
 
 const AditColumn *adit_guess_target(const AditTable *table)
@@ -22,8 +33,7 @@ const AditColumn *adit_guess_target(const AditTable *table)
 
         if (g_strv_contains(usual_names, name))
             return column;
-        if (adit_column_get_type(column) == ADIT_COLUMN_CATEGORICAL &&
-            2 * adit_column_get_level_count(column) <= adit_table_get_rows(table))
+        if (has_repeats(column))
             guess = column;
     }
     return guess;
@@ -53,14 +63,36 @@ static void find_numeric(const AditTable *table, const AditColumn *except, GPtrA
     }
 }
 
-static gboolean check_input(const AditColumn *column, const AditColumn *target, GError **error)
+/* The categorical columns whose values repeat. */
+static void find_categorical(const AditTable *table, GHashTable *except, GPtrArray *columns)
+{
+    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
+        const AditColumn *column = adit_table_get_column(table, i);
+        if (has_repeats(column) && !g_hash_table_contains(except, column))
+            g_ptr_array_add(columns, (gpointer)column);
+    }
+}
+
+void adit_guess_inputs(const AditTable *table, const AditColumn *target, gboolean takes_categories,
+                       GPtrArray *columns)
+{
+    g_autoptr(GHashTable) except = g_hash_table_new(NULL, NULL);
+
+    g_hash_table_add(except, (gpointer)target);
+    find_numeric(table, target, columns);
+    if (columns->len == 0 && takes_categories)
+        find_categorical(table, except, columns);
+}
+
+static gboolean check_input(const AditColumn *column, const AditSelection *selection,
+                            GError **error)
 {
     const char *name = adit_column_get_name(column);
 
-    if (column == target)
+    if (column == selection->target)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” is the class, so it cannot also be an input."), name);
-    if (adit_column_get_type(column) != ADIT_COLUMN_NUMERIC)
+    if (adit_column_get_type(column) != ADIT_COLUMN_NUMERIC && !selection->classes)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” holds text, and this method takes only numeric inputs."),
                          name);
@@ -68,6 +100,26 @@ static gboolean check_input(const AditColumn *column, const AditColumn *target, 
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” has no values at all. Leave it out of the inputs."), name);
     return TRUE;
+}
+
+static gboolean find_classes(AditSelection *selection, GError **error)
+{
+    const AditColumn *target = selection->target;
+    const size_t known = adit_column_get_rows(target) - adit_column_get_missing(target);
+
+    selection->classes = adit_column_to_categorical(target, CLAMP(known / 2, 2, ADIT_MOST_CLASSES));
+    if (selection->classes)
+        return TRUE;
+    return adit_fail(
+        error, ADIT_ERROR_DATA,
+        known / 2 < ADIT_MOST_CLASSES
+            ? _("Column “%s” has more different values than half its rows, so it looks "
+                "like an identifier or a measurement. Choose as the class a column "
+                "whose values repeat.")
+            : _("Column “%s” has more than 1,000 different values, so it looks like "
+                "an identifier or a measurement. Choose as the class a column with "
+                "fewer values."),
+        adit_column_get_name(target));
 }
 
 static gboolean select_columns(AditSelection *selection, const AditTable *table, const AditJob *job,
@@ -79,14 +131,15 @@ static gboolean select_columns(AditSelection *selection, const AditTable *table,
 
     if (adit_job_is_set(job, "target")) {
         selection->target = adit_table_find(table, adit_job_get_text(job, "target"), error);
-        if (!selection->target)
+        if (!selection->target ||
+            (adit_job_get_method(job)->classifies && !find_classes(selection, error)))
             return FALSE;
     }
     if (!find_named(table, job, "inputs", wanted, error) ||
         !find_named(table, job, "ignore", ignored, error))
         return FALSE;
     if (!adit_job_is_set(job, "inputs"))
-        find_numeric(table, selection->target, wanted);
+        adit_guess_inputs(table, selection->target, selection->classes != NULL, wanted);
     if (wanted->len == 0 && !adit_job_is_set(job, "inputs"))
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("The table has no numeric column to use as an input."));
@@ -96,32 +149,39 @@ static gboolean select_columns(AditSelection *selection, const AditTable *table,
     for (guint i = 0; i < wanted->len; i++) {
         if (!g_hash_table_add(taken, wanted->pdata[i]))
             continue;
-        if (!check_input(wanted->pdata[i], selection->target, error))
+        if (!check_input(wanted->pdata[i], selection, error))
             return FALSE;
         g_ptr_array_add(selection->inputs, wanted->pdata[i]);
     }
+    g_hash_table_add(taken, (gpointer)selection->target);
+    if (selection->classes && !adit_job_is_set(job, "inputs"))
+        find_categorical(table, taken, selection->passed_over);
     return selection->inputs->len > 0 ||
            adit_fail(error, ADIT_ERROR_DATA,
-                     _("No numeric column is left as an input. Choose at least one."));
+                     _("No column is left as an input. Choose at least one."));
 }
 
-static gboolean drop_incomplete_rows(AditSelection *selection, AditMonitor *monitor, GError **error)
+static void drop_gaps(AditSelection *selection, const AditColumn *column)
 {
-    adit_monitor_begin(monitor, N_("Finding complete rows"), 1);
-    for (guint i = 0; i < selection->inputs->len; i++) {
-        const AditColumn *column = selection->inputs->pdata[i];
-        size_t kept = 0;
+    size_t kept = 0;
 
-        if (adit_column_get_missing(column) == 0)
-            continue;
-        if (g_cancellable_set_error_if_cancelled(adit_monitor_get_cancellable(monitor), error))
+    if (adit_column_get_missing(column) == 0)
+        return;
+    for (size_t position = 0; position < selection->row_count; position++) {
+        selection->rows[kept] = selection->rows[position];
+        kept += adit_column_is_missing(column, selection->rows[position]) ? 0 : 1;
+    }
+    selection->row_count = kept;
+}
+
+static gboolean drop_incomplete_rows(AditSelection *selection, AditTeam *team, GError **error)
+{
+    adit_monitor_begin(adit_team_get_monitor(team), N_("Finding complete rows"), 1);
+    for (guint i = 0; i < selection->inputs->len; i++) {
+        if (!adit_team_check(team, error))
             return FALSE;
-        for (size_t position = 0; position < selection->row_count; position++) {
-            selection->rows[kept] = selection->rows[position];
-            kept += adit_column_is_missing(column, selection->rows[position]) ? 0 : 1;
-        }
-        selection->row_count = kept;
-        adit_monitor_advance(monitor, (double)i / selection->inputs->len);
+        drop_gaps(selection, selection->inputs->pdata[i]);
+        adit_monitor_advance(adit_team_get_monitor(team), (double)i / selection->inputs->len);
     }
     return selection->row_count > 0 ||
            adit_fail(error, ADIT_ERROR_DATA,
@@ -129,23 +189,60 @@ static gboolean drop_incomplete_rows(AditSelection *selection, AditMonitor *moni
                        "or leave out the columns that have most of them."));
 }
 
+typedef struct {
+    uint32_t *rows;
+    size_t count;
+} Numbering;
+
+static void number_some(void *data, const AditTask *task)
+{
+    const Numbering *numbering = data;
+    const size_t end = MIN((task->index + 1) * ROWS_PER_TASK, numbering->count);
+
+    for (size_t row = task->index * ROWS_PER_TASK; row < end; row++)
+        numbering->rows[row] = (uint32_t)row;
+}
+
+uint32_t *adit_number_rows(size_t count, AditTeam *team)
+{
+    Numbering numbering = {adit_team_allocate(team, count, sizeof(uint32_t)), count};
+
+    adit_team_run(team, adit_divide_up(count, ROWS_PER_TASK), 0, number_some, &numbering);
+    return numbering.rows;
+}
+
 gboolean adit_select(AditSelection *selection, const AditTable *table, const AditJob *job,
-                     AditMonitor *monitor, GError **error)
+                     AditTeam *team, GError **error)
 {
     gboolean learns = adit_job_get_method(job)->learns;
 
     selection->inputs = g_ptr_array_new();
+    selection->passed_over = g_ptr_array_new();
     if (!learns)
         find_numeric(table, NULL, selection->inputs);
     else if (!select_columns(selection, table, job, error))
         return FALSE;
 
     selection->row_count = adit_table_get_rows(table);
-    selection->rows = adit_allocate(selection->row_count, sizeof(uint32_t), error);
-    if (!selection->rows)
+    selection->rows = adit_number_rows(selection->row_count, team);
+    if (!adit_team_check(team, error))
         return FALSE;
-    for (size_t row = 0; row < selection->row_count; row++)
-        selection->rows[row] = (uint32_t)row;
+
+    if (selection->classes)
+        drop_gaps(selection, selection->classes);
+    if (selection->row_count == 0)
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("Column “%s” has no values at all. Choose another class."),
+                         adit_column_get_name(selection->target));
     return !learns || !adit_job_is(job, "missing", "drop") ||
-           drop_incomplete_rows(selection, monitor, error);
+           drop_incomplete_rows(selection, team, error);
+}
+
+AditShard adit_selection_get_shard(const AditSelection *selection)
+{
+    return (AditShard){.inputs = (const AditColumn *const *)selection->inputs->pdata,
+                       .input_count = selection->inputs->len,
+                       .rows = selection->rows,
+                       .row_count = selection->row_count,
+                       .classes = selection->classes};
 }

@@ -1,10 +1,11 @@
-/* The one source of the CPU kernels. It is compiled once per instruction set, with ADIT_VARIANT
- * naming the table that it defines.
+/* The kernels that search for the nearest centre, and the table of all kernels. It is compiled once
+ * per instruction set, with ADIT_VARIANT naming that table.
  *
  * The score of centre w for row x is |w|²/2 − x·w: half their squared distance, less |x|²/2. */
 #include "kernels/cpu/kernels.h"
 
 #include "kernels/cpu/lanes.h"
+#include "kernels/cpu/products.h"
 
 #include <float.h>
 #include <string.h>
@@ -249,4 +250,5 @@ static void pull(double *centres, size_t count, size_t columns, const double *ro
     }
 }
 
-const AditKernels ADIT_VARIANT = {ADIT_VARIANT_NAME, prune, screen, measure, pull};
+const AditKernels ADIT_VARIANT = {ADIT_VARIANT_NAME, prune, screen,
+                                  measure,           pull,  ADIT_IN_VARIANT(add_products)};

@@ -13,6 +13,9 @@ enum {
     ADIT_TILE_ROWS = 32,
     ADIT_GROUP_SLOTS = 16,
     ADIT_SCREEN_PADDING = 16, /* screening may write this far past its list of slots */
+    ADIT_PANEL_ROWS = 128,
+    ADIT_PANEL_STEP = 8,
+    ADIT_SUM_COPIES = 4, /* consecutive rows add to different sums, and so need not wait */
 };
 
 #define ADIT_PACKED_LIMIT 1e15
@@ -52,6 +55,24 @@ typedef struct {
 
 typedef enum { ADIT_SCREEN_BEST, ADIT_SCREEN_BEST_TWO } AditScreenGoal;
 
+/* Some rows in double precision, and where their residuals are summed. `stride` is the number of
+ * columns, rounded up to ADIT_PANEL_STEP. */
+typedef struct {
+    size_t columns;
+    size_t stride;
+    size_t rows; /* at most ADIT_PANEL_ROWS */
+
+    /* For each of `stride` columns, its values; readable up to a multiple of ADIT_PANEL_STEP. */
+    const double *const *lines;
+    const double *const *next_lines; /* for each column, what to fetch meanwhile; or NULL */
+
+    const int32_t *classes; /* of each row */
+    const double *origins; /* two lines of `stride` for each class: a residual is (x − a) − b */
+    double *sums;          /* ADIT_SUM_COPIES lines for each class, which add up to its sum */
+    double *products;      /* `stride` lines of `stride`; right of the diagonal is not defined */
+    double *buffer;        /* room for ADIT_PANEL_ROWS + 1 rows of `stride` */
+} AditPanelWork;
+
 typedef struct {
     const char *name;
 
@@ -73,6 +94,9 @@ typedef struct {
                     double *squares);
     void (*pull)(double *centres, size_t count, size_t columns, const double *row,
                  const double *strengths);
+
+    /* Adds each row's residual to its class's sums, and its outer product to the products. */
+    void (*add_products)(const AditPanelWork *work);
 } AditKernels;
 
 /* The variants that this processor can run, fastest first; NULL past the last. */

@@ -2,6 +2,7 @@
  * vector extension lacks. Nothing else in the kernels knows the instruction set. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__SSE2__)
@@ -118,5 +119,48 @@ static inline uint32_t lanes_list_bits(uint32_t bits, uint32_t base, uint32_t *l
     for (; bits; bits &= bits - 1)
         list[count++] = base + (uint32_t)__builtin_ctz(bits);
     return count;
+#endif
+}
+
+/* A vector of doubles of the same size. */
+enum { DOUBLES = LANES / 2 };
+
+typedef double Doubles __attribute__((vector_size(DOUBLES * sizeof(double)), may_alias));
+
+/* Turns DOUBLES lines, each read from `first` on, into as many rows. */
+static inline void doubles_transpose(const double *const *lines, size_t first, Doubles *rows)
+{
+#if defined(__AVX512F__)
+    /* Loading in halves does one of the three rounds of shuffles for free. */
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 8; half += 4) {
+        __m512d joined[4];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) {
+            const size_t line = i + (i & 2);
+            joined[i] = _mm512_insertf64x4(
+                _mm512_castpd256_pd512(_mm256_loadu_pd(lines[line] + first + half)),
+                _mm256_loadu_pd(lines[line + 2] + first + half), 1);
+        }
+        const __m512d even[2] = {_mm512_unpacklo_pd(joined[0], joined[1]),
+                                 _mm512_unpacklo_pd(joined[2], joined[3])};
+        const __m512d odd[2] = {_mm512_unpackhi_pd(joined[0], joined[1]),
+                                _mm512_unpackhi_pd(joined[2], joined[3])};
+        rows[half] = _mm512_shuffle_f64x2(even[0], even[1], 0x88);
+        rows[half + 1] = _mm512_shuffle_f64x2(odd[0], odd[1], 0x88);
+        rows[half + 2] = _mm512_shuffle_f64x2(even[0], even[1], 0xdd);
+        rows[half + 3] = _mm512_shuffle_f64x2(odd[0], odd[1], 0xdd);
+    }
+#elif defined(__AVX2__)
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 4; half += 2) {
+        const __m256d low = _mm256_loadu2_m128d(lines[2] + first + half, lines[0] + first + half);
+        const __m256d high = _mm256_loadu2_m128d(lines[3] + first + half, lines[1] + first + half);
+        rows[half] = _mm256_unpacklo_pd(low, high);
+        rows[half + 1] = _mm256_unpackhi_pd(low, high);
+    }
+#else
+    rows[0] = (Doubles){lines[0][first], lines[1][first]};
+    rows[1] = (Doubles){lines[0][first + 1], lines[1][first + 1]};
 #endif
 }

@@ -20,7 +20,7 @@ typedef struct {
     gboolean is_bare; /* a map's cells alone, filling the sheet */
 } AditSheet;
 
-/* A datum in a figure: a unit of a map, or a point of a line. */
+/* A datum in a figure: a unit of a map, or a point of a chart, whose series is then the panel. */
 typedef struct {
     size_t panel;
     size_t index;

@@ -182,5 +182,5 @@ gboolean adit_export_save_report(const AditReport *report, const AditExport *exp
 
     adit_team_run(team, 1 + report->figures->len, 0, save_part,
                   &(Saving){report, export, bundle, team});
-    return adit_team_check(team, error) && adit_bundle_commit(bundle, report->data_path, error);
+    return adit_team_check(team, error) && adit_bundle_commit(bundle, report->data_paths, error);
 }

@@ -1,4 +1,4 @@
-/* The key to a panel's colours. */
+/* The key to a figure's colours. */
 #include "ui/figures/legend.h"
 
 #include "engine/base/error.h"
@@ -54,6 +54,16 @@ static GArray *list_categories(const AditPanel *panel)
     return keys;
 }
 
+double adit_legend_measure_names(const AditNameList *list, AditCanvas *canvas)
+{
+    double width =
+        fmin(adit_canvas_measure(canvas, list->heading, ADIT_FONT_STRONG) + 1, LONGEST_NAME);
+
+    for (guint i = 0; i < list->names->len; i++)
+        width = fmax(width, measure_swatch(list->names->pdata[i], canvas));
+    return width;
+}
+
 double adit_legend_measure(const AditMap *map, const AditPanel *panel, double height,
                            AditCanvas *canvas)
 {
@@ -65,11 +75,8 @@ double adit_legend_measure(const AditMap *map, const AditPanel *panel, double he
                                (map->legend ? GAP + LINE : 0));
     }
 
-    width = fmax(
-        width, fmin(adit_canvas_measure(canvas, map->legend, ADIT_FONT_STRONG) + 1, LONGEST_NAME));
-    for (size_t key = 0; key < adit_column_get_level_count(panel->cells); key++)
-        width = fmax(width, measure_swatch(adit_column_get_level(panel->cells, key), canvas));
-    return width;
+    const AditNameList list = {map->legend, adit_column_get_levels(panel->cells)};
+    return fmax(width, adit_legend_measure_names(&list, canvas));
 }
 
 static void outline(AditCanvas *canvas)
@@ -79,43 +86,72 @@ static void outline(AditCanvas *canvas)
     cairo_stroke(canvas->cairo);
 }
 
-static void draw_swatch(const char *name, AditColour colour, double x, double y, AditCanvas *canvas)
+static void paint_swatch(AditColour colour, double x, double y, AditCanvas *canvas)
 {
-    cairo_rectangle(canvas->cairo, x, y + (LINE - SWATCH) / 2.0, SWATCH, SWATCH);
+    cairo_rectangle(canvas->cairo, x - SWATCH / 2.0, y - SWATCH / 2.0, SWATCH, SWATCH);
     adit_canvas_use(canvas, colour);
     cairo_fill_preserve(canvas->cairo);
     outline(canvas);
+}
+
+static void write_name(const char *name, double x, double y, AditCanvas *canvas)
+{
     adit_canvas_write(
         canvas,
         (AditLabel){name, ADIT_FONT_SMALL, x + SWATCH + GAP, y + LINE / 2.0, 0, 0.5, LONGEST_NAME},
         canvas->ink);
 }
 
+static void draw_empty(const AditMap *map, double x, double y, AditCanvas *canvas)
+{
+    paint_swatch(canvas->empty, x + SWATCH / 2.0, y + LINE / 2.0, canvas);
+    write_name(map->empty_word, x, y, canvas);
+}
+
+double adit_legend_draw_names(const AditNameList *list, AditBox box, AditCanvas *canvas)
+{
+    const guint count = list->names->len;
+    const guint room = (guint)fmax(box.height / LINE - 1, 2);
+    const guint shown = count <= room ? count : room - 1;
+    double y = box.y + LINE;
+
+    adit_canvas_write(
+        canvas, (AditLabel){list->heading, ADIT_FONT_STRONG, box.x, box.y, 0, 0, LONGEST_NAME},
+        canvas->ink);
+    for (guint i = 0; i < shown; i++) {
+        list->draw_key(list->data, i, box.x + SWATCH / 2.0, y + LINE / 2.0, canvas);
+        write_name(list->names->pdata[i], box.x, y, canvas);
+        y += LINE;
+    }
+    if (shown == count)
+        return y;
+
+    g_autofree char *more = g_strdup_printf(_("%u more"), count - shown);
+    adit_canvas_write(canvas, (AditLabel){more, ADIT_FONT_SMALL, box.x, y + LINE / 2.0, 0, 0.5},
+                      canvas->soft_ink);
+    return y + LINE;
+}
+
+static void draw_category(const void *keys, size_t index, double x, double y, AditCanvas *canvas)
+{
+    paint_swatch(adit_palette_category(((const size_t *)keys)[index]), x, y, canvas);
+}
+
 static void draw_categories(const AditMap *map, const AditPanel *panel, AditBox box,
                             AditCanvas *canvas)
 {
     g_autoptr(GArray) keys = list_categories(panel);
-    const guint room = (guint)fmax(box.height / LINE - (shows_empty(map, panel) ? 2 : 1), 2);
-    const guint shown = keys->len <= room ? keys->len : room - 1;
-    double y = box.y + LINE;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
 
-    adit_canvas_write(canvas,
-                      (AditLabel){map->legend, ADIT_FONT_STRONG, box.x, box.y, 0, 0, LONGEST_NAME},
-                      canvas->ink);
-    for (guint i = 0; i < shown; i++) {
-        size_t key = g_array_index(keys, size_t, i);
-        draw_swatch(adit_column_get_level(panel->cells, key), adit_palette_category(key), box.x, y,
-                    canvas);
-        y += LINE;
-    }
-    if (shown < keys->len) {
-        g_autofree char *more = g_strdup_printf(_("%u more"), keys->len - shown);
-        adit_canvas_write(canvas, (AditLabel){more, ADIT_FONT_SMALL, box.x, y + LINE / 2.0, 0, 0.5},
-                          canvas->soft_ink);
-        y += LINE;
-    }
+    for (guint i = 0; i < keys->len; i++)
+        g_ptr_array_add(
+            names, (char *)adit_column_get_level(panel->cells, g_array_index(keys, size_t, i)));
+    box.height -= shows_empty(map, panel) ? LINE : 0;
+
+    const double end = adit_legend_draw_names(
+        &(AditNameList){map->legend, names, draw_category, keys->data}, box, canvas);
     if (shows_empty(map, panel))
-        draw_swatch(map->empty_word, canvas->empty, box.x, y, canvas);
+        draw_empty(map, box.x, end, canvas);
 }
 
 static void paint_bar(const AditMap *map, const AditPanel *panel, AditBox bar, AditCanvas *canvas)
@@ -174,7 +210,7 @@ static void draw_bar(const AditMap *map, const AditPanel *panel, AditBox box, Ad
                                   bar.y + bar.height / 2, 0.5, 1, box.height, TRUE},
                       canvas->ink);
     if (shows_empty(map, panel))
-        draw_swatch(map->empty_word, canvas->empty, box.x, box.y + box.height - LINE, canvas);
+        draw_empty(map, box.x, box.y + box.height - LINE, canvas);
 }
 
 void adit_legend_draw(const AditMap *map, const AditPanel *panel, AditBox box, AditCanvas *canvas)

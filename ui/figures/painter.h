@@ -11,6 +11,6 @@ typedef struct {
     void (*list_facts)(const AditFigure *figure, AditPick pick, GPtrArray *facts);
 } AditPainter;
 
-extern const AditPainter adit_map_painter, adit_line_painter;
+extern const AditPainter adit_map_painter, adit_chart_painter;
 
 void adit_facts_add(GPtrArray *facts, const char *name, const AditColumn *column, size_t row);

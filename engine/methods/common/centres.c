@@ -231,3 +231,12 @@ void adit_centres_search(const AditCentres *centres, const AditShard *shard, con
     if (doubtful)
         decide(centres, shard, rows, doubtful, search, nearest);
 }
+
+void adit_centres_search_all(const AditCentres *centres, const AditShard *shard,
+                             const uint32_t *rows, size_t count, AditSearch *search,
+                             AditNearest *nearest)
+{
+    adit_centres_pack_rows(centres, shard, rows, count, search->lines, search->tile);
+    adit_centres_search(centres, shard, rows, count, search->tile, centres->groups,
+                        centres->group_count, ADIT_SCREEN_BEST_TWO, search, nearest);
+}

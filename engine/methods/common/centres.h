@@ -66,6 +66,11 @@ void adit_centres_search(const AditCentres *centres, const AditShard *shard, con
                          size_t live_count, AditScreenGoal goal, AditSearch *search,
                          AditNearest *nearest);
 
+/* Packs the rows, and searches all the centres for the best two. */
+void adit_centres_search_all(const AditCentres *centres, const AditShard *shard,
+                             const uint32_t *rows, size_t count, AditSearch *search,
+                             AditNearest *nearest);
+
 static inline double adit_square_distance(const double *from, const double *to, size_t columns)
 {
     double square = 0;

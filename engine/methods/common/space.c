@@ -11,13 +11,18 @@
 #define LARGEST_VALUE 1e300
 #define SMALLEST_SPREAD 1e-300
 
+gboolean adit_fail_as_infinite(const char *name, size_t row, GError **error)
+{
+    return adit_fail(error, ADIT_ERROR_DATA,
+                     _("Column “%s” is infinite in row %zu of the data. Correct the value, or "
+                       "write NA in its place."),
+                     name, row + 1);
+}
+
 static gboolean check_values(const AditMoments *moments, const char *name, GError **error)
 {
     if (moments->infinite > 0)
-        return adit_fail(error, ADIT_ERROR_DATA,
-                         _("Column “%s” is infinite in row %zu of the data. Correct the value, or "
-                           "write NA in its place."),
-                         name, moments->first_infinite_row + 1);
+        return adit_fail_as_infinite(name, moments->first_infinite_row, error);
     if (MAX(-moments->minimum, moments->maximum) > LARGEST_VALUE)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” holds a value beyond ±1e300, which is too large to compute "
@@ -29,6 +34,16 @@ static gboolean check_values(const AditMoments *moments, const char *name, GErro
                            "with."),
                          name);
     return TRUE;
+}
+
+void adit_warn_of_filled_gaps(AditReport *report, size_t filled)
+{
+    if (filled > 0)
+        adit_report_warn(
+            report,
+            g_dngettext(GETTEXT_PACKAGE, "%s missing value is replaced by the mean of its column.",
+                        "%s missing values are replaced by the means of their columns.", filled),
+            adit_format_count(filled, ADIT_TEXT));
 }
 
 static void warn(const AditRun *run, const AditMoments *moments)
@@ -48,12 +63,7 @@ static void warn(const AditRun *run, const AditMoments *moments)
                                      "Columns %s are constant, and have no effect.", constant->len),
                          names);
     }
-    if (filled > 0)
-        adit_report_warn(
-            run->report,
-            g_dngettext(GETTEXT_PACKAGE, "%s missing value is replaced by the mean of its column.",
-                        "%s missing values are replaced by the means of their columns.", filled),
-            adit_format_count(filled, ADIT_TEXT));
+    adit_warn_of_filled_gaps(run->report, filled);
 }
 
 static double choose_divisor(const AditJob *job, const AditMoments *moments)

@@ -21,6 +21,10 @@ typedef struct {
 AditSpace *adit_space_fit(const AditRun *run, GError **error);
 void adit_space_free(AditSpace *space);
 
+/* What any preparation says of its inputs. `row` counts from 0. */
+void adit_warn_of_filled_gaps(AditReport *report, size_t filled);
+gboolean adit_fail_as_infinite(const char *name, size_t row, GError **error);
+
 /* Writes coordinate j of rows[i] to lines[j * stride + i]. */
 void adit_space_read(const AditSpace *space, const AditShard *shard, const uint32_t *rows,
                      size_t count, double *lines, size_t stride);

@@ -29,7 +29,7 @@ static void describe_numbers(const AditMoments *moments, const char *name, doubl
 static gboolean report(void *model, const AditRun *run, GError **error)
 {
     const AditMoments *moments = model;
-    const size_t count = adit_table_get_column_count(run->table);
+    const size_t count = adit_table_get_column_count(run->dataset->table);
     g_autofree const char **names = g_new(const char *, count);
     g_autofree const char **types = g_new(const char *, count);
     double *lines[FIGURES];
@@ -37,7 +37,7 @@ static gboolean report(void *model, const AditRun *run, GError **error)
     for (size_t figure = 0; figure < FIGURES; figure++)
         lines[figure] = g_new(double, count);
     for (size_t i = 0; i < count; i++) {
-        const AditColumn *column = adit_table_get_column(run->table, i);
+        const AditColumn *column = adit_table_get_column(run->dataset->table, i);
         gboolean is_numeric = adit_column_get_type(column) == ADIT_COLUMN_NUMERIC;
         double figures[FIGURES] = {
             (double)adit_column_get_missing(column), NAN, NAN, NAN, NAN, NAN};

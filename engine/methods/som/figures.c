@@ -1,5 +1,6 @@
 /* The descriptions of a map's figures. */
 #include "engine/base/error.h"
+#include "engine/data/order.h"
 #include "engine/methods/som/som.h"
 
 #include <math.h>
@@ -97,7 +98,7 @@ static void add_planes(const AditSom *som, const AditTable *codebook, AditReport
 void adit_som_add_figures(const AditSom *som, const AditSomViews *views, AditReport *report)
 {
     GPtrArray *figures = report->figures;
-    g_autoptr(AditColumn) clusters = adit_column_to_categorical(views->clusters, som->units);
+    g_autoptr(AditColumn) clusters = adit_column_to_ordered(views->clusters, som->units);
 
     g_ptr_array_add(figures, describe_distances(som, "umatrix", _("U-Matrix"), views->umatrix,
                                                 ADIT_PALETTE_GREY));

@@ -2,12 +2,12 @@
 #include "engine/base/error.h"
 #include "engine/methods/som/som.h"
 
-/* What the codebook and the per-row outputs both say about a unit, counting from 1. */
+/* A unit's labels, which count from 1. */
 enum { UNIT, UNIT_X, UNIT_Y, CLUSTER, LABELS };
 
 enum { MOST_UNITS_PER_ROW = 10 };
 
-static const char *const label_names[LABELS] = {"unit", "unit_x", "unit_y", "cluster"};
+const char *const adit_som_label_names[] = {"unit", "unit_x", "unit_y", "cluster", NULL};
 
 static double *list_labels(const AditSom *som, const int32_t *clusters, size_t label)
 {
@@ -60,7 +60,7 @@ static AditTable *make_codebook(const AditSom *som, const int32_t *clusters, con
 
     for (size_t label = 0; label < LABELS; label++)
         add_own_column(columns, inputs,
-                       adit_column_new_numeric(label_names[label],
+                       adit_column_new_numeric(adit_som_label_names[label],
                                                list_labels(som, clusters, label), som->units));
     views->clusters = columns->pdata[CLUSTER];
     add_own_column(columns, inputs,
@@ -191,7 +191,7 @@ gboolean adit_som_report(void *model, const AditRun *run, GError **error)
 
     for (size_t label = 0; label < LABELS; label++)
         g_ptr_array_add(report->row_outputs,
-                        adit_column_new_lookup(label_names[label], som->row_units,
+                        adit_column_new_lookup(adit_som_label_names[label], som->row_units,
                                                list_labels(som, clusters, label)));
     g_ptr_array_add(report->row_outputs, adit_column_ref(som->row_distances));
     return TRUE;

@@ -1,6 +1,7 @@
 /* One pass with the finished map: each row's unit and distance, the hits, the classes in each unit,
  * and the quantization and topographic errors. */
 #include "engine/base/error.h"
+#include "engine/data/order.h"
 #include "engine/methods/som/som.h"
 
 /* The statistics: these, then for each unit its hits and its count of each class. */
@@ -44,9 +45,7 @@ static void accumulate(const void *data, const AditBlock *block, void *statistic
         const uint32_t *rows = block->rows + first;
         AditNearest nearest;
 
-        adit_centres_pack_rows(centres, block->shard, rows, count, search.lines, search.tile);
-        adit_centres_search(centres, block->shard, rows, count, search.tile, centres->groups,
-                            centres->group_count, ADIT_SCREEN_BEST_TWO, &search, &nearest);
+        adit_centres_search_all(centres, block->shard, rows, count, &search, &nearest);
         for (size_t i = 0; i < count; i++) {
             uint32_t unit = centres->centre_of_slot[nearest.slots[i]];
             scoring->row_units[position + i] = (int32_t)unit;
@@ -73,10 +72,8 @@ static AditColumn *find_majority(const Scoring *scoring, const int64_t *counts)
             most = MAX(most, by_class[key]);
         }
     }
-
-    g_autoptr(GBytes) bytes = g_bytes_new_take(keys, units * sizeof *keys);
-    return adit_column_new_categorical(adit_column_get_name(scoring->classes), bytes,
-                                       adit_column_get_levels(scoring->classes));
+    return adit_column_new_keyed(adit_column_get_name(scoring->classes), keys, units,
+                                 adit_column_get_levels(scoring->classes));
 }
 
 static gboolean update(void *data, const void *statistics, AditTeam *team)
@@ -99,7 +96,7 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
 static AditColumn *find_classes(const AditRun *run)
 {
     const AditColumn *target = run->selection->target;
-    AditColumn *classes = target ? adit_column_to_categorical(target, ADIT_SOM_MOST_CLASSES) : NULL;
+    AditColumn *classes = target ? adit_column_to_ordered(target, ADIT_SOM_MOST_CLASSES) : NULL;
 
     if (target && !classes)
         adit_report_warn(run->report,

@@ -216,7 +216,7 @@ static gboolean check_memory(const AditLattice *lattice, const AditRun *run, GEr
                       what));
 }
 
-static void free_model(void *model)
+void adit_som_free(void *model)
 {
     AditSom *som = model;
 
@@ -227,9 +227,10 @@ static void free_model(void *model)
     g_clear_pointer(&som->majority, adit_column_unref);
     g_clear_pointer(&som->row_units, g_bytes_unref);
     g_clear_pointer(&som->row_distances, adit_column_unref);
+    g_clear_pointer(&som->coding, adit_coding_free);
+    g_clear_pointer(&som->labels, g_ptr_array_unref);
     g_free(som);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditSom, free_model)
 
 static AditSom *create(const AditRun *run, GError **error)
 {
@@ -310,5 +311,7 @@ const AditMethod adit_som_method = {
     .fit = fit,
     .score = adit_som_score,
     .report = adit_som_report,
-    .free_model = free_model,
+    .load = adit_som_load,
+    .apply = adit_som_apply,
+    .free_model = adit_som_free,
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/methods/common/centres.h"
+#include "engine/methods/common/coding.h"
 #include "engine/methods/common/principal.h"
 #include "engine/run/job.h"
 
@@ -25,7 +26,17 @@ typedef struct {
     AditColumn *majority; /* each unit's commonest class, or NULL */
     GBytes *row_units;    /* an int32_t for each row */
     AditColumn *row_distances;
+
+    /* From loading, beside the units, the space, the codebook and the majority. */
+    AditCoding *coding;
+    GPtrArray *labels; /* a column of the units for each of adit_som_label_names */
 } AditSom;
+
+void adit_som_free(void *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditSom, adit_som_free)
+
+/* What the codebook and the per-row outputs both say about a unit; ends with NULL. */
+extern const char *const adit_som_label_names[];
 
 /* The neighbourhood's radius after `time` epochs. It approaches radius_end without reaching it. */
 static inline double adit_som_get_radius(const AditSom *som, double time)
@@ -58,6 +69,10 @@ gboolean adit_som_train_sequential(AditSom *som, const AditLoop *loop, const Adi
 /* score.c and report.c */
 gboolean adit_som_score(void *model, const AditRun *run, GError **error);
 gboolean adit_som_report(void *model, const AditRun *run, GError **error);
+
+/* apply.c */
+void *adit_som_load(const AditSavedModel *saved, GError **error);
+gboolean adit_som_apply(void *model, const AditRun *run, GError **error);
 
 /* umatrix.c: for each unit, the mean distance to its neighbours per step of the lattice; and the
  * full matrix, which also has the distances between them. */

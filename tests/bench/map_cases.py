@@ -1,4 +1,4 @@
-"""The tables and settings that the benchmark runs."""
+"""The tables and settings on which the maps race."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from cases import EPOCHS
+from map_cases import EPOCHS
 
 Rows = NDArray[np.float32]
 Trainer = Callable[[int], Rows]

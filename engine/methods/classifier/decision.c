@@ -1,0 +1,187 @@
+/* Priors and the costs of errors, from a job's text or a file. */
+#include "engine/methods/classifier/decision.h"
+
+#include "engine/base/error.h"
+#include "engine/data/levels.h"
+#include "engine/data/order.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SUM_SLACK 0.0101 /* lets 0.33 three times pass */
+
+static int find_name(const GPtrArray *names, const char *name)
+{
+    guint place = 0;
+
+    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, &place)
+               ? (int)place
+               : -1;
+}
+
+static gboolean are_typed(const AditJob *job)
+{
+    return !adit_job_is(job, "priors", "proportional") && !adit_job_is(job, "priors", "equal");
+}
+
+gboolean adit_priors_check(const AditJob *job, GError **error)
+{
+    if (!are_typed(job))
+        return TRUE;
+
+    g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(job, "priors"), TRUE, NULL);
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    double sum = 0;
+
+    for (guint i = 0; i < typed->len; i++) {
+        const AditListed *prior = &g_array_index(typed, AditListed, i);
+        if (!g_hash_table_add(named, prior->name))
+            return adit_fail(error, ADIT_ERROR_USAGE,
+                             _("The priors name “%s” twice. Give one for each class."),
+                             prior->name);
+        if (prior->number == 0)
+            return adit_fail(error, ADIT_ERROR_USAGE,
+                             _("The prior of “%s” is 0, so that class could never be predicted. "
+                               "Give it a prior above 0."),
+                             prior->name);
+        sum += prior->number;
+    }
+    return fabs(sum - 1) <= SUM_SLACK ||
+           adit_fail(
+               error, ADIT_ERROR_USAGE,
+               _("The priors add up to %s. Give one for each class, so that they add up to 1."),
+               adit_format_number(sum, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+}
+
+static gboolean type_priors(const AditRun *run, const GPtrArray *classes, double *priors,
+                            GError **error)
+{
+    g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(run->job, "priors"), TRUE, NULL);
+    g_autofree char *names = adit_names_list(classes);
+
+    for (guint i = 0; i < typed->len; i++) {
+        const AditListed *prior = &g_array_index(typed, AditListed, i);
+        const int group = find_name(classes, prior->name);
+        if (group >= 0)
+            priors[group] = prior->number;
+        else if (find_name(adit_column_get_levels(run->selection->classes), prior->name) < 0)
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("The priors name “%s”, which is not a class. The classes are %s."),
+                             prior->name, names);
+    }
+    for (guint group = 0; group < classes->len; group++) {
+        if (priors[group] == 0)
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("The priors leave out the class “%s”. Give one for each of %s."),
+                             (const char *)classes->pdata[group], names);
+    }
+    return TRUE;
+}
+
+double *adit_priors_find(const AditRun *run, const GPtrArray *classes, const double *counts,
+                         GError **error)
+{
+    g_autofree double *priors = g_new0(double, classes->len);
+    double sum = 0;
+
+    if (are_typed(run->job) && !type_priors(run, classes, priors, error))
+        return NULL;
+    for (guint group = 0; group < classes->len; group++) {
+        if (!are_typed(run->job))
+            priors[group] = adit_job_is(run->job, "priors", "equal") ? 1 : counts[group];
+        sum += priors[group];
+    }
+    for (guint group = 0; group < classes->len; group++)
+        priors[group] /= sum;
+    return g_steal_pointer(&priors);
+}
+
+/* A class may have a colon in its name, so each one is tried. */
+static gboolean type_cost(const AditListed *cost, const GPtrArray *levels, const GPtrArray *classes,
+                          double *costs)
+{
+    for (const char *colon = strchr(cost->name, ':'); colon; colon = strchr(colon + 1, ':')) {
+        g_autofree char *actual = g_strchomp(g_strndup(cost->name, (size_t)(colon - cost->name)));
+        g_autofree char *predicted = g_strchug(g_strdup(colon + 1));
+        const int line = find_name(classes, actual);
+        const int place = find_name(classes, predicted);
+
+        if (line >= 0 && place >= 0)
+            costs[(size_t)line * classes->len + (size_t)place] = cost->number;
+        if (find_name(levels, actual) >= 0 && find_name(levels, predicted) >= 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean type_costs(const AditRun *run, const GPtrArray *classes, double *costs,
+                           GError **error)
+{
+    g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(run->job, "costs"), TRUE, NULL);
+
+    for (size_t cell = 0; cell < (size_t)classes->len * classes->len; cell++)
+        costs[cell] = cell % (classes->len + 1) != 0;
+    for (guint i = 0; i < typed->len; i++) {
+        const AditListed *cost = &g_array_index(typed, AditListed, i);
+        if (type_cost(cost, adit_column_get_levels(run->selection->classes), classes, costs))
+            continue;
+
+        g_autofree char *names = adit_names_list(classes);
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("In the costs, “%s” is not an actual class, a colon and a predicted "
+                           "class. The classes are %s."),
+                         cost->name, names);
+    }
+    return TRUE;
+}
+
+static gboolean read_costs(const AditRun *run, const GPtrArray *classes, double *costs,
+                           GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(adit_job_get_text(run->job, "costs-from"));
+    g_autoptr(AditDataset) dataset =
+        adit_import(file, &ADIT_IMPORT_DEFAULTS, adit_team_get_monitor(run->loop->team), error);
+
+    if (!dataset)
+        return FALSE;
+
+    const AditTable *table = dataset->table;
+    g_autoptr(AditColumn) first =
+        adit_column_to_categorical(adit_table_get_column(table, 0), SIZE_MAX);
+    g_autoptr(GPtrArray) headings = g_ptr_array_new();
+    for (size_t i = 1; i < adit_table_get_column_count(table); i++)
+        g_ptr_array_add(headings, (char *)adit_column_get_name(adit_table_get_column(table, i)));
+
+    /* With distinct names and no gap, a row's key is its number. */
+    const gboolean are_distinct = adit_column_get_level_count(first) == adit_table_get_rows(table);
+    g_autofree int32_t *rows = adit_names_match(classes, adit_column_get_levels(first));
+    g_autofree int32_t *columns = adit_names_match(classes, headings);
+    for (size_t cell = 0; cell < (size_t)classes->len * classes->len; cell++) {
+        const size_t actual = cell / classes->len;
+        const size_t predicted = cell % classes->len;
+        const double *values = columns[predicted] < 0
+                                   ? NULL
+                                   : adit_column_peek_values(adit_table_get_column(
+                                         table, (size_t)columns[predicted] + 1));
+
+        costs[cell] = are_distinct && values && rows[actual] >= 0 ? values[rows[actual]] : NAN;
+        if (!(costs[cell] >= 0 && costs[cell] <= ADIT_LARGEST_LISTED))
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("%s has no single cost from 0 to 1e12 for taking “%s” for “%s”. It "
+                               "needs one row for each actual class, named in the first column, "
+                               "and a column of numbers for each predicted class."),
+                             dataset->name, (const char *)classes->pdata[actual],
+                             (const char *)classes->pdata[predicted]);
+    }
+    return TRUE;
+}
+
+double *adit_costs_find(const AditRun *run, const GPtrArray *classes, GError **error)
+{
+    g_autofree double *costs = g_new(double, (size_t)classes->len * classes->len);
+
+    return (adit_job_is_set(run->job, "costs") ? type_costs : read_costs)(run, classes, costs,
+                                                                          error)
+               ? g_steal_pointer(&costs)
+               : NULL;
+}

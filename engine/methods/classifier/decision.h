@@ -1,0 +1,16 @@
+/* What a user brings to a decision between classes: their priors, and the costs of errors.
+ *
+ * `classes` are those in the training rows. A job may also name others that the table has. */
+#pragma once
+
+#include "engine/run/job.h"
+
+/* Checks the parameter "priors" as far as that needs no data. */
+gboolean adit_priors_check(const AditJob *job, GError **error);
+
+/* One for each class, adding up to 1. `counts` are the classes' rows. */
+double *adit_priors_find(const AditRun *run, const GPtrArray *classes, const double *counts,
+                         GError **error);
+
+/* A line for each actual class, from the job's "costs" or "costs-from". */
+double *adit_costs_find(const AditRun *run, const GPtrArray *classes, GError **error);

@@ -1,0 +1,255 @@
+/* Runs a finished classifier over its own table, the job's test rows, or a new table. */
+#include "engine/base/error.h"
+#include "engine/data/levels.h"
+#include "engine/data/order.h"
+#include "engine/methods/classifier/assessment.h"
+#include "engine/methods/classifier/resampling.h"
+#include "engine/report/draft.h"
+
+#include <math.h>
+
+/* A table with all its rows scored. */
+typedef struct {
+    AditReader *reader;
+    AditPredictions *predictions;
+} Scored;
+
+static void clear_scored(Scored *scored)
+{
+    g_clear_pointer(&scored->reader, adit_reader_free);
+    g_clear_pointer(&scored->predictions, adit_predictions_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scored, clear_scored)
+
+static gboolean score_table(Scored *scored, const AditClassifier *classifier,
+                            const AditDataset *dataset, const AditLoop *loop, GError **error)
+{
+    scored->reader = adit_reader_new(classifier->coding, dataset, error);
+    if (scored->reader)
+        scored->predictions =
+            adit_predictions_new(classifier->classes, scored->reader->rows, error);
+    return scored->predictions && adit_predictions_make(scored->predictions, classifier,
+                                                        scored->reader, loop, NULL, 0, NULL, error);
+}
+
+/* `actual` may be NULL. Returns the flags. */
+static const AditColumn *add_outputs(Scored *scored, const AditColumn *actual, AditReport *report)
+{
+    GPtrArray *outputs = report->row_outputs;
+    AditColumn *flags =
+        adit_reader_describe_flags(scored->reader, g_steal_pointer(&scored->predictions->flags));
+
+    if (actual)
+        g_ptr_array_add(outputs, adit_column_rename(actual, "actual"));
+    adit_predictions_move_to(scored->predictions, "", outputs);
+    g_ptr_array_add(outputs, flags);
+    return flags;
+}
+
+static void warn_of_strangers(const AditMeasures *measures, AditReport *report)
+{
+    g_autoptr(GPtrArray) strangers = g_ptr_array_new();
+
+    for (size_t line = measures->classes; line < measures->actual->len; line++)
+        g_ptr_array_add(strangers, measures->actual->pdata[line]);
+
+    g_autofree char *names = adit_names_list(strangers);
+    if (strangers->len > 0)
+        adit_report_warn(report,
+                         g_dngettext(GETTEXT_PACKAGE,
+                                     "The class %s was not in the training rows, so all its rows "
+                                     "count as errors.",
+                                     "The classes %s were not in the training rows, so all their "
+                                     "rows count as errors.",
+                                     strangers->len),
+                         names);
+}
+
+static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRun *run,
+                                  GError **error)
+{
+    const char *path = adit_job_get_text(run->job, "test");
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(AditDataset) dataset =
+        adit_import(file, &run->dataset->options, adit_team_get_monitor(run->loop->team), error);
+    g_auto(Scored) scored = {0};
+
+    if (!dataset || !score_table(&scored, classifier, dataset, run->loop, error))
+        return NULL;
+    g_ptr_array_add(run->report->data_paths, g_strdup(path));
+    for (guint i = 0; i < dataset->warnings->len; i++)
+        adit_report_warn(run->report, _("%s: %s"), dataset->name,
+                         (const char *)dataset->warnings->pdata[i]);
+
+    const AditColumn *target = adit_table_find(dataset->table, classifier->target, NULL);
+    g_autoptr(AditColumn) actual =
+        target ? adit_column_to_categorical(target, ADIT_MOST_CLASSES) : NULL;
+    if (actual)
+        return adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0,
+                                 run->loop->team);
+    adit_fail(error, ADIT_ERROR_DATA,
+              _("%s has no column “%s” of classes to test against. To classify its rows, apply the "
+                "model to it."),
+              dataset->name, classifier->target);
+    return NULL;
+}
+
+static AditColumn *describe_parts(const AditSelection *selection, size_t rows)
+{
+    g_autofree const char **parts = g_new0(const char *, rows);
+
+    for (size_t i = 0; i < selection->row_count + selection->held_out; i++)
+        parts[selection->rows[i]] = i < selection->row_count ? "training" : "test";
+    return adit_column_new_text("part", parts, rows);
+}
+
+/* Adds what it has to say of each row to the report. */
+static AditMeasures *test(const AditClassifier *classifier, const Scored *scored,
+                          const AditRun *run, GError **error)
+{
+    const AditSelection *selection = run->selection;
+    AditTeam *team = run->loop->team;
+
+    if (adit_job_is(run->job, "evaluation", "test"))
+        return test_on_file(classifier, run, error);
+    if (selection->held_out > 0) {
+        g_ptr_array_add(run->report->row_outputs, describe_parts(selection, scored->reader->rows));
+        return adit_measures_new(scored->predictions, classifier->costs, selection->classes,
+                                 selection->rows + selection->row_count, selection->held_out, team);
+    }
+
+    g_autoptr(AditPredictions) predictions = adit_resample(classifier, scored->reader, run, error);
+    if (!predictions)
+        return NULL;
+
+    AditMeasures *measures = adit_measures_new(predictions, classifier->costs, selection->classes,
+                                               selection->rows, selection->row_count, team);
+    adit_predictions_move_to(predictions, "test_", run->report->row_outputs);
+    return measures;
+}
+
+static gboolean check_test(const AditMeasures *tested, AditReport *report, GError **error)
+{
+    warn_of_strangers(tested, report);
+    if (tested->unscored > 0)
+        adit_report_warn(report,
+                         g_dngettext(GETTEXT_PACKAGE,
+                                     "%s test row is left out of the error: it has a gap, an "
+                                     "extreme value, or a category unseen in training.",
+                                     "%s test rows are left out of the error: each has a gap, an "
+                                     "extreme value, or a category unseen in training.",
+                                     tested->unscored),
+                         adit_format_count(tested->unscored, ADIT_TEXT));
+    return tested->rows > 0 ||
+           adit_fail(error, ADIT_ERROR_DATA,
+                     _("No test row could be scored: each has a gap, an extreme value, or a "
+                       "category unseen in training. Fill the gaps, or leave out such inputs."));
+}
+
+static void add_costs(const AditClassifier *classifier, AditReport *report)
+{
+    const GPtrArray *classes = classifier->classes;
+    AditDraft *draft = adit_draft_new();
+
+    for (guint actual = 0; actual < classes->len; actual++) {
+        adit_draft_text(draft, "actual", _("Actual ↓ Predicted →"), classes->pdata[actual]);
+        for (guint group = 0; group < classes->len; group++)
+            adit_draft_number(draft, classes->pdata[group], NULL,
+                              classifier->costs[actual * classes->len + group]);
+        adit_draft_end_row(draft);
+    }
+    adit_draft_add(draft, report, "costs", N_("Costs"), ADIT_TABLE_DETAIL);
+}
+
+static void warn_of_measurement(const AditClassifier *classifier, const AditRun *run)
+{
+    gboolean has_fractions = FALSE;
+
+    for (guint group = 0; group < classifier->classes->len; group++)
+        has_fractions |= fmod(g_ascii_strtod(classifier->classes->pdata[group], NULL), 1) != 0;
+    if (has_fractions && adit_column_get_type(run->selection->target) == ADIT_COLUMN_NUMERIC)
+        adit_report_warn(
+            run->report,
+            _("The class “%s” has decimals, so it may be a measurement. Each of its %u "
+              "values is taken as a class."),
+            classifier->target, classifier->classes->len);
+}
+
+gboolean adit_classifier_evaluate(void *model, const AditRun *run, GError **error)
+{
+    const AditClassifier *classifier = model;
+    const AditSelection *selection = run->selection;
+    const AditParameter *schemes = adit_job_find_parameter(run->job, "evaluation");
+    const AditChoice *scheme = &schemes->choices[adit_parameter_find_choice(
+        schemes, adit_job_get_text(run->job, "evaluation"))];
+    GPtrArray *outputs = run->report->row_outputs;
+    g_auto(Scored) scored = {0};
+    g_autoptr(AditMeasures) tested = NULL;
+
+    warn_of_measurement(classifier, run);
+    if (!score_table(&scored, classifier, run->dataset, run->loop, error))
+        return FALSE;
+    if (scheme != schemes->choices) {
+        tested = test(classifier, &scored, run, error);
+        if (!tested || !check_test(tested, run->report, error))
+            return FALSE;
+    }
+
+    g_autoptr(AditMeasures) trained =
+        adit_measures_new(scored.predictions, classifier->costs, selection->classes,
+                          selection->rows, selection->row_count, run->loop->team);
+    const AditAssessment assessments[] = {
+        {trained, ADIT_ON_TRAINING, schemes->choices->key, _(schemes->choices->label)},
+        {tested, ADIT_ON_TEST, scheme->key, _(scheme->label)},
+    };
+    adit_assessments_report(assessments, tested ? 2 : 1, run->report);
+    if (classifier->costs)
+        add_costs(classifier, run->report);
+
+    /* What the test said of each row goes last. */
+    const guint from_test = outputs->len;
+    add_outputs(&scored, selection->classes, run->report);
+    for (guint i = 0; i < from_test; i++)
+        g_ptr_array_add(outputs, g_ptr_array_steal_index(outputs, 0));
+    return TRUE;
+}
+
+static void add_counts(const AditPredictions *predictions, AditReport *report)
+{
+    g_autofree size_t *counts = g_new0(size_t, predictions->classes->len + 1);
+    AditDraft *draft = adit_draft_new();
+
+    for (size_t row = 0; row < predictions->rows; row++)
+        counts[predictions->predicted[row] + 1]++;
+    for (guint group = 0; group < predictions->classes->len; group++) {
+        adit_draft_text(draft, "class", _("Class"), predictions->classes->pdata[group]);
+        adit_draft_number(draft, "rows", _("Rows"), (double)counts[group + 1]);
+        adit_draft_end_row(draft);
+    }
+    adit_draft_add(draft, report, "predicted", N_("Predicted classes"), ADIT_TABLE_MAIN);
+}
+
+gboolean adit_classifier_apply(void *model, const AditRun *run, GError **error)
+{
+    const AditClassifier *classifier = model;
+    const AditColumn *target = adit_table_find(run->dataset->table, classifier->target, NULL);
+    g_autoptr(AditColumn) actual =
+        target ? adit_column_to_categorical(target, ADIT_MOST_CLASSES) : NULL;
+    g_auto(Scored) scored = {0};
+
+    if (!score_table(&scored, classifier, run->dataset, run->loop, error))
+        return FALSE;
+
+    g_autoptr(AditMeasures) measures =
+        actual ? adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0,
+                                   run->loop->team)
+               : NULL;
+    add_counts(scored.predictions, run->report);
+    if (measures && measures->rows > 0) {
+        warn_of_strangers(measures, run->report);
+        adit_assessments_report(
+            &(AditAssessment){measures, ADIT_ON_NEW_ROWS, "test", _("This table")}, 1, run->report);
+    }
+    adit_report_flags(add_outputs(&scored, actual, run->report), run->report);
+    return TRUE;
+}

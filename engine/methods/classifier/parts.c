@@ -1,0 +1,82 @@
+/* Deals the selected rows into training and test parts. */
+#include "engine/methods/classifier/parts.h"
+
+#include "engine/base/error.h"
+#include "engine/base/memory.h"
+#include "engine/base/random.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    size_t size;
+    size_t first; /* rows in the classes before it */
+    size_t dealt;
+} Class;
+
+static Class *count_classes(const AditSelection *selection)
+{
+    const size_t count = adit_column_get_level_count(selection->classes);
+    const int32_t *keys = adit_column_peek_keys(selection->classes);
+    Class *classes = g_new0(Class, count);
+
+    for (size_t i = 0; i < selection->row_count; i++)
+        classes[keys[selection->rows[i]]].size++;
+    for (size_t key = 1; key < count; key++)
+        classes[key].first = classes[key - 1].first + classes[key - 1].size;
+    return classes;
+}
+
+/* The place of the class's next row in a random order of them all. */
+static size_t deal(Class *group, uint64_t seed)
+{
+    return adit_random_order(adit_random(seed, group->first), group->dealt++, group->size);
+}
+
+gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GError **error)
+{
+    if (!adit_job_is(job, "evaluation", "holdout"))
+        return TRUE;
+
+    const double share = adit_job_get_number(job, "holdout");
+    const uint64_t seed = adit_job_get_size(job, "seed");
+    g_autofree Class *classes = count_classes(selection);
+    g_autofree uint32_t *held = adit_allocate(selection->row_count, sizeof(uint32_t), error);
+    size_t kept = 0;
+
+    if (!held)
+        return FALSE;
+    for (size_t i = 0; i < selection->row_count; i++) {
+        const uint32_t row = selection->rows[i];
+        Class *group = &classes[adit_column_get_key(selection->classes, row)];
+        /* Rounding the running total makes the classes' shares add up to the whole one. */
+        const double wanted =
+            rint(share * (double)(group->first + group->size)) - rint(share * (double)group->first);
+
+        if (deal(group, seed) < MIN((size_t)wanted, group->size - 1))
+            held[selection->held_out++] = row;
+        else
+            selection->rows[kept++] = row;
+    }
+    memcpy(selection->rows + kept, held, selection->held_out * sizeof *held);
+    selection->row_count = kept;
+    return selection->held_out > 0 ||
+           adit_fail(error, ADIT_ERROR_DATA,
+                     _("A hold-out of %s leaves no row to test. Choose a larger share, or "
+                       "cross-validation."),
+                     adit_format_number(share, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+}
+
+uint32_t *adit_parts_deal_folds(const AditSelection *selection, const AditJob *job, GError **error)
+{
+    const size_t count = adit_job_get_size(job, "folds");
+    const uint64_t seed = adit_job_get_size(job, "seed");
+    g_autofree Class *classes = count_classes(selection);
+    uint32_t *folds = adit_allocate(selection->row_count, sizeof(uint32_t), error);
+
+    for (size_t i = 0; folds && i < selection->row_count; i++) {
+        Class *group = &classes[adit_column_get_key(selection->classes, selection->rows[i])];
+        folds[i] = (uint32_t)((group->first + deal(group, seed)) % count);
+    }
+    return folds;
+}

@@ -1,0 +1,133 @@
+/* Cross-validation and leave-one-out. */
+#include "engine/methods/classifier/resampling.h"
+
+#include "engine/base/error.h"
+#include "engine/base/memory.h"
+#include "engine/methods/classifier/parts.h"
+
+#include <math.h>
+
+enum { MOST_FITS = 2000 };
+
+/* Fits without the selected rows whose `parts` are `part`, and scores those. Without `parts` each
+ * position is a part. */
+static gboolean test_part(AditPredictions *predictions, const AditRun *run, const uint32_t *parts,
+                          size_t part, GError **error)
+{
+    const AditMethod *method = adit_job_get_method(run->job);
+    const AditSelection *all = run->selection;
+    g_autofree uint32_t *rows = adit_allocate(all->row_count, 2 * sizeof(uint32_t), error);
+    AditSelection training = {
+        .inputs = all->inputs, .target = all->target, .classes = all->classes, .rows = rows};
+
+    if (!rows)
+        return FALSE;
+
+    uint32_t *tested = rows + all->row_count;
+    size_t count = 0;
+    for (size_t i = 0; i < all->row_count; i++) {
+        if ((parts ? parts[i] : i) == part)
+            tested[count++] = all->rows[i];
+        else
+            rows[training.row_count++] = all->rows[i];
+    }
+
+    const AditShard whole = adit_selection_get_shard(&training);
+    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    AditClassifier *classifier =
+        method->fit(&(AditRun){run->job, run->dataset, &training, loop}, error);
+    if (!classifier)
+        return FALSE;
+
+    g_autoptr(AditReader) reader = adit_reader_new(classifier->coding, run->dataset, error);
+    const gboolean is_done = reader && adit_predictions_make(predictions, classifier, reader, loop,
+                                                             tested, count, NULL, error);
+    method->free_model(classifier);
+    return is_done;
+}
+
+static gboolean test_folds(AditPredictions *predictions, const AditRun *run, size_t count,
+                           GError **error)
+{
+    const AditSelection *selection = run->selection;
+    g_autofree uint32_t *folds = adit_parts_deal_folds(selection, run->job, error);
+
+    if (!folds)
+        return FALSE;
+    for (size_t fold = 0; fold < count; fold++) {
+        adit_monitor_set_part(adit_team_get_monitor(run->loop->team), fold, count);
+        if (!test_part(predictions, run, folds, fold, error)) {
+            g_prefix_error(error, _("Without fold %zu of %zu: "), fold + 1, count);
+            return FALSE;
+        }
+    }
+
+    double *numbers = g_new(double, predictions->rows);
+    for (size_t row = 0; row < predictions->rows; row++)
+        numbers[row] = NAN;
+    for (size_t i = 0; i < selection->row_count; i++)
+        numbers[selection->rows[i]] = folds[i] + 1;
+    g_ptr_array_add(run->report->row_outputs,
+                    adit_column_new_numeric("fold", numbers, predictions->rows));
+    return TRUE;
+}
+
+/* Leaves out each row that the closed form has not scored. */
+static gboolean test_rows(AditPredictions *predictions, const AditRun *run, GError **error)
+{
+    const AditSelection *selection = run->selection;
+
+    for (size_t i = 0; i < selection->row_count; i++) {
+        if (predictions->predicted[selection->rows[i]] != ADIT_NO_KEY)
+            continue;
+        adit_monitor_set_part(adit_team_get_monitor(run->loop->team), i, selection->row_count);
+        if (!test_part(predictions, run, NULL, i, error)) {
+            g_prefix_error(error, _("Without row %s: "),
+                           adit_format_count((guint64)selection->rows[i] + 1, ADIT_TEXT));
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean check_parts(const AditClassifier *classifier, size_t parts, size_t rows,
+                            GError **error)
+{
+    if (parts > rows)
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("There are only %s rows for %s folds. Choose fewer, or leave-one-out."),
+                         adit_format_count(rows, ADIT_TEXT), adit_format_count(parts, ADIT_TEXT));
+    if (parts <= MOST_FITS || (parts == rows && classifier->score_left_out))
+        return TRUE;
+    return adit_fail(error, ADIT_ERROR_DATA,
+                     parts < rows
+                         ? _("%s folds need as many fits, and the limit is 2,000. Choose fewer.")
+                         : _("With variable selection, shrinkage or filled gaps, leave-one-out "
+                             "needs a fit for each of the %s rows, and the limit is 2,000. Use "
+                             "cross-validation."),
+                     adit_format_count(parts, ADIT_TEXT));
+}
+
+AditPredictions *adit_resample(const AditClassifier *classifier, const AditReader *reader,
+                               const AditRun *run, GError **error)
+{
+    const AditSelection *selection = run->selection;
+    const size_t rows = selection->row_count;
+    const size_t parts =
+        adit_job_is(run->job, "evaluation", "folds") ? adit_job_get_size(run->job, "folds") : rows;
+
+    if (!check_parts(classifier, parts, rows, error))
+        return NULL;
+
+    g_autoptr(AditPredictions) predictions =
+        adit_predictions_new(classifier->classes, reader->rows, error);
+    gboolean is_done = predictions != NULL;
+
+    if (is_done && parts == rows && classifier->score_left_out)
+        is_done = adit_predictions_make(predictions, classifier, reader, run->loop, selection->rows,
+                                        rows, selection->classes, error);
+    is_done = is_done && (parts < rows ? test_folds(predictions, run, parts, error)
+                                       : test_rows(predictions, run, error));
+    adit_monitor_set_part(adit_team_get_monitor(run->loop->team), 0, 0);
+    return is_done ? g_steal_pointer(&predictions) : NULL;
+}

@@ -1,0 +1,84 @@
+/* The method that scores a table with a saved model of any other. */
+#include "engine/base/error.h"
+#include "engine/report/saved-model.h"
+#include "engine/run/job.h"
+
+typedef struct {
+    const AditMethod *method;
+    void *model;
+} Loaded;
+
+static AditSavedModel *open_model(const AditRun *run, GError **error)
+{
+    if (run->source)
+        return adit_saved_model_from_report(run->source);
+    if (adit_job_is_set(run->job, "model"))
+        return adit_saved_model_read(adit_job_get_text(run->job, "model"), error);
+    adit_fail(error, ADIT_ERROR_USAGE, _("Choose the file of the saved model."));
+    return NULL;
+}
+
+static void *fit(const AditRun *run, GError **error)
+{
+    g_autoptr(AditSavedModel) saved = open_model(run, error);
+    GError *failure = NULL;
+
+    if (!saved)
+        return NULL;
+
+    Loaded loaded = {adit_methods_find(adit_saved_model_get_method(saved))};
+    if (loaded.method && loaded.method->load)
+        loaded.model = loaded.method->load(saved, &failure);
+    else
+        adit_fail(&failure, ADIT_ERROR_DATA,
+                  _("The model is of a method “%s” that this Adit cannot apply. Use a newer Adit."),
+                  adit_saved_model_get_method(saved));
+    if (loaded.model)
+        return g_memdup2(&loaded, sizeof loaded);
+    g_propagate_error(error, failure);
+    return NULL;
+}
+
+static gboolean report(void *data, const AditRun *run, GError **error)
+{
+    const Loaded *loaded = data;
+
+    g_free(run->report->title);
+    run->report->title = g_strdup_printf(_("Applied: %s"), run->source ? run->source->title
+                                                                       : _(loaded->method->label));
+    return loaded->method->apply(loaded->model, run, error);
+}
+
+static void free_model(void *data)
+{
+    Loaded *loaded = data;
+
+    loaded->method->free_model(loaded->model);
+    g_free(loaded);
+}
+
+const AditMethod adit_predict_method = {
+    .id = "predict",
+    .label = N_("Apply a saved model"),
+    .help =
+        N_("Score each row of a table with a saved model: its class and posteriors, or its unit "
+           "on a map. Columns are matched by name."),
+    .gives_rows = TRUE,
+    .operand = "model",
+    .parameters =
+        (const AditParameter[]){
+            {.key = "model",
+             .type = ADIT_PARAMETER_FILE,
+             .label = N_("Model"),
+             .help = N_("A saved model, such as the model.json among a run's results.")},
+            {0},
+        },
+    .examples =
+        (const AditExample[]){
+            {N_("Print the class and posteriors of each new row:"), "iris-lda/model.json new.tsv"},
+            {0},
+        },
+    .fit = fit,
+    .report = report,
+    .free_model = free_model,
+};

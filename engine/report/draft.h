@@ -1,0 +1,28 @@
+/* Writes a report's table row by row, once for scripts and once for people.
+ *
+ * Every row puts the same columns in the same order. A column has a `key` for scripts and a
+ * translated `label` for people. Without a key only people see it. Without a label it is named by
+ * the user, and keeps its name where one of Adit's own would clash with it. */
+#pragma once
+
+#include "engine/report/report.h"
+
+typedef struct AditDraft AditDraft;
+
+AditDraft *adit_draft_new(void);
+
+void adit_draft_number(AditDraft *draft, const char *key, const char *label, double number);
+
+/* The user's text, or NULL where there is none. */
+void adit_draft_text(AditDraft *draft, const char *key, const char *label, const char *text);
+
+/* A `word` for scripts, which people see as `shown`. */
+void adit_draft_word(AditDraft *draft, const char *key, const char *label, const char *word,
+                     const char *shown);
+
+void adit_draft_end_row(AditDraft *draft);
+
+/* Each frees the draft. The first adds nothing if it has no row; the second needs one. */
+void adit_draft_add(AditDraft *draft, AditReport *report, const char *id, const char *title,
+                    AditTableRole role);
+AditTable *adit_draft_to_table(AditDraft *draft);

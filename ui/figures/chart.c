@@ -1,0 +1,175 @@
+/* Lays out a chart, draws its axes and legend, and finds the point under the pointer. */
+#include "engine/base/error.h"
+#include "ui/figures/legend.h"
+#include "ui/figures/painter.h"
+#include "ui/figures/series.h"
+
+#include <math.h>
+
+enum { AXIS_LABEL = 26, AXIS_BELOW = 42, OVERHANG = 14, MARK = 10, REACH = 24 };
+
+typedef struct {
+    const AditChart *chart;
+    AditBox plot;
+    AditTicks y_ticks;
+} Layout;
+
+static void draw_key(const void *chart, size_t group, double x, double y, AditCanvas *canvas)
+{
+    adit_series_draw_key(chart, group, x, y, canvas);
+}
+
+static AditNameList list_groups(const AditChart *chart)
+{
+    return (AditNameList){chart->legend, chart->groups, draw_key, chart};
+}
+
+static Layout lay_out(const AditChart *chart, AditCanvas *canvas)
+{
+    const AditBox body = adit_canvas_get_body(canvas);
+    const AditNameList groups = list_groups(chart);
+    Layout layout = {chart, .y_ticks = adit_ticks_find(chart->y.low, chart->y.high,
+                                                       body.height / 70, chart->y.is_whole)};
+    const double left = AXIS_LABEL + adit_ticks_measure(&layout.y_ticks, canvas) + 7;
+    const double right =
+        OVERHANG + (chart->groups ? adit_legend_measure_names(&groups, canvas) : 0);
+    AditBox *plot = &layout.plot;
+
+    *plot = (AditBox){body.x + left, body.y, fmax(body.width - left - right, 1),
+                      fmax(body.height - AXIS_BELOW, 1)};
+    if (chart->is_square) {
+        const double side = fmin(plot->width, plot->height);
+        *plot = (AditBox){plot->x + (plot->width - side) / 2, plot->y + (plot->height - side) / 2,
+                          side, side};
+    }
+    return layout;
+}
+
+static void draw_axes(const Layout *layout, AditCanvas *canvas)
+{
+    const AditChart *chart = layout->chart;
+    const AditBox plot = layout->plot;
+    const double bottom = plot.y + plot.height;
+    const AditTicks x_ticks =
+        adit_ticks_find(chart->x.low, chart->x.high, plot.width / 80, chart->x.is_whole);
+
+    for (size_t i = 0; i < layout->y_ticks.count; i++) {
+        double y = adit_chart_place_y(chart, plot, layout->y_ticks.values[i]);
+        adit_canvas_rule(canvas, plot.x, y, plot.x + plot.width, y, canvas->rule);
+        adit_canvas_write(
+            canvas,
+            (AditLabel){layout->y_ticks.labels[i].text, ADIT_FONT_SMALL, plot.x - 7, y, 1, 0.5},
+            canvas->soft_ink);
+    }
+    for (size_t i = 0; i < x_ticks.count; i++) {
+        double x = adit_chart_place_x(chart, plot, x_ticks.values[i]);
+        if (!chart->x.is_whole)
+            adit_canvas_rule(canvas, x, plot.y, x, bottom, canvas->rule);
+        adit_canvas_rule(canvas, x, bottom, x, bottom + 4, canvas->soft_ink);
+        adit_canvas_write(
+            canvas, (AditLabel){x_ticks.labels[i].text, ADIT_FONT_SMALL, x, bottom + 8, 0.5, 0},
+            canvas->soft_ink);
+    }
+    adit_canvas_rule(canvas, plot.x, bottom, plot.x + plot.width, bottom, canvas->soft_ink);
+    adit_canvas_write(canvas,
+                      (AditLabel){chart->x.label, ADIT_FONT_LABEL, plot.x + plot.width / 2,
+                                  bottom + AXIS_BELOW, 0.5, 1, plot.width},
+                      canvas->ink);
+    adit_canvas_write(
+        canvas,
+        (AditLabel){chart->y.label, ADIT_FONT_LABEL,
+                    plot.x - 7 - adit_ticks_measure(&layout->y_ticks, canvas) - AXIS_LABEL,
+                    plot.y + plot.height / 2, 0.5, 0, plot.height, TRUE},
+        canvas->ink);
+}
+
+static void draw(const AditFigure *figure, AditCanvas *canvas)
+{
+    const Layout layout = lay_out(&figure->chart, canvas);
+    const AditNameList groups = list_groups(&figure->chart);
+    const AditBox plot = layout.plot;
+
+    adit_canvas_write_heading(canvas, figure, plot);
+    draw_axes(&layout, canvas);
+    adit_series_draw_all(&figure->chart, plot, canvas);
+    if (figure->chart.groups)
+        adit_legend_draw_names(
+            &groups, (AditBox){plot.x + plot.width + OVERHANG, plot.y, 0, plot.height}, canvas);
+}
+
+static const AditPoint *get_point(const AditChart *chart, AditPick picked)
+{
+    return &g_array_index(g_array_index(chart->series, AditSeries, picked.panel).points, AditPoint,
+                          picked.index);
+}
+
+static AditBox place_mark(const Layout *layout, AditPick picked)
+{
+    const AditPoint *point = get_point(layout->chart, picked);
+
+    return (AditBox){adit_chart_place_x(layout->chart, layout->plot, point->x) - MARK / 2.0,
+                     adit_chart_place_y(layout->chart, layout->plot, point->y) - MARK / 2.0, MARK,
+                     MARK};
+}
+
+/* The nearest point. Dots must be within reach; a lone line is followed across. */
+static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, double y,
+                     AditPick *picked)
+{
+    const AditChart *chart = &figure->chart;
+    const Layout layout = lay_out(chart, canvas);
+    const AditBox plot = layout.plot;
+    double least = INFINITY;
+
+    if (x < plot.x || x > plot.x + plot.width + OVERHANG || y < plot.y || y > plot.y + plot.height)
+        return FALSE;
+    for (guint panel = 0; panel < chart->series->len; panel++) {
+        const AditSeries *series = &g_array_index(chart->series, AditSeries, panel);
+        const gboolean is_mark =
+            series->style == ADIT_SERIES_DOTS || series->style == ADIT_SERIES_CENTRE;
+
+        if (series->style == ADIT_SERIES_GUIDE || series->style == ADIT_SERIES_OUTLINE)
+            continue;
+        for (guint i = 0; i < series->points->len; i++) {
+            const AditBox mark = place_mark(&layout, (AditPick){panel, i});
+            const double distance =
+                hypot(mark.x + MARK / 2.0 - x, chart->x.is_whole ? 0 : mark.y + MARK / 2.0 - y) -
+                (series->style == ADIT_SERIES_CENTRE ? MARK / 2.0 : 0);
+            if (distance < least && (!is_mark || distance < REACH)) {
+                least = distance;
+                *picked = (AditPick){panel, i};
+            }
+        }
+    }
+    return least < INFINITY;
+}
+
+static AditBox locate(const AditFigure *figure, AditCanvas *canvas, AditPick picked)
+{
+    const Layout layout = lay_out(&figure->chart, canvas);
+
+    return place_mark(&layout, picked);
+}
+
+static void add_fact(GPtrArray *facts, const char *name, const char *value)
+{
+    g_ptr_array_add(facts, g_strdup(name));
+    g_ptr_array_add(facts, g_strdup(value));
+}
+
+static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *facts)
+{
+    const AditChart *chart = &figure->chart;
+    const AditSeries *series = &g_array_index(chart->series, AditSeries, picked.panel);
+    const AditPoint *point = get_point(chart, picked);
+
+    if (point->row > 0)
+        add_fact(facts, _("Row"), adit_format_count(point->row, ADIT_TEXT));
+    if (chart->groups)
+        add_fact(facts, series->style == ADIT_SERIES_CENTRE ? _("Centre of") : chart->legend,
+                 chart->groups->pdata[series->group]);
+    add_fact(facts, chart->x.label, adit_format_number(point->x, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+    add_fact(facts, chart->y.label, adit_format_number(point->y, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+}
+
+const AditPainter adit_chart_painter = {draw, pick, locate, list_facts};
