@@ -78,7 +78,7 @@ static gboolean generate(const AditCommand *command, GError **error)
         return FALSE;
     warn(command->warnings);
 
-    g_autoptr(AditProgressBar) bar =
+    G_GNUC_UNUSED g_autoptr(AditProgressBar) bar =
         command->out || !isatty(STDOUT_FILENO) ? adit_progress_bar_start(monitor) : NULL;
     const gboolean is_whole = adit_generate_to_stream(command->job, stream, monitor, error);
     /* Closed as cancelled, the stream leaves an earlier file in place. */

@@ -115,7 +115,6 @@ static void test_measures(void)
     g_autoptr(AditDataset) dataset = import_text(
         "x\tk\n1\tno\n2\tno\n3\tno\n4\tno\n6\tno\n4\tyes\n5\tyes\n7\tyes\n8\tyes\n9\tyes\n", NULL);
     g_autoptr(AditReport) report = run_method("lda", dataset, "target=k");
-    const AditTable *rates = get_table(report, "per_class");
     const AditTable *curve = get_table(report, "roc");
 
     /* Of the 25 pairs, 22 are in order and one is a tie. */
@@ -135,7 +134,7 @@ static void test_measures(void)
                       get_summary(report, "error_rate_high"));
 
     g_autoptr(AditReport) wary = run_method("lda", dataset, "target=k priors=no=0.2,yes=0.8");
-    rates = get_table(wary, "per_class");
+    const AditTable *rates = get_table(wary, "per_class");
     g_assert_cmpfloat(get_cell(rates, "recall", 1), ==, 1);
     g_assert_cmpfloat(get_cell(rates, "precision", 1), ==, 5.0 / 7);
 }

@@ -292,8 +292,8 @@ void adit_results_add(AditResults *self, const AditReport *report)
     g_autofree char *cost = describe_cost(report);
     GtkWidget *heading = adit_label_new(title, "heading");
 
-    g_object_set(heading, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
-                 NULL);
+    g_object_set(heading, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 20,
+                 "max-width-chars", 20, NULL);
     gtk_box_append(GTK_BOX(lines), heading);
     gtk_box_append(GTK_BOX(lines), adit_line_new(report->data_name, "detail"));
     gtk_box_append(GTK_BOX(lines), adit_line_new(cost, "detail"));

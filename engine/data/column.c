@@ -29,7 +29,7 @@ static AditColumn *create(const char *name, size_t rows, double *values, GBytes 
     column->keys = keys ? g_bytes_get_data(keys, NULL) : NULL;
 
     size_t missing = 0;
-    if (levels) {
+    if (levels && column->keys) {
         for (size_t row = 0; row < rows; row++)
             missing += column->keys[row] == ADIT_NO_KEY ? 1 : 0;
     } else {

@@ -65,6 +65,9 @@ static inline __attribute__((always_inline)) void multiply(const AditPanelWork *
     Doubles *products = (Doubles *)work->products + down * DOUBLES * vectors + across;
     Doubles tile[DOUBLES][TILE_VECTORS] = {0};
 
+#pragma GCC unroll 24
+    for (size_t cell = 0; cell < height * width; cell++)
+        __builtin_prefetch(products + cell / width * vectors + cell % width, 1);
     for (size_t first = 0; first < rows; first += LINE_DOUBLES) {
         const size_t end = first + LINE_DOUBLES < rows ? first + LINE_DOUBLES : rows;
         for (size_t j = 0; j < fetches; j++)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from environment import make_environment
 
-ROUNDS = 9
+ROUNDS = 15
 COVERTYPE_CLASSES = "211840,283301,35754,2747,9493,17367,20510"
 
 

@@ -1,4 +1,4 @@
-/* Measures the memory that a map takes beyond its table, and how long Cancel takes. */
+/* Measures the memory that a run takes beyond its table, and how long Cancel takes. */
 #include "tests/support.h"
 
 #include <malloc.h>
@@ -11,12 +11,21 @@ typedef struct {
     size_t rows;
     size_t columns;
     const char *settings;
+    const char *method; /* NULL for the map */
+    size_t classes;
 } Case;
 
 static const Case cases[] = {
-    {513455, 362, "width=30 epochs=3"}, {513455, 362, "width=5 epochs=1 training=sequential"},
-    {435000, 9, "width=100 epochs=20"}, {43500, 9, "width=500 epochs=3"},
+    {513455, 362, "width=30 epochs=3"},
+    {513455, 362, "width=5 epochs=1 training=sequential"},
+    {435000, 9, "width=100 epochs=20"},
+    {43500, 9, "width=500 epochs=3"},
     {56, 12625, "width=30 epochs=3"},
+    {513455, 361, "target=class", "lda", 2},
+    {513455, 361, "target=class", "qda", 2},
+    {2000000, 21, "target=class", "lda", 2},
+    {2000000, 21, "target=class evaluation=folds", "lda", 3},
+    {56, 12625, "target=class shrinkage=0.5", "lda", 4},
 };
 
 typedef struct {
@@ -73,8 +82,10 @@ static double find_slowest_cancel(Run run, double run_seconds)
 static void measure(const Case *which)
 {
     Matrix matrix = make_rows(which->rows, which->columns, 1);
-    g_autoptr(AditDataset) dataset = dataset_from_matrix(&matrix);
-    g_autoptr(AditJob) job = make_job("som", which->settings);
+    const char *method = which->method ? which->method : "som";
+    g_autoptr(AditDataset) plain = dataset_from_matrix(&matrix);
+    g_autoptr(AditDataset) dataset = dataset_add_classes(plain, "class", MAX(which->classes, 1));
+    g_autoptr(AditJob) job = make_job(method, which->settings);
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
     Run run = {dataset, job, monitor, 0};
 
@@ -86,15 +97,18 @@ static void measure(const Case *which)
     double seconds = run.returned - started;
     double added = read_status("VmHWM:") - before;
 
-    printf("%zu × %zu, %s: %.1f s, %.0f MB beyond the table, slowest cancel %.0f ms\n", which->rows,
-           which->columns, which->settings, seconds, added,
+    printf("%zu × %zu, %s %s: %.1f s, %.0f MB beyond the table, slowest cancel %.0f ms\n",
+           which->rows, which->columns, method, which->settings, seconds, added,
            1000 * find_slowest_cancel(run, seconds));
     fflush(stdout);
 }
 
-int main(void)
+/* With any argument, it leaves out the maps. */
+int main(int argc, char **argv)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        measure(&cases[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        if (argc == 1 || cases[i].method)
+            measure(&cases[i]);
+    }
     return 0;
 }

@@ -10,6 +10,7 @@
 #include "engine/run/job.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_CATEGORIES = 1000 };
 
@@ -93,9 +94,9 @@ static void count_categories(const void *census, const AditBlock *block, void *s
 
 static gboolean keep_counts(void *data, const void *statistics, AditTeam *team)
 {
-    Census *census = data;
+    const Census *census = data;
 
-    census->counts = g_memdup2(statistics, census->size * sizeof(int64_t));
+    memcpy(census->counts, statistics, census->size * sizeof(int64_t));
     return FALSE;
 }
 
@@ -177,10 +178,8 @@ AditCoding *adit_coding_fit(const AditRun *run, GError **error)
                        .statistics_size = census.size * sizeof(int64_t),
                        .accumulate = count_categories,
                        .update = keep_counts};
-    const gboolean is_counted =
-        census.size == 0 || adit_loop_run(run->loop, &stage, &census, error);
-    g_autofree int64_t *counts = census.counts;
-    if (!is_counted)
+    g_autofree int64_t *counts = census.counts = g_new0(int64_t, census.size + 1);
+    if (census.size > 0 && !adit_loop_run(run->loop, &stage, &census, error))
         return NULL;
 
     g_autoptr(AditCoding) coding =

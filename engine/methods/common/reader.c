@@ -5,8 +5,11 @@
 #include "engine/base/memory.h"
 #include "engine/data/levels.h"
 #include "engine/data/order.h"
+#include "kernels/cpu/kernels.h"
 
 #include <math.h>
+
+enum { MOST_FETCHED_ROWS = 4 * ADIT_CHUNK_ROWS };
 
 void adit_reader_free(AditReader *reader)
 {
@@ -65,6 +68,19 @@ AditReader *adit_reader_new(const AditCoding *coding, const AditDataset *dataset
     return g_steal_pointer(&reader);
 }
 
+/* Rows are read in rising order, a short stretch of each column in turn. The processor does not
+ * foresee that, so this asks for the next stretch. */
+static void fetch_following(const AditColumn *column, const uint32_t *rows, size_t count)
+{
+    const double *values = adit_column_peek_values(column);
+    const size_t first = (size_t)rows[count - 1] + 1;
+    const size_t end =
+        MIN(first + MIN(first - rows[0], MOST_FETCHED_ROWS), adit_column_get_rows(column));
+
+    for (size_t row = first; values && row < end; row += ADIT_ALIGNMENT / sizeof(double))
+        __builtin_prefetch(values + row, 0, 2);
+}
+
 void adit_reader_read(const AditReader *reader, size_t variable, const uint32_t *rows, size_t count,
                       double *values)
 {
@@ -74,6 +90,7 @@ void adit_reader_read(const AditReader *reader, size_t variable, const uint32_t 
     if (wanted.category == ADIT_NO_KEY) {
         const gboolean has_gaps = adit_column_get_missing(column) > 0;
         adit_column_gather(column, rows, count, values);
+        fetch_following(column, rows, count);
         for (size_t i = 0; has_gaps && i < count; i++)
             values[i] = isnan(values[i]) ? wanted.mean : values[i];
         return;

@@ -2,6 +2,7 @@
 #include "engine/base/error.h"
 #include "engine/methods/discriminant/discriminant.h"
 
+#include <cblas.h>
 #include <math.h>
 
 enum { MOST_TABULATED_VARIABLES = 100 };
@@ -141,26 +142,23 @@ static void add_classes(const AditDiscriminant *model, AditReport *report)
     adit_draft_add(means, report, "means", N_("Class means"), ADIT_TABLE_DETAIL);
 }
 
-/* From each class's mean to class `to`, as the model's own decision measures it. */
-static void measure_generalised(const AditDiscriminant *model, size_t to, double *distances)
+/* Each class's mean from that of class `to`, under the covariance of `to`, plus its determinant. */
+static void measure_quadratic(const AditDiscriminant *model, size_t to, double *distances)
 {
     const size_t classes = model->scatter->classes;
     const size_t size = model->positions->len;
-    const AditMetric *metric = model->is_quadratic ? model->metrics->pdata[to] : NULL;
-    g_autofree double *gaps = metric ? g_new0(double, classes *size) : NULL;
+    const AditMetric *metric = model->metrics->pdata[to];
+    g_autofree double *gaps = g_new0(double, classes *size);
 
-    for (size_t cell = 0; gaps && cell < classes * size; cell++)
+    for (size_t cell = 0; cell < classes * size; cell++)
         gaps[cell] = model->means[cell] - model->means[to * size + cell % size];
 
     g_autofree double *solved = g_memdup2(gaps, classes * size * sizeof(double));
-    if (metric)
-        adit_metric_solve(metric, solved, classes);
-    for (size_t from = 0; from < classes; from++) {
-        double square = metric ? metric->log_determinant : model->distances[from * classes + to];
-        for (size_t j = 0; metric && j < size; j++)
-            square += gaps[from * size + j] * solved[from * size + j];
-        distances[from * classes + to] = square - 2 * log(model->priors[to]);
-    }
+    adit_metric_solve(metric, solved, classes);
+    for (size_t from = 0; from < classes; from++)
+        distances[from * classes + to] =
+            metric->log_determinant +
+            cblas_ddot((int)size, gaps + from * size, 1, solved + from * size, 1);
 }
 
 static AditDraft *draft_class_matrix(const GPtrArray *classes, const double *matrix)
@@ -182,11 +180,15 @@ static void add_distances(const AditDiscriminant *model, AditReport *report)
     const size_t classes = scatter->classes;
     const double size = model->positions->len;
     const double df = adit_scatter_get_df(scatter, ADIT_POOLED);
-    g_autofree double *generalised = g_new0(double, classes *classes);
+    g_autofree double *generalised =
+        g_memdup2(model->distances, classes * classes * sizeof(double));
     AditDraft *pairs = adit_draft_new();
 
     for (size_t one = 0; one < classes; one++) {
-        measure_generalised(model, one, generalised);
+        if (model->is_quadratic)
+            measure_quadratic(model, one, generalised);
+        for (size_t from = 0; from < classes; from++)
+            generalised[from * classes + one] -= 2 * log(model->priors[one]);
         for (size_t other = one + 1; model->shrinkage == 0 && other < classes; other++) {
             const double square = model->distances[one * classes + other];
             const double hotelling =

@@ -209,7 +209,8 @@ static gboolean keep_residuals(void *data, const void *statistics, AditTeam *tea
             line[i] = ((const double *)statistics)[j * rows + order[i]];
         for (size_t group = 0; group < scatter->classes; group++) {
             double *pivot = origins + 2 * (size_t)pass->keys[group] * stride + j;
-            centre_values(line + scatter->starts[group], (size_t)scatter->counts[group], pivot,
+            centre_values(line + scatter->starts[group],
+                          scatter->starts[group + 1] - scatter->starts[group], pivot,
                           pivot + stride);
         }
     }

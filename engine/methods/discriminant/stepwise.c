@@ -256,6 +256,13 @@ gboolean adit_discriminant_select(const AditScatter *scatter, const AditCoding *
         adit_draft_add(sweep.draft, run->report, "steps", N_("Steps of the selection"),
                        ADIT_TABLE_MAIN);
 
+    if (2 * kept > adit_scatter_get_df(scatter, ADIT_POOLED) && 2 * sweep.count > scatter->rows)
+        adit_report_warn(
+            run->report,
+            _("%u variables are selected for only %s rows, so many may fit by chance. Lower the p "
+              "to enter or to stay, and judge the model by cross-validation."),
+            kept, adit_format_count(scatter->rows, ADIT_TEXT));
+
     /* A training part with no variable goes by the priors. */
     return adit_team_check(run->loop->team, error) &&
            (kept > 0 || !run->report ||

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The means move on after this many rows, which bounds what a poor pivot can cancel. */
-enum { SEGMENT_ROWS = 8192 };
+enum { SEGMENT_ROWS = 8192, PICKED_ROWS = 1024 };
 
 AditTallySums adit_tally_open(const AditTally *tally, const void *statistics)
 {
@@ -55,7 +55,7 @@ static Workspace take_workspace(const AditTally *tally, AditArena *arena)
     space.sums =
         adit_arena_take(arena, count_together(tally) * ADIT_SUM_COPIES * stride, sizeof(double));
     space.added = adit_arena_take(arena, count_together(tally), sizeof(size_t));
-    space.picked = adit_arena_take(arena, tally->matrices > 1 ? SEGMENT_ROWS : 0, sizeof(uint32_t));
+    space.picked = adit_arena_take(arena, tally->matrices > 1 ? PICKED_ROWS : 0, sizeof(uint32_t));
     return space;
 }
 
@@ -124,8 +124,8 @@ static void move_means(const AditTally *tally, const Workspace *space, AditTally
 }
 
 /* `keys` is NULL for rows of one class, on which `sums` is focused. */
-static void add_segment(const AditTally *tally, const Workspace *space, const AditBlock *block,
-                        const uint32_t *rows, size_t count, const int32_t *keys, AditTallySums sums)
+static void add_rows(const AditTally *tally, const Workspace *space, const AditBlock *block,
+                     const uint32_t *rows, size_t count, const int32_t *keys, AditTallySums sums)
 {
     const AditKernels *kernels = adit_kernels_get();
     int32_t classes[ADIT_PANEL_ROWS];
@@ -153,7 +153,6 @@ static void add_segment(const AditTally *tally, const Workspace *space, const Ad
         }
         kernels->add_products(&work);
     }
-    move_means(tally, space, sums);
 }
 
 static void add_class(const AditTally *tally, const Workspace *space, const AditBlock *block,
@@ -165,8 +164,12 @@ static void add_class(const AditTally *tally, const Workspace *space, const Adit
     for (size_t i = 0; i < count; i++) {
         space->picked[picked] = rows[i];
         picked += keys[rows[i]] == (int32_t)key;
+        if (picked == PICKED_ROWS || i + 1 == count) {
+            add_rows(tally, space, block, space->picked, picked, NULL, focus(tally, sums, key));
+            picked = 0;
+        }
     }
-    add_segment(tally, space, block, space->picked, picked, NULL, focus(tally, sums, key));
+    move_means(tally, space, focus(tally, sums, key));
 }
 
 void adit_tally_accumulate(const void *model, const AditBlock *block, void *statistics)
@@ -189,9 +192,11 @@ void adit_tally_accumulate(const void *model, const AditBlock *block, void *stat
         const uint32_t *rows = block->rows + first;
         const size_t count = MIN(SEGMENT_ROWS, block->count - first);
 
-        if (tally->matrices == 1)
-            add_segment(tally, &space, block, rows, count,
-                        adit_column_peek_keys(block->shard->classes), sums);
+        if (tally->matrices == 1) {
+            add_rows(tally, &space, block, rows, count,
+                     adit_column_peek_keys(block->shard->classes), sums);
+            move_means(tally, &space, sums);
+        }
         for (size_t key = 0; tally->matrices > 1 && key < tally->keys; key++) {
             if (!tally->has_own_sweep || key == block->index)
                 add_class(tally, &space, block, rows, count, key, sums);
