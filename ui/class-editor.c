@@ -82,12 +82,13 @@ static GtkWidget *add_entry(AditClassEditor *self, char *name, const char *numbe
     return entry;
 }
 
-static GtkWidget *make_name(const char *name)
+static GtkWidget *make_name(const char *name, float across)
 {
     GtkWidget *label = adit_line_new(name, NULL);
 
     gtk_label_set_width_chars(GTK_LABEL(label), (int)MIN(g_utf8_strlen(name, -1), LONGEST_NAME));
     gtk_label_set_max_width_chars(GTK_LABEL(label), LONGEST_NAME);
+    gtk_label_set_xalign(GTK_LABEL(label), across);
     gtk_widget_set_tooltip_text(label, name);
     return label;
 }
@@ -100,13 +101,13 @@ static GtkWidget *make_numbers(AditClassEditor *self, const GPtrArray *classes)
     for (int row = 0; row < (int)classes->len; row++) {
         const char *name = classes->pdata[order[row]];
 
-        gtk_grid_attach(grid, make_name(name), 0, row + 1, 1, 1);
+        gtk_grid_attach(grid, make_name(name, 0), 0, row + 1, 1, 1);
         if (!is_matrix(self)) {
             const char *share = adit_format_number(1.0 / classes->len, 4, ADIT_TEXT);
             gtk_grid_attach(grid, add_entry(self, g_strdup(name), share), 1, row + 1, 1, 1);
             continue;
         }
-        gtk_grid_attach(grid, make_name(name), row + 1, 0, 1, 1);
+        gtk_grid_attach(grid, make_name(name, 1), row + 1, 0, 1, 1);
         for (int column = 0; column < (int)classes->len; column++) {
             char *pair = g_strconcat(name, ":", classes->pdata[order[column]], NULL);
             gtk_grid_attach(grid, add_entry(self, pair, row == column ? "0" : "1"), column + 1,

@@ -135,8 +135,8 @@ static void add_tables(AditResults *self, gboolean leading)
         add_item(self, (Item){"rows", _("Rows"), .table = adit_report_dup_rows(report)});
 }
 
-/* Stays on the item with this title, if there is one, so that runs can be compared. */
-static void list_contents(AditResults *self, const char *title)
+/* Stays on the table or figure with this id, if there is one, so that runs can be compared. */
+static void list_contents(AditResults *self, const char *id, gboolean is_table)
 {
     const GPtrArray *figures = self->report->figures;
     GtkListBoxRow *row = NULL;
@@ -150,7 +150,7 @@ static void list_contents(AditResults *self, const char *title)
 
     for (int i = 0; (row = gtk_list_box_get_row_at_index(self->contents, i)); i++) {
         const Item *item = g_object_get_data(G_OBJECT(row), "item");
-        if (i == 0 || g_strcmp0(item->title, title) == 0) {
+        if (i == 0 || (g_strcmp0(item->id, id) == 0 && !item->table == !is_table)) {
             self->item = item;
             gtk_list_box_select_row(self->contents, row);
         }
@@ -182,7 +182,8 @@ static void show_report(AditResults *self, const AditReport *report)
     const gboolean is_alike =
         self->item && report &&
         adit_job_get_method(report->job) == adit_job_get_method(self->report->job);
-    g_autofree char *title = g_strdup(is_alike ? self->item->title : NULL);
+    g_autofree char *id = g_strdup(is_alike ? self->item->id : NULL);
+    const gboolean is_table = is_alike && self->item->table;
 
     self->report = report;
     self->item = NULL;
@@ -197,7 +198,7 @@ static void show_report(AditResults *self, const AditReport *report)
         gtk_list_box_remove(self->contents,
                             GTK_WIDGET(gtk_list_box_get_row_at_index(self->contents, 0)));
     if (report) {
-        list_contents(self, title);
+        list_contents(self, id, is_table);
         list_summary(self);
     }
     self->is_updating = FALSE;
