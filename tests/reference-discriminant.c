@@ -57,7 +57,8 @@ void reference_posteriors(const Matrix *rows, size_t classes, gboolean is_quadra
                                (cell % (size + 1) == 0 ? shrinkage * pooled[cell] : 0);
         for (size_t j = 0; j < size; j++)
             vector[j] = matrix_row(rows, scored)[j] - means[group * size + j] / counts[group];
-        scores[group] = logl(counts[group]) - measure(covariance, vector, size) / 2;
+        scores[group] = logl(counts[group] + (leaves_out && group == scored % classes ? 1 : 0)) -
+                        measure(covariance, vector, size) / 2;
     }
     for (size_t group = 0; group < classes; group++) {
         long double sum = 0;

@@ -1,9 +1,6 @@
-/* Discriminant analysis against its formulas, under changes that must not matter, and on bad data.
- */
-#include "engine/report/views.h"
-#include "tests/reference-discriminant.h"
-
+/* Discriminant analysis against its formulas, and under changes that must not matter. */
 #include "kernels/cpu/kernels.h"
+#include "tests/reference-discriminant.h"
 
 static const char *const methods[] = {"lda", "qda"};
 static const char *const strategies[] = {"balanced", "parsimonious", "single"};
@@ -251,7 +248,8 @@ static void test_constant_and_dependent_variables(void)
 
     for (size_t row = 0; row < rows.rows; row++) {
         double *values = matrix_row(&rows, row);
-        values[1] = 0.1;
+        values[1] = 100 + (double)(row % 7) * 3e-14;
+        values[7] = values[6] + (double)(row % 3);
         values[3] = 1e6 * values[0] - 3e6 * values[2];
         values[4] = (double)(row % 3);
         values[60] = values[5] + values[59];
@@ -259,28 +257,19 @@ static void test_constant_and_dependent_variables(void)
 
     g_autoptr(AditDataset) dataset = classify(&rows, 3);
     g_autoptr(AditReport) all = run_method("lda", dataset, "target=class");
-    g_autoptr(AditReport) sound = run_method("lda", dataset, "target=class ignore=v2,v4,v5,v61");
+    g_autoptr(AditReport) stepped =
+        run_method("lda", dataset, "target=class inputs=v7,v8 selection=forward");
+    g_autoptr(AditReport) sound = run_method("lda", dataset, "target=class ignore=v2,v4,v5,v8,v61");
 
     g_assert_true(has_warning(all->warnings, "“v2” is constant"));
     g_assert_true(has_warning(all->warnings, "“v4”, “v61” are linearly dependent"));
+    g_assert_true(has_warning(all->warnings, "“v8” is dropped, because with others"));
+    g_assert_true(has_warning(stepped->warnings, "“v7” is dropped, because with others"));
     g_assert_true(has_warning(all->warnings, "“v5” has no spread within the classes"));
-    g_assert_cmpfloat(get_cell(get_table(all, "tests"), "df1", 0), ==, 2 * 66);
+    g_assert_cmpfloat(get_cell(get_table(all, "tests"), "df1", 0), ==, 2 * 65);
     for (const char *const *id = (const char *[]){"functions", "variables", "tests", NULL}; *id;
          id++)
         assert_same_table(get_table(all, *id), get_table(sound, *id), 1e-9);
-}
-
-static void test_ionosphere(void)
-{
-    g_autofree char *path = fixture_path("ionosphere.tsv");
-    g_autoptr(AditDataset) dataset = import_path(path, NULL);
-    g_autoptr(AditReport) report = run_method("lda", dataset, "target=Class box-test=yes");
-
-    g_assert_true(has_warning(report->warnings, "“V2” is constant"));
-    g_assert_true(has_warning(report->warnings, "Box's test is left out"));
-    g_assert_cmpfloat(get_cell(get_table(report, "tests"), "df1", 1), ==, 33);
-    g_assert_cmpfloat(get_cell(get_table(report, "tests"), "df2", 1), ==, 351 - 33 - 1);
-    assert_refused("qda", dataset, "target=Class", "class “good” is singular: there, “V1”");
 }
 
 /* v1 is the best alone, but is only a noisy copy of v2 + v3. */
@@ -312,63 +301,8 @@ static void test_stepwise_removes_what_no_longer_helps(void)
     assert_same_table(get_table(report, "functions"), get_table(chosen, "functions"), 1e-12);
     assert_refused("lda", dataset, "target=class",
                    "at most 598 variables, and there are 700. Use shrinkage");
-}
-
-static void test_messages(void)
-{
-#define TABLE                                                                                      \
-    "x\ty\tk\tid\n1\t5\ta\tp\n2\t3\ta\tq\n4\t9\ta\tr\n5\t1\tb\ts\n7\t1\tb\tt\n9\t1\tb\tu\n"
-    static const char *const cases[][4] = {
-        {"lda", "x\tk\n1\ta\n2\ta\n3\t\n", "target=k", "of one class, “a”"},
-        {"lda", "x\tk\n1\ta\n2\ta\nNA\tb\nNA\tb\n", "target=k", "of one class, “a”"},
-        {"lda", "x\tk\n1\ta\n2\tb\n", "target=k", "Each class of “k” has only one row"},
-        {"lda", "x\tk\n1\ta\n1\ta\n2\tb\n2\tb\n", "target=k",
-         "“x” has no spread within the classes"},
-        {"lda", "x\tk\n1\tNA\n2\tNA\n", "target=k", "“k” has no values"},
-        {"qda", TABLE "3\t3\tc\tv\n", "target=k", "Class “c” has only one row"},
-        {"qda", TABLE, "target=k", "class “b” is singular: there, “y” is constant"},
-        {"qda", TABLE "3\t3\tc\tv\n4\t1\tc\tv\n6\t2\tb\tv\n", "target=k", "its 2 rows are too few"},
-        {"lda", TABLE, "target=id", "looks like an identifier"},
-        {"lda", TABLE, "target=x", "looks like an identifier"},
-        {"lda", TABLE, "", "needs a class"},
-        {"lda", TABLE "Inf\t3\ta\tv\n", "target=k", "“x” is infinite in row 7"},
-        {"lda", TABLE "1e200\t3\ta\tv\n", "target=k", "“x” varies by more than 1e130"},
-        {"lda", "x\tk\n1e-200\ta\n2e-200\ta\n3e-200\tb\n5e-200\tb\n", "target=k",
-         "less than 1e-130"},
-        {"lda", TABLE, "target=k priors=a=0.5,b=0.7", "add up to 1.2"},
-        {"lda", TABLE, "target=k priors=a=0.5,c=0.5", "“c”, which is not a class"},
-        {"lda", TABLE, "target=k priors=a=1", "leave out the class “b”"},
-        {"lda", TABLE, "target=k priors=a=1,b=0", "prior of “b” is 0"},
-        {"lda", TABLE, "target=k priors=a=0.5,a=0.5", "“a” twice"},
-        {"lda", TABLE, "target=k costs=a:z=2", "“a:z” is not an actual class"},
-        {"lda", TABLE, "target=k selection=forward enter=1e-9", "No variable tells"},
-        {"lda", TABLE, "target=k selection=stepwise enter=0.2 stay=0.1", "in and out"},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(AditDataset) dataset = import_text(cases[i][1], NULL);
-        assert_refused(cases[i][0], dataset, cases[i][2], cases[i][3]);
-    }
-
-    g_autoptr(AditDataset) lone = import_text(TABLE "3\t3\tc\tv\n", NULL);
-    g_autoptr(AditReport) report = run_method("lda", lone, "target=k evaluation=leave-one-out");
-    g_autoptr(AditTable) outputs = adit_report_dup_rows(report);
-    g_assert_true(has_warning(report->warnings, "Class “c” has only one row"));
-    g_assert_cmpfloat(get_cell(outputs, "test_p_c", 6), ==, 0);
-}
-
-static void test_names_never_clash(void)
-{
-    g_autoptr(AditDataset) dataset =
-        import_text("variable\tc\tc="
-                    "u\tk\n1\tu\t3\tvariable\n2\tv\t1\tvariable\n4\tu\t8\tvariable\n5\tv\t1\tp\n7\t"
-                    "u\t2\tp\n9\tu\t7\tp\n",
-                    NULL);
-    g_autoptr(AditReport) report = run_method("lda", dataset, "target=k inputs=variable,c,c=u");
-    g_autofree char *tsv = adit_table_to_tsv(get_table(report, "functions"));
-
-    g_assert_true(g_str_has_prefix(tsv, "variable_2\tp\tvariable\nvariable\t"));
-    assert_contains(tsv, "\nc=u_2\t");
+    assert_refused("lda", dataset, "target=class selection=backward shrinkage=0.5",
+                   "backward selection starts from all 700");
 }
 
 int main(int argc, char **argv)
@@ -382,9 +316,6 @@ int main(int argc, char **argv)
     g_test_add_func("/discriminant/canonical-tables", test_canonical_tables_mean_what_they_say);
     g_test_add_func("/discriminant/origin-and-unit", test_origin_and_unit_do_not_matter);
     g_test_add_func("/discriminant/constant-and-dependent", test_constant_and_dependent_variables);
-    g_test_add_func("/discriminant/ionosphere", test_ionosphere);
     g_test_add_func("/discriminant/stepwise-removes", test_stepwise_removes_what_no_longer_helps);
-    g_test_add_func("/discriminant/messages", test_messages);
-    g_test_add_func("/discriminant/names-never-clash", test_names_never_clash);
     return g_test_run();
 }

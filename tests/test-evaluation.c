@@ -139,6 +139,19 @@ static void test_measures(void)
     g_assert_cmpfloat(get_cell(rates, "precision", 1), ==, 5.0 / 7);
 }
 
+/* Far from the training rows, every posterior is exactly 0 or 1. */
+static void test_roc_ranks_beyond_the_posteriors(void)
+{
+    g_autofree char *path = write_file("far.tsv", "x\tk\n9000\t+1\n9001\t+1\n9002\t2.0\n", -1);
+    g_autoptr(AditDataset) dataset = import_text("x\tk\n1\t+1\n2\t+1\n7\t2.0\n9\t2.0\n", NULL);
+    g_autoptr(AditReport) report =
+        run_method("lda", dataset,
+                   "target=k priors=+1=0.4,2.0=0.6 costs=+1:2.0=3 evaluation=test test=%s", path);
+
+    g_assert_cmpfloat(get_summary(report, "test_auc"), ==, 1);
+    g_assert_cmpfloat(get_summary(report, "test_average_cost"), ==, 2);
+}
+
 /* With two classes, a cost weighs as a prior does. */
 static void test_costs(void)
 {
@@ -212,6 +225,7 @@ int main(int argc, char **argv)
     g_test_add_func("/evaluation/selection-on-noise", test_selection_on_noise_tests_at_chance);
     g_test_add_func("/evaluation/leave-one-out-refits", test_leave_one_out_refits_where_it_must);
     g_test_add_func("/evaluation/measures", test_measures);
+    g_test_add_func("/evaluation/roc-beyond-the-posteriors", test_roc_ranks_beyond_the_posteriors);
     g_test_add_func("/evaluation/costs", test_costs);
     g_test_add_func("/evaluation/odd-test-files", test_odd_test_files);
     g_test_add_func("/evaluation/large-plot", test_a_large_plot_draws_a_sample);

@@ -94,7 +94,7 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
 
     const AditShard whole = adit_selection_get_shard(&selection);
     g_autofree AditLoop *loop = adit_loop_new(team, &whole, shard_count);
-    AditRun run = {report->job, dataset, &selection, loop, report, source};
+    AditRun run = {report->job, dataset, &selection, loop, report, .source = source};
 
     return run_method(&run, started, error) ? g_steal_pointer(&report) : NULL;
 }

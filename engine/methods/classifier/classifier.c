@@ -2,6 +2,7 @@
 #include "engine/methods/classifier/classifier.h"
 
 #include "engine/base/error.h"
+#include "engine/data/levels.h"
 #include "engine/methods/classifier/decision.h"
 #include "engine/report/saved-model.h"
 
@@ -74,7 +75,33 @@ void adit_classifier_clear(AditClassifier *classifier)
     g_clear_pointer(&classifier->coding, adit_coding_free);
     g_clear_pointer(&classifier->classes, g_ptr_array_unref);
     g_free(classifier->target);
+    g_free(classifier->priors);
     g_free(classifier->costs);
+}
+
+static void warn_of_lost_classes(const GPtrArray *classes, const AditRun *run)
+{
+    const GPtrArray *levels = adit_column_get_levels(run->selection->classes);
+    g_autofree int32_t *places = adit_names_match(levels, classes);
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+
+    for (guint key = 0; classes->len < levels->len && key < levels->len; key++) {
+        if (places[key] < 0 || !g_str_equal(classes->pdata[places[key]], levels->pdata[key]))
+            g_ptr_array_add(lost, levels->pdata[key]);
+    }
+
+    g_autofree char *names = adit_names_list(lost);
+    if (lost->len > 0)
+        adit_report_warn(
+            run->report,
+            g_dngettext(
+                GETTEXT_PACKAGE,
+                "Class %s has no complete row, so it is left out of the model and its priors. Fill "
+                "the gaps with the mean, or leave out the inputs that have them.",
+                "Classes %s have no complete row, so they are left out of the model and its "
+                "priors. Fill the gaps with the mean, or leave out the inputs that have them.",
+                lost->len),
+            names);
 }
 
 gboolean adit_classifier_settle(AditClassifier *classifier, const AditRun *run, GError **error)
@@ -82,6 +109,7 @@ gboolean adit_classifier_settle(AditClassifier *classifier, const AditRun *run, 
     const GPtrArray *classes = classifier->classes;
 
     classifier->target = g_strdup(adit_column_get_name(run->selection->target));
+    warn_of_lost_classes(classes, run);
     if (classes->len < 2)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("All the rows used are of one class, “%s”, so there is nothing to tell "

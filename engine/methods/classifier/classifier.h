@@ -11,7 +11,8 @@ struct AditClassifier {
     AditCoding *coding;
     char *target;
     GPtrArray *classes;
-    double *costs; /* a line for each actual class; NULL if every error costs the same */
+    double *priors; /* or NULL, if it has none */
+    double *costs;  /* a line for each actual class; NULL if every error costs the same */
     size_t scratch_size;
 
     /* Writes a line of ADIT_CHUNK_ROWS for each class: the logarithm of the posterior, plus any
@@ -19,7 +20,7 @@ struct AditClassifier {
     void (*score)(const AditClassifier *classifier, const AditChunk *chunk, double *scores);
 
     /* Optional: the same for training rows of known `classes`, each as if the model had been fitted
-     * without it. A row with a NaN score is fitted anew. */
+     * without it, but for the priors. A row with a NaN score is fitted anew. */
     void (*score_left_out)(const AditClassifier *classifier, const AditChunk *chunk,
                            const int32_t *classes, double *scores);
 };

@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/data/levels.h"
 #include "engine/data/order.h"
+#include "engine/methods/classifier/classifier.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,11 +13,11 @@
 
 static int find_name(const GPtrArray *names, const char *name)
 {
-    guint place = 0;
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
 
-    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, &place)
-               ? (int)place
-               : -1;
+    g_ptr_array_add(wanted, (char *)name);
+    g_autofree int32_t *place = adit_names_match(wanted, names);
+    return *place;
 }
 
 static gboolean are_typed(const AditJob *job)
@@ -82,12 +83,16 @@ double *adit_priors_find(const AditRun *run, const GPtrArray *classes, const dou
                          GError **error)
 {
     g_autofree double *priors = g_new0(double, classes->len);
+    const AditClassifier *whole = run->whole_model;
+    g_autofree int32_t *places = whole ? adit_names_match(classes, whole->classes) : NULL;
     double sum = 0;
 
     if (are_typed(run->job) && !type_priors(run, classes, priors, error))
         return NULL;
     for (guint group = 0; group < classes->len; group++) {
-        if (!are_typed(run->job))
+        if (whole)
+            priors[group] = whole->priors[places[group]];
+        else if (!are_typed(run->job))
             priors[group] = adit_job_is(run->job, "priors", "equal") ? 1 : counts[group];
         sum += priors[group];
     }

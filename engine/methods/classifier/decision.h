@@ -8,7 +8,10 @@
 /* Checks the parameter "priors" as far as that needs no data. */
 gboolean adit_priors_check(const AditJob *job, GError **error);
 
-/* One for each class, adding up to 1. `counts` are the classes' rows. */
+/* One for each class, adding up to 1. `counts` are the classes' rows.
+ *
+ * Leaving out a row keeps the priors of all rows. Proportional ones would otherwise always turn
+ * against that row's class, and overstate the error. */
 double *adit_priors_find(const AditRun *run, const GPtrArray *classes, const double *counts,
                          GError **error);
 

@@ -9,8 +9,7 @@
 #define NORMAL_QUANTILE 1.959963984540054 /* of 0.975 */
 #define CURVE_STEP 0.002 /* a long curve keeps points this far apart; its area uses them all */
 
-/* The odds for the second class in the rows of each. Unlike posteriors near 1, they stay distinct.
- */
+/* The log odds for the second class, in the rows of each. */
 typedef struct {
     double *odds[2];
     size_t counts[2];
@@ -36,14 +35,14 @@ static void trace_curve(AditMeasures *measures, const Ranking *ranking)
     measures->curve = g_array_new(FALSE, FALSE, sizeof(AditRocPoint));
     g_array_append_val(measures->curve, last);
     while (left[0] + left[1] > 0) {
-        const double odds = fmax(left[0] ? ranking->odds[0][left[0] - 1] : 0,
-                                 left[1] ? ranking->odds[1][left[1] - 1] : 0);
+        const double odds = fmax(left[0] ? ranking->odds[0][left[0] - 1] : -INFINITY,
+                                 left[1] ? ranking->odds[1][left[1] - 1] : -INFINITY);
         for (size_t group = 0; group < 2; group++) {
             while (left[group] > 0 && ranking->odds[group][left[group] - 1] == odds)
                 left[group]--;
         }
 
-        const AditRocPoint point = {1 / (1 + 1 / odds), 1 - (double)left[0] / negatives,
+        const AditRocPoint point = {1 / (1 + exp(-odds)), 1 - (double)left[0] / negatives,
                                     1 - (double)left[1] / positives};
         measures->area +=
             (point.false_rate - last.false_rate) * (point.true_rate + last.true_rate) / 2;
@@ -93,7 +92,6 @@ AditMeasures *adit_measures_new(const AditPredictions *predictions, const double
 {
     const size_t classes = predictions->classes->len;
     const int32_t *keys = adit_column_peek_keys(actual);
-    double *const *posteriors = (double *const *)predictions->posteriors->pdata;
     g_autofree gboolean *is_present = g_new0(gboolean, adit_column_get_level_count(actual) + 1);
     AditMeasures *measures = g_new0(AditMeasures, 1);
 
@@ -119,7 +117,7 @@ AditMeasures *adit_measures_new(const AditPredictions *predictions, const double
         const size_t line = (size_t)lines[keys[row]];
         measures->counts[line * classes + (size_t)predictions->predicted[row]]++;
         if (classes == 2 && line < 2)
-            ranking.odds[line][ranking.counts[line]++] = posteriors[1][row] / posteriors[0][row];
+            ranking.odds[line][ranking.counts[line]++] = predictions->log_odds[row];
     }
     sum_up(measures, costs);
     measures->area = NAN;

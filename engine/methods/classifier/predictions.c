@@ -18,6 +18,8 @@ AditPredictions *adit_predictions_new(GPtrArray *classes, size_t rows, GError **
     predictions->posteriors = g_ptr_array_new_with_free_func(g_free);
     adit_memory_check(bytes, _("The table of posteriors, with a column for each class,"), &failure);
     predictions->predicted = adit_allocate(rows, sizeof(int32_t), &failure);
+    predictions->log_odds =
+        classes->len == 2 ? adit_allocate(rows, sizeof(double), &failure) : NULL;
     predictions->flags = adit_allocate(rows, sizeof(int32_t), &failure);
     for (guint group = 0; group < classes->len; group++)
         g_ptr_array_add(predictions->posteriors, adit_allocate(rows, sizeof(double), &failure));
@@ -35,6 +37,7 @@ void adit_predictions_free(AditPredictions *predictions)
     g_ptr_array_unref(predictions->classes);
     g_ptr_array_unref(predictions->posteriors);
     g_free(predictions->predicted);
+    g_free(predictions->log_odds);
     g_free(predictions->flags);
     g_free(predictions);
 }
@@ -73,6 +76,9 @@ static gboolean decide(const Scoring *scoring, double *scores, size_t row)
 
     for (size_t group = 1; group < classes; group++)
         best = scores[group * ADIT_CHUNK_ROWS] > scores[best * ADIT_CHUNK_ROWS] ? group : best;
+
+    if (scoring->predictions->log_odds)
+        scoring->predictions->log_odds[row] = scores[ADIT_CHUNK_ROWS] - scores[0];
 
     const double highest = scores[best * ADIT_CHUNK_ROWS];
     for (double *score = scores; score < scores + classes * ADIT_CHUNK_ROWS;

@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *classes;
     int32_t *predicted;    /* ADIT_NO_KEY in a row that is not scored */
     GPtrArray *posteriors; /* for each class, a double for each row */
+    double *log_odds; /* of the second of two classes; they differ where posteriors round alike */
     int32_t *flags;
 } AditPredictions;
 

@@ -10,9 +10,9 @@
 enum { MOST_FITS = 2000 };
 
 /* Fits without the selected rows whose `parts` are `part`, and scores those. Without `parts` each
- * position is a part. */
-static gboolean test_part(AditPredictions *predictions, const AditRun *run, const uint32_t *parts,
-                          size_t part, GError **error)
+ * position is a part. The priors are those of `kept`, unless that is NULL. */
+static gboolean test_part(AditPredictions *predictions, const AditClassifier *kept,
+                          const AditRun *run, const uint32_t *parts, size_t part, GError **error)
 {
     const AditMethod *method = adit_job_get_method(run->job);
     const AditSelection *all = run->selection;
@@ -34,8 +34,8 @@ static gboolean test_part(AditPredictions *predictions, const AditRun *run, cons
 
     const AditShard whole = adit_selection_get_shard(&training);
     g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
-    AditClassifier *classifier =
-        method->fit(&(AditRun){run->job, run->dataset, &training, loop}, error);
+    AditClassifier *classifier = method->fit(
+        &(AditRun){run->job, run->dataset, &training, loop, .whole_model = kept}, error);
     if (!classifier)
         return FALSE;
 
@@ -56,7 +56,7 @@ static gboolean test_folds(AditPredictions *predictions, const AditRun *run, siz
         return FALSE;
     for (size_t fold = 0; fold < count; fold++) {
         adit_monitor_set_part(adit_team_get_monitor(run->loop->team), fold, count);
-        if (!test_part(predictions, run, folds, fold, error)) {
+        if (!test_part(predictions, NULL, run, folds, fold, error)) {
             g_prefix_error(error, _("Without fold %zu of %zu: "), fold + 1, count);
             return FALSE;
         }
@@ -73,7 +73,8 @@ static gboolean test_folds(AditPredictions *predictions, const AditRun *run, siz
 }
 
 /* Leaves out each row that the closed form has not scored. */
-static gboolean test_rows(AditPredictions *predictions, const AditRun *run, GError **error)
+static gboolean test_rows(AditPredictions *predictions, const AditClassifier *classifier,
+                          const AditRun *run, GError **error)
 {
     const AditSelection *selection = run->selection;
 
@@ -81,7 +82,7 @@ static gboolean test_rows(AditPredictions *predictions, const AditRun *run, GErr
         if (predictions->predicted[selection->rows[i]] != ADIT_NO_KEY)
             continue;
         adit_monitor_set_part(adit_team_get_monitor(run->loop->team), i, selection->row_count);
-        if (!test_part(predictions, run, NULL, i, error)) {
+        if (!test_part(predictions, classifier, run, NULL, i, error)) {
             g_prefix_error(error, _("Without row %s: "),
                            adit_format_count((guint64)selection->rows[i] + 1, ADIT_TEXT));
             return FALSE;
@@ -127,7 +128,7 @@ AditPredictions *adit_resample(const AditClassifier *classifier, const AditReade
         is_done = adit_predictions_make(predictions, classifier, reader, run->loop, selection->rows,
                                         rows, selection->classes, error);
     is_done = is_done && (parts < rows ? test_folds(predictions, run, parts, error)
-                                       : test_rows(predictions, run, error));
+                                       : test_rows(predictions, classifier, run, error));
     adit_monitor_set_part(adit_team_get_monitor(run->loop->team), 0, 0);
     return is_done ? g_steal_pointer(&predictions) : NULL;
 }

@@ -12,7 +12,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CATEGORIES = 1000 };
+enum { FEW_CATEGORIES = 10, MOST_CATEGORIES = 1000 };
 
 /* With room for this many inputs and variables. */
 static AditCoding *create(size_t inputs, size_t variables, gboolean fills_gaps)
@@ -164,10 +164,12 @@ AditCoding *adit_coding_fit(const AditRun *run, GError **error)
     size_t gaps = 0;
 
     for (guint i = 0; i < inputs->len; i++) {
-        if (count_levels(inputs->pdata[i]) > MOST_CATEGORIES) {
+        if (count_levels(inputs->pdata[i]) >
+            CLAMP(adit_column_get_rows(inputs->pdata[i]) / 2, FEW_CATEGORIES, MOST_CATEGORIES)) {
             adit_fail(error, ADIT_ERROR_DATA,
-                      _("Column “%s” has more than 1,000 categories, so it looks like an "
-                        "identifier. Leave it out of the inputs."),
+                      _("Column “%s” has more categories than half its rows, or than 1,000, so it "
+                        "looks like an identifier, or like numbers with some text among them. "
+                        "Leave it out of the inputs, or correct it."),
                       adit_column_get_name(inputs->pdata[i]));
             return NULL;
         }

@@ -33,16 +33,14 @@ AditAxes adit_axes_find(const AditDiscriminant *model)
     const size_t size = model->positions->len;
     const size_t classes = scatter->classes;
     const size_t most = MIN(size, classes - 1);
-    g_autofree double *means = g_new(double, classes *size);
+    g_autofree double *means = adit_discriminant_take_kept(model, scatter->deviations);
     g_autofree double *vectors = g_new(double, classes *classes);
     g_autofree double *values = g_new0(double, classes);
     AditAxes axes = {0, g_new(double, most), g_new0(double, most *size),
                      g_new(double, classes *most)};
 
     for (size_t cell = 0; cell < classes * size; cell++)
-        means[cell] = weigh(scatter, cell / size) *
-                      scatter->deviations[cell / size * scatter->variables +
-                                          adit_discriminant_get_position(model, cell % size)];
+        means[cell] *= weigh(scatter, cell / size);
 
     g_autofree double *solved = g_memdup2(means, classes * size * sizeof(double));
     adit_metric_solve(model->pooled, solved, classes);
@@ -164,7 +162,7 @@ static void add_coefficients(const AditAxes *axes, const AditDiscriminant *model
         adit_draft_end_row(draft);
     }
     if (kind == RAW) {
-        adit_draft_word(draft, "variable", _("Variable"), "constant", _("constant"));
+        adit_discriminant_draft_constant(model, draft);
         for (size_t axis = 0; axis < axes->count; axis++)
             put_axis(draft, axis, constants[axis]);
         adit_draft_end_row(draft);

@@ -104,7 +104,6 @@ void adit_discriminant_free(void *data)
     AditDiscriminant *model = data;
 
     adit_classifier_clear(&model->classifier);
-    g_free(model->priors);
     g_free(model->means);
     g_free(model->weights);
     g_free(model->constants);
@@ -114,6 +113,19 @@ void adit_discriminant_free(void *data)
     g_clear_pointer(&model->pooled, adit_metric_free);
     g_free(model->distances);
     g_free(model);
+}
+
+double *adit_discriminant_take_kept(const AditDiscriminant *model, const double *matrix)
+{
+    const AditScatter *scatter = model->scatter;
+    const size_t size = model->positions->len;
+    const size_t cells = scatter->classes * size;
+    double *kept = g_new0(double, cells + 1);
+
+    for (size_t cell = 0; cell < cells; cell++)
+        kept[cell] = matrix[cell / size * scatter->variables +
+                            adit_discriminant_get_position(model, cell % size)];
+    return kept;
 }
 
 static void *fit_linear(const AditRun *run, GError **error)

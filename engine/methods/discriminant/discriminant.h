@@ -9,7 +9,6 @@
 typedef struct {
     AditClassifier classifier;
     gboolean is_quadratic;
-    double *priors;
     double *means;
     double *weights;    /* linear: S⁻¹m */
     double *constants;  /* linear: −m'S⁻¹m/2 */
@@ -21,7 +20,6 @@ typedef struct {
     AditMetric *pooled;
     double *distances; /* squared, between the classes */
     double shrinkage;
-    gboolean has_proportional_priors;
 } AditDiscriminant;
 
 void adit_discriminant_free(void *model);
@@ -32,6 +30,9 @@ static inline size_t adit_discriminant_get_position(const AditDiscriminant *mode
     return g_array_index(model->positions, size_t, variable);
 }
 
+/* The kept variables' part of one of the scatter's matrices with a line for each class. */
+double *adit_discriminant_take_kept(const AditDiscriminant *model, const double *matrix);
+
 /* fit.c */
 AditDiscriminant *adit_discriminant_fit(const AditRun *run, gboolean is_quadratic, GError **error);
 
@@ -39,8 +40,15 @@ AditDiscriminant *adit_discriminant_fit(const AditRun *run, gboolean is_quadrati
  * others. */
 GArray *adit_discriminant_screen(const AditScatter *scatter, const AditCoding *coding,
                                  const AditRun *run, GError **error);
-void adit_discriminant_warn_of_dependent(const AditCoding *coding, const GArray *positions,
-                                         AditReport *report);
+
+/* A dependent variable separates the classes if it leaves this share of its spread between them. */
+#define ADIT_SEPARATING 1e-4
+
+/* Of variables that the pooled metric has dropped. */
+void adit_discriminant_warn_of_dependent(const AditDiscriminant *model, const AditCoding *coding,
+                                         const GArray *positions, AditReport *report);
+void adit_discriminant_warn_of_separating(const AditCoding *coding, const GArray *positions,
+                                          AditReport *report);
 
 /* stepwise.c: narrows `positions` as the job's "selection" says, and reports the steps. */
 gboolean adit_discriminant_select(const AditScatter *scatter, const AditCoding *coding,
@@ -97,4 +105,7 @@ gboolean adit_discriminant_plot(const AditDiscriminant *model, const AditAxes *a
                                 const AditRun *run, GError **error);
 
 /* report.c */
+
+/* Starts the row of a table's constants, whose name gives way to a variable's. */
+void adit_discriminant_draft_constant(const AditDiscriminant *model, AditDraft *draft);
 gboolean adit_discriminant_report(void *model, const AditRun *run, GError **error);

@@ -47,15 +47,19 @@ static gboolean check_classes(const AditDiscriminant *model, const AditRun *run,
     return TRUE;
 }
 
-static gboolean check_rows(const AditDiscriminant *model, GError **error)
+static gboolean check_rows(const AditDiscriminant *model, const AditJob *job, GError **error)
 {
     const AditScatter *scatter = model->scatter;
 
     return model->positions->len <= adit_scatter_get_df(scatter, ADIT_POOLED) ||
            adit_fail(error, ADIT_ERROR_DATA,
-                     _("%s rows in %s classes can support at most %s variables, and there are %s. "
-                       "Use shrinkage, such as 0.5, or forward or stepwise selection, or fewer "
-                       "inputs."),
+                     adit_job_is(job, "selection", "backward")
+                         ? _("%s rows in %s classes can support at most %s variables, and backward "
+                             "selection starts from all %s, without shrinkage. Use forward or "
+                             "stepwise selection, or fewer inputs.")
+                         : _("%s rows in %s classes can support at most %s variables, and there "
+                             "are %s. Use shrinkage, such as 0.5, or forward or stepwise "
+                             "selection, or fewer inputs."),
                      adit_format_count(scatter->rows, ADIT_TEXT),
                      adit_format_count(scatter->classes, ADIT_TEXT),
                      adit_format_count(scatter->rows - scatter->classes, ADIT_TEXT),
@@ -68,14 +72,16 @@ static gboolean pool(AditDiscriminant *model, const AditCoding *coding, double s
 {
     g_autoptr(GArray) dependent = g_array_new(FALSE, FALSE, sizeof(size_t));
 
-    if (shrinkage == 0 && !check_rows(model, error))
+    if (shrinkage == 0 && !check_rows(model, run->job, error))
         return FALSE;
     adit_monitor_begin(adit_team_get_monitor(run->loop->team), N_("Factorising"), 1);
     g_clear_pointer(&model->pooled, adit_metric_free);
     model->pooled = adit_metric_new(model->scatter, ADIT_POOLED, shrinkage, model->positions,
                                     dependent, run->loop->team);
-    adit_discriminant_warn_of_dependent(coding, dependent, run->report);
-    return adit_team_check(run->loop->team, error);
+    if (!adit_team_check(run->loop->team, error))
+        return FALSE;
+    adit_discriminant_warn_of_dependent(model, coding, dependent, run->report);
+    return TRUE;
 }
 
 static gboolean choose_variables(AditDiscriminant *model, const AditCoding *coding,
@@ -96,14 +102,11 @@ static void find_functions(AditDiscriminant *model)
     const size_t size = model->positions->len;
     const size_t classes = scatter->classes;
 
-    model->means = g_new(double, classes *size + 1);
-    for (size_t j = 0; j < size; j++) {
-        const size_t position = adit_discriminant_get_position(model, j);
-        model->classifier.coding->variables[j].mean = scatter->centre[position];
-        for (size_t group = 0; group < classes; group++)
-            model->means[group * size + j] = scatter->means[group * scatter->variables + position];
-    }
-    model->weights = g_memdup2(model->means, (classes * size + 1) * sizeof(double));
+    for (size_t j = 0; j < size; j++)
+        model->classifier.coding->variables[j].mean =
+            scatter->centre[adit_discriminant_get_position(model, j)];
+    model->means = adit_discriminant_take_kept(model, scatter->means);
+    model->weights = adit_discriminant_take_kept(model, scatter->means);
     adit_metric_solve(model->pooled, model->weights, classes);
 
     model->constants = g_new(double, classes);
@@ -185,7 +188,6 @@ AditDiscriminant *adit_discriminant_fit(const AditRun *run, gboolean is_quadrati
 
     model->is_quadratic = is_quadratic;
     model->shrinkage = adit_job_get_number(run->job, "shrinkage");
-    model->has_proportional_priors = adit_job_is(run->job, "priors", "proportional");
     model->scatter = coding ? adit_scatter_measure(run, coding, is_quadratic, error) : NULL;
     if (!model->scatter)
         return NULL;
@@ -193,8 +195,9 @@ AditDiscriminant *adit_discriminant_fit(const AditRun *run, gboolean is_quadrati
     classifier->classes = g_ptr_array_ref(model->scatter->names);
     if (!adit_classifier_settle(classifier, run, error) || !check_classes(model, run, error))
         return NULL;
-    model->priors = adit_priors_find(run, classifier->classes, model->scatter->counts, error);
-    if (!model->priors || !choose_variables(model, coding, run, error) ||
+    model->classifier.priors =
+        adit_priors_find(run, classifier->classes, model->scatter->counts, error);
+    if (!model->classifier.priors || !choose_variables(model, coding, run, error) ||
         (is_quadratic && !find_metrics(model, coding, run->loop->team, error)))
         return NULL;
 

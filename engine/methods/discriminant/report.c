@@ -1,5 +1,6 @@
 /* A discriminant model as a report: its functions, and the tables of its variables and classes. */
 #include "engine/base/error.h"
+#include "engine/data/levels.h"
 #include "engine/methods/discriminant/discriminant.h"
 
 #include <cblas.h>
@@ -33,6 +34,18 @@ static void put_lambdas(AditDraft *draft, gboolean for_scripts, const AditAxes *
     adit_draft_number(draft, for_scripts ? "partial_lambda" : NULL, _("Partial Λ"), partial);
 }
 
+void adit_discriminant_draft_constant(const AditDiscriminant *model, AditDraft *draft)
+{
+    g_auto(AditLevels) names = {0};
+
+    adit_levels_init(&names);
+    for (size_t j = 0; j < model->classifier.coding->count; j++)
+        adit_levels_add(&names, model->classifier.coding->variables[j].name);
+
+    const char *word = adit_levels_add_unique(&names, N_("constant"));
+    adit_draft_word(draft, "variable", _("Variable"), word, _(word));
+}
+
 /* People see each variable's test beside its coefficients. `partials` is NULL without tests. */
 static void add_functions(const AditDiscriminant *model, const AditAxes *axes,
                           const double *partials, AditReport *report)
@@ -50,13 +63,15 @@ static void add_functions(const AditDiscriminant *model, const AditAxes *axes,
     for (size_t j = 0; j <= coding->count; j++) {
         const gboolean is_constant = j == coding->count;
 
-        adit_draft_word(draft, "variable", _("Variable"),
-                        is_constant ? "constant" : coding->variables[j].name,
-                        is_constant ? _("constant") : coding->variables[j].name);
+        if (is_constant)
+            adit_discriminant_draft_constant(model, draft);
+        else
+            adit_draft_text(draft, "variable", _("Variable"), coding->variables[j].name);
         for (guint group = 0; group < classes->len; group++) {
             const double *weights = model->weights + group * coding->count;
-            double value = is_constant ? model->constants[group] + log(model->priors[group])
-                                       : weights[j] + shift[j];
+            double value = is_constant
+                               ? model->constants[group] + log(model->classifier.priors[group])
+                               : weights[j] + shift[j];
             for (size_t i = 0; is_constant && i < coding->count; i++)
                 value -= (weights[i] + shift[i] / 2) * coding->variables[i].mean;
             adit_draft_number(draft, classes->pdata[group], NULL, value);
@@ -120,7 +135,7 @@ static void add_classes(const AditDiscriminant *model, AditReport *report)
         adit_draft_number(classes, "rows", _("Rows"), scatter->counts[group]);
         adit_draft_number(classes, "proportion", _("Proportion"),
                           scatter->counts[group] / (double)scatter->rows);
-        adit_draft_number(classes, "prior", _("Prior"), model->priors[group]);
+        adit_draft_number(classes, "prior", _("Prior"), model->classifier.priors[group]);
         adit_draft_number(classes, "log_determinant", _("ln det covariance"),
                           metric->log_determinant);
         adit_draft_end_row(classes);
@@ -188,7 +203,7 @@ static void add_distances(const AditDiscriminant *model, AditReport *report)
         if (model->is_quadratic)
             measure_quadratic(model, one, generalised);
         for (size_t from = 0; from < classes; from++)
-            generalised[from * classes + one] -= 2 * log(model->priors[one]);
+            generalised[from * classes + one] -= 2 * log(model->classifier.priors[one]);
         for (size_t other = one + 1; model->shrinkage == 0 && other < classes; other++) {
             const double square = model->distances[one * classes + other];
             const double hotelling =

@@ -31,7 +31,7 @@ void adit_discriminant_save(const AditDiscriminant *model, AditReport *report)
     for (guint group = 0; group < classes->len; group++) {
         const AditMetric *metric = model->is_quadratic ? model->metrics->pdata[group] : NULL;
         adit_draft_text(draft, "class", NULL, classes->pdata[group]);
-        adit_draft_number(draft, "prior", NULL, model->priors[group]);
+        adit_draft_number(draft, "prior", NULL, model->classifier.priors[group]);
         if (metric) {
             adit_draft_number(draft, "log_determinant", NULL, metric->log_determinant);
             adit_draft_number(draft, "rank", NULL, (double)metric->rank);
@@ -101,9 +101,9 @@ AditDiscriminant *adit_discriminant_load(const AditSavedModel *saved, gboolean i
 
     const size_t classes = model->classifier.classes->len;
     model->is_quadratic = is_quadratic;
-    model->priors = dup_numbers(saved, "prior", classes, error);
+    model->classifier.priors = dup_numbers(saved, "prior", classes, error);
     for (size_t group = 0; group < classes; group++) {
-        if (!model->priors || model->priors[group] <= 0) {
+        if (!model->classifier.priors || model->classifier.priors[group] <= 0) {
             adit_saved_model_reject("classes", error);
             return NULL;
         }

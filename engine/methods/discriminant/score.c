@@ -16,7 +16,7 @@ static void score_linear(const AditClassifier *classifier, const AditChunk *chun
     const int size = (int)classifier->coding->count;
 
     for (size_t group = 0; group < classifier->classes->len; group++) {
-        const double constant = model->constants[group] + log(model->priors[group]);
+        const double constant = model->constants[group] + log(model->classifier.priors[group]);
         for (size_t i = 0; i < chunk->count; i++)
             scores[group * ADIT_CHUNK_ROWS + i] = constant;
     }
@@ -43,7 +43,7 @@ static void measure(const AditDiscriminant *model, const AditMetric *metric, con
 
 static double get_peak(const AditDiscriminant *model, size_t group)
 {
-    return log(model->priors[group]) -
+    return log(model->classifier.priors[group]) -
            ((const AditMetric *)model->metrics->pdata[group])->log_determinant / 2;
 }
 
@@ -66,7 +66,6 @@ typedef struct {
     double stretch;   /* a */
     double remainder; /* the share of the cross-products' determinant that is left; or NaN */
     double square;    /* the row's squared distance from its class */
-    double log_prior; /* of that class, beside the others' as they are */
 } Removal;
 
 static Removal remove_row(const AditDiscriminant *model, size_t group, double df, double square)
@@ -78,7 +77,6 @@ static Removal remove_row(const AditDiscriminant *model, size_t group, double df
                        count > 1 && df > 1 && remainder > LEAST_REMAINDER ? remainder : NAN};
 
     removal.square = (df - 1) / df * stretch * stretch * square / removal.remainder;
-    removal.log_prior = log(model->priors[group] / (model->has_proportional_priors ? stretch : 1));
     return removal;
 }
 
@@ -92,7 +90,7 @@ static void leave_out_linear(const AditClassifier *classifier, const AditChunk *
     double squares[ADIT_CHUNK_ROWS];
 
     for (size_t group = 0; group < count; group++)
-        log_priors[group] = log(model->priors[group]);
+        log_priors[group] = log(model->classifier.priors[group]);
     score_linear(classifier, chunk, scores);
     measure(model, model->pooled, chunk, 0, classes, squares);
     for (size_t i = 0; i < chunk->count; i++) {
@@ -107,7 +105,7 @@ static void leave_out_linear(const AditClassifier *classifier, const AditChunk *
             const double product =
                 (squares[i] + square - model->distances[own * count + group]) / 2;
             const double added = removal.stretch * product * product / (df * removal.remainder);
-            *score = group == own ? removal.log_prior - removal.square / 2
+            *score = group == own ? log_priors[own] - removal.square / 2
                                   : log_priors[group] - (df - 1) / df * (square + added) / 2;
         }
     }
@@ -128,7 +126,7 @@ static void leave_out_quadratic(const AditClassifier *classifier, const AditChun
         const double log_determinant = metric->log_determinant + log(removal.remainder) +
                                        (double)metric->size * log(df / (df - 1));
 
-        *score = removal.log_prior - (log_determinant + removal.square) / 2;
+        *score = log(classifier->priors[own]) - (log_determinant + removal.square) / 2;
     }
 }
 

@@ -4,12 +4,16 @@
 #include "engine/methods/common/space.h"
 #include "engine/methods/discriminant/discriminant.h"
 
+#include <cblas.h>
 #include <float.h>
 #include <math.h>
 
 /* Of a sum of squares; beyond them it could not be inverted and multiplied. */
 #define LARGEST_SUM 1e280
 #define SMALLEST_SUM 1e-260
+
+/* Relative to a value: the error that adding up a total of shares may leave in it. */
+#define ROUNDING (64 * DBL_EPSILON)
 
 static gboolean fail_as_too_large(const AditVariable *variable, const AditCoding *coding,
                                   const AditRun *run, GError **error)
@@ -103,7 +107,7 @@ GArray *adit_discriminant_screen(const AditScatter *scatter, const AditCoding *c
         const double within = adit_scatter_get_within(scatter, ADIT_POOLED, j, j);
         const double separation = measure_separation(scatter, j);
         /* A spread no larger than the rounding of the values is none. */
-        const double rounding = DBL_EPSILON * (fabs(scatter->centre[j]) + separation);
+        const double rounding = ROUNDING * (fabs(scatter->centre[j]) + separation);
         const gboolean has_spread = sqrt(adit_scatter_get_variance(scatter, j)) > rounding;
 
         if (!(within + adit_scatter_get_between(scatter, j, j) < LARGEST_SUM)) {
@@ -123,8 +127,8 @@ GArray *adit_discriminant_screen(const AditScatter *scatter, const AditCoding *c
     return warn(coding, usable, constant, exact, run, error) ? g_steal_pointer(&usable) : NULL;
 }
 
-void adit_discriminant_warn_of_dependent(const AditCoding *coding, const GArray *positions,
-                                         AditReport *report)
+void adit_discriminant_warn_of_separating(const AditCoding *coding, const GArray *positions,
+                                          AditReport *report)
 {
     g_autofree char *names = list_names(coding, positions);
 
@@ -132,10 +136,66 @@ void adit_discriminant_warn_of_dependent(const AditCoding *coding, const GArray 
         adit_report_warn(
             report,
             g_dngettext(GETTEXT_PACKAGE,
-                        "Variable %s is linearly dependent on earlier ones within the "
-                        "classes, and is dropped.",
-                        "Variables %s are linearly dependent on earlier ones within the "
-                        "classes, and are dropped.",
+                        "Variable %s is dropped, because with others it forms a combination that "
+                        "has no spread within the classes. That combination tells some of them "
+                        "apart exactly: check whether it restates the class.",
+                        "Variables %s are dropped, because with others they form combinations that "
+                        "have no spread within the classes. Those tell some of them apart exactly: "
+                        "check whether they restate the class.",
                         positions->len),
             names);
+}
+
+/* What the classes' means of a variable leave between them, after its regression on those kept.
+ * `solved` is S⁻¹ times each class's deviations. */
+static double measure_left_between(const AditDiscriminant *model, const double *solved, size_t j)
+{
+    const AditScatter *scatter = model->scatter;
+    const size_t size = model->positions->len;
+    g_autofree double *covariances = g_new0(double, size);
+    double sum = 0;
+
+    for (size_t i = 0; i < size; i++)
+        covariances[i] = adit_scatter_get_within(scatter, ADIT_POOLED, j,
+                                                 adit_discriminant_get_position(model, i)) /
+                         adit_scatter_get_df(scatter, ADIT_POOLED);
+    for (size_t group = 0; group < scatter->classes; group++)
+        sum += scatter->counts[group] *
+               pow(scatter->deviations[group * scatter->variables + j] -
+                       cblas_ddot((int)size, covariances, 1, solved + group * size, 1),
+                   2);
+    return sum;
+}
+
+void adit_discriminant_warn_of_dependent(const AditDiscriminant *model, const AditCoding *coding,
+                                         const GArray *positions, AditReport *report)
+{
+    const AditScatter *scatter = model->scatter;
+
+    if (positions->len == 0 || !report)
+        return;
+
+    g_autoptr(GArray) redundant = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autoptr(GArray) separating = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autofree double *solved = adit_discriminant_take_kept(model, scatter->deviations);
+
+    adit_metric_solve(model->pooled, solved, scatter->classes);
+    for (guint i = 0; i < positions->len; i++) {
+        const size_t j = g_array_index(positions, size_t, i);
+        const gboolean separates =
+            measure_left_between(model, solved, j) >
+            ADIT_SEPARATING * adit_scatter_get_within(scatter, ADIT_POOLED, j, j);
+        g_array_append_val(separates ? separating : redundant, j);
+    }
+
+    g_autofree char *names = list_names(coding, redundant);
+    if (redundant->len > 0)
+        adit_report_warn(
+            report,
+            g_dngettext(GETTEXT_PACKAGE,
+                        "Variable %s is linearly dependent on earlier ones, and is dropped.",
+                        "Variables %s are linearly dependent on earlier ones, and are dropped.",
+                        redundant->len),
+            names);
+    adit_discriminant_warn_of_separating(coding, separating, report);
 }

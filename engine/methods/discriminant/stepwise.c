@@ -223,6 +223,19 @@ static void search(Sweep *sweep, const double *spreads, const AditJob *job, Adit
     }
 }
 
+/* Of the variables that could not enter because they would make Wilks' lambda 0. */
+static void warn_of_separating(const Sweep *sweep, const double *spreads, AditReport *report)
+{
+    g_autoptr(GArray) separating = g_array_new(FALSE, FALSE, sizeof(size_t));
+
+    for (size_t j = 0; j < sweep->count; j++) {
+        if (!is_in(sweep, j) && sweep->left[WITHIN][j] <= ADIT_TOLERANCE * spreads[j] &&
+            sweep->left[TOTAL][j] > ADIT_SEPARATING * spreads[j])
+            g_array_append_vals(separating, &sweep->positions[j], 1);
+    }
+    adit_discriminant_warn_of_separating(sweep->coding, separating, report);
+}
+
 gboolean adit_discriminant_select(const AditScatter *scatter, const AditCoding *coding,
                                   GArray *positions, const AditRun *run, GError **error)
 {
@@ -241,6 +254,12 @@ gboolean adit_discriminant_select(const AditScatter *scatter, const AditCoding *
     g_autofree double *spreads = g_memdup2(sweep.left[WITHIN], (sweep.count + 1) * sizeof(double));
     adit_monitor_begin(adit_team_get_monitor(run->loop->team), N_("Selecting variables"), 1);
     search(&sweep, spreads, run->job, run->loop->team);
+
+    const gboolean is_crowded =
+        2 * (double)sweep.entered > adit_scatter_get_df(scatter, ADIT_POOLED) &&
+        2 * sweep.count > scatter->rows;
+    if (!is_crowded)
+        warn_of_separating(&sweep, spreads, run->report);
     for (size_t j = 0; j < sweep.count; j++) {
         if (is_in(&sweep, j))
             variables[kept++] = variables[j];
@@ -256,7 +275,7 @@ gboolean adit_discriminant_select(const AditScatter *scatter, const AditCoding *
         adit_draft_add(sweep.draft, run->report, "steps", N_("Steps of the selection"),
                        ADIT_TABLE_MAIN);
 
-    if (2 * kept > adit_scatter_get_df(scatter, ADIT_POOLED) && 2 * sweep.count > scatter->rows)
+    if (is_crowded)
         adit_report_warn(
             run->report,
             _("%u variables are selected for only %s rows, so many may fit by chance. Lower the p "
