@@ -291,7 +291,7 @@ static const Case cases[] = {
     {"two-evaluations", "", "qda iris.tsv --target Species --folds 3 --holdout 0.2", 2,
      "--folds does not go with"},
     {"bad-priors", "", "lda iris.tsv --target Species --priors setosa=-1", 2,
-     "--priors: “setosa=-1”"},
+     "--priors: setosa: “-1”"},
     {"unknown-kind", "", "generate waves", 2, "waveform, blobs, unbalanced"},
     {"no-model", "", "predict iris.tsv", 2, "MODEL FILE"},
     {"unknown-preset", "", "som iris.tsv --preset x", 2, "no preset"},

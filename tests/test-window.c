@@ -215,7 +215,7 @@ static void test_from_a_generated_table_to_predictions(void)
     driver_fill("^c3", "0.25");
     driver_key(NULL, "Escape");
     driver_press("^Run\\b");
-    driver_expect_label("^1  LDA · Load balanced$");
+    driver_expect_label("^1  Linear analysis$");
     driver_expect_label("^Fit in .*, with .*B$");
 
     driver_point("Adit$", ATSPI_ROLE_TABLE, "^Discriminant functions$", TRUE);
@@ -238,7 +238,7 @@ static void test_from_a_generated_table_to_predictions(void)
     dismiss_message("^new.tsv lacks the columns .v3.");
     driver_press("^Apply to…");
     driver_choose_file("^Apply the Model To$", same);
-    driver_expect_label("^2  Applied: LDA");
+    driver_expect_label("^2  Applied: Linear");
     driver_press("^Export Table…");
     driver_choose_file("^Save Table$", rows);
     driver_expect_label("^Saved .rows.tsv");

@@ -2,7 +2,6 @@
 #include "ui/class-editor.h"
 
 #include "engine/base/error.h"
-#include "engine/data/levels.h"
 #include "engine/data/order.h"
 #include "ui/widgets.h"
 
@@ -12,6 +11,7 @@ struct _AditClassEditor {
     AdwBin parent;
     const AditParameter *parameter;
     AditColumn *target;
+    GPtrArray *classes;       /* those in the form, or NULL */
     const AditChoice *choice; /* NULL while the numbers count */
     char *typed;
     GtkWidget *face;
@@ -95,11 +95,11 @@ static GtkWidget *make_name(const char *name, float across)
 
 static GtkWidget *make_numbers(AditClassEditor *self, const GPtrArray *classes)
 {
-    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 8, NULL);
-    g_autofree int32_t *order = adit_names_order(classes);
+    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 8,
+                                 "column-homogeneous", is_matrix(self), NULL);
 
     for (int row = 0; row < (int)classes->len; row++) {
-        const char *name = classes->pdata[order[row]];
+        const char *name = classes->pdata[row];
 
         gtk_grid_attach(grid, make_name(name, 0), 0, row + 1, 1, 1);
         if (!is_matrix(self)) {
@@ -109,7 +109,7 @@ static GtkWidget *make_numbers(AditClassEditor *self, const GPtrArray *classes)
         }
         gtk_grid_attach(grid, make_name(name, 1), row + 1, 0, 1, 1);
         for (int column = 0; column < (int)classes->len; column++) {
-            char *pair = g_strconcat(name, ":", classes->pdata[order[column]], NULL);
+            char *pair = g_strconcat(name, ":", classes->pdata[column], NULL);
             gtk_grid_attach(grid, add_entry(self, pair, row == column ? "0" : "1"), column + 1,
                             row + 1, 1, 1);
         }
@@ -132,17 +132,35 @@ static GtkCheckButton *add_choice(AditClassEditor *self, GtkBox *form, const Adi
     return GTK_CHECK_BUTTON(button);
 }
 
-static const char *explain(AditClassEditor *self, gboolean has_numbers)
+static const char *explain(AditClassEditor *self)
 {
     if (!self->target)
         return _("Choose the class first, to type in numbers.");
-    if (!has_numbers)
+    if (!self->classes)
         return is_matrix(self) ? _("There are too many classes to type in. Use a file.")
                                : _("There are too many classes to type in.");
     return is_matrix(self) ? _("Actual classes go down, and predicted classes across.") : NULL;
 }
 
-/* The form is made when it is first opened, since listing the classes may read every row. */
+/* NULL without a class, or with too many. */
+static GPtrArray *list_classes(AditClassEditor *self)
+{
+    g_autoptr(AditColumn) classes =
+        self->target ? adit_column_to_ordered(self->target, is_matrix(self) ? MOST_PAIRED_CLASSES
+                                                                            : MOST_LISTED_CLASSES)
+                     : NULL;
+
+    return classes ? g_ptr_array_ref(adit_column_get_levels(classes)) : NULL;
+}
+
+static void reset_costs(AditClassEditor *self)
+{
+    for (guint i = 0; i < self->entries->len; i++)
+        gtk_editable_set_text(self->entries->pdata[i],
+                              g_object_get_data(self->entries->pdata[i], "usual"));
+}
+
+/* The form is made when it is first opened, since listing the classes reads every row. */
 static void fill_popover(GtkMenuButton *button, void *data)
 {
     AditClassEditor *self = data;
@@ -151,21 +169,33 @@ static void fill_popover(GtkMenuButton *button, void *data)
         return;
 
     GtkBox *form = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
-    g_autoptr(AditColumn) classes =
-        self->target
-            ? adit_column_to_categorical(self->target, is_matrix(self) ? MOST_PAIRED_CLASSES
-                                                                       : MOST_LISTED_CLASSES)
-            : NULL;
-
+    self->classes = list_classes(self);
     for (const AditChoice *choice = self->parameter->choices; choice && choice->key; choice++)
         add_choice(self, form, choice);
-    if (classes && self->parameter->choices)
+    if (self->classes && self->parameter->choices)
         self->by_hand = add_choice(self, form, NULL);
-    if (explain(self, classes != NULL))
-        gtk_box_append(form, adit_label_new(explain(self, classes != NULL), "detail"));
-    if (classes)
-        gtk_box_append(form, make_numbers(self, adit_column_get_levels(classes)));
+    if (explain(self))
+        gtk_box_append(form, adit_label_new(explain(self), "detail"));
+    if (self->classes)
+        gtk_box_append(form, make_numbers(self, self->classes));
+    if (self->classes && is_matrix(self)) {
+        GtkWidget *reset = gtk_button_new_with_label(_("Make All Equal"));
+        gtk_widget_set_halign(reset, GTK_ALIGN_END);
+        gtk_widget_set_tooltip_text(reset, _("Let every error cost 1 again"));
+        g_signal_connect_swapped(reset, "clicked", G_CALLBACK(reset_costs), self);
+        gtk_box_append(form, reset);
+    }
     gtk_popover_set_child(self->popover, GTK_WIDGET(form));
+}
+
+static gboolean has_same_classes(AditClassEditor *self)
+{
+    g_autoptr(GPtrArray) classes = self->classes ? list_classes(self) : NULL;
+    gboolean are_same = classes && classes->len == self->classes->len;
+
+    for (guint i = 0; are_same && i < classes->len; i++)
+        are_same = g_str_equal(classes->pdata[i], self->classes->pdata[i]);
+    return are_same;
 }
 
 void adit_class_editor_set_target(AditClassEditor *self, const AditColumn *target)
@@ -174,6 +204,11 @@ void adit_class_editor_set_target(AditClassEditor *self, const AditColumn *targe
         return;
     g_clear_pointer(&self->target, adit_column_unref);
     self->target = target ? adit_column_ref(target) : NULL;
+    if (has_same_classes(self))
+        return;
+
+    gtk_popover_popdown(self->popover);
+    g_clear_pointer(&self->classes, g_ptr_array_unref);
     self->choice = self->choice ? self->choice : self->parameter->choices;
     self->by_hand = NULL;
     g_ptr_array_set_size(self->entries, 0);
@@ -204,6 +239,7 @@ static void finalize(GObject *object)
     AditClassEditor *self = ADIT_CLASS_EDITOR(object);
 
     g_clear_pointer(&self->target, adit_column_unref);
+    g_clear_pointer(&self->classes, g_ptr_array_unref);
     g_ptr_array_unref(self->entries);
     g_free(self->typed);
     G_OBJECT_CLASS(adit_class_editor_parent_class)->finalize(object);

@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE(AditClassEditor, adit_class_editor, ADIT, CLASS_EDITOR, Adw
 
 AditClassEditor *adit_class_editor_new(const AditParameter *parameter);
 
-/* `target` may be NULL. Another target forgets the numbers typed for the last. */
+/* `target` may be NULL. The numbers typed so far stay only if it has the same classes. */
 void adit_class_editor_set_target(AditClassEditor *self, const AditColumn *target);
 
 /* The value as it would be typed on the command line, or NULL. */

@@ -58,7 +58,9 @@ static void announce(void *owner, void *data, void *content, const GError *error
     const AditExportOrder *order = data;
 
     count_exports(owner, -1);
-    if (error) {
+    if (error && !order->path) {
+        adit_alert(get_parent(owner), _("Nothing Was Copied"), error->message);
+    } else if (error) {
         show_failure(owner, error);
     } else if (content) {
         gdk_clipboard_set_content(gtk_widget_get_clipboard(owner), content);

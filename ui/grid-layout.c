@@ -9,6 +9,7 @@ enum {
     MOST_SAMPLED_ROWS = 200,
     NARROWEST = 7, /* in digits: any number fits with one significant digit */
     WIDEST = 40,
+    WIDEST_PINNED = 280, /* in pixels */
     MOST_MEASURED_COLUMNS = 200,
     LONGEST_SHOWN = 200, /* characters of a cell that are laid out at all */
 };
@@ -27,7 +28,13 @@ static const char *find_longest(const AditColumn *column, int digits, size_t sam
         longest = length > most ? row : longest;
         most = MAX(most, length);
     }
-    return adit_column_format(column, longest, digits, buffer);
+
+    /* A rare category may be in no sampled row. */
+    const GPtrArray *levels = adit_column_get_levels(column);
+    const char *text = adit_column_format(column, longest, digits, buffer);
+    for (guint key = 0; levels && key < MIN(levels->len, MOST_SAMPLED_ROWS); key++)
+        text = strlen(levels->pdata[key]) > strlen(text) ? levels->pdata[key] : text;
+    return text;
 }
 
 /* In digits. Laying out the text of thousands of columns would take too long. */
@@ -82,6 +89,9 @@ AditGridLayout *adit_grid_layout_new(const AditTable *table, AditGridStyle style
     for (size_t i = 0; i < columns; i++)
         layout->edges[i + 1] =
             layout->edges[i] + choose_width(layout, adit_table_get_column(table, i), digit_width);
+    if (style.is_report && columns > 1 && adit_column_get_levels(adit_table_get_column(table, 0)) &&
+        layout->edges[1] <= WIDEST_PINNED)
+        layout->pinned = layout->edges[1];
     return layout;
 }
 
@@ -156,7 +166,7 @@ static void draw_cell(const AditGridLayout *layout, const AditColumn *column, si
 {
     const gboolean is_numeric = adit_column_get_type(column) == ADIT_COLUMN_NUMERIC;
 
-    if (layout->style.leaves_gaps_blank && adit_column_is_missing(column, row))
+    if (layout->style.is_report && adit_column_is_missing(column, row))
         return;
     set_text(layout, adit_column_format(column, row, layout->style.digits, ADIT_TEXT), cell);
     for (int digits = layout->style.digits - 1;
@@ -211,12 +221,35 @@ static void clip(GtkSnapshot *snapshot, const AditGridView *view, double left, d
     gtk_snapshot_push_clip(snapshot, &rect);
 }
 
+/* Draws the columns that lie between `left` and the right of the view. */
+static void draw_columns(const AditGridLayout *layout, const AditGridView *view, double left,
+                         size_t top_row, size_t end_row, GtkSnapshot *snapshot)
+{
+    const size_t first = adit_grid_layout_find_column(layout, view->left + left - layout->gutter);
+    const size_t last =
+        adit_grid_layout_find_column(layout, view->left + view->width - layout->gutter);
+
+    clip(snapshot, view, left, 0);
+    draw_header(layout, view, first, last, snapshot);
+    gtk_snapshot_pop(snapshot);
+
+    clip(snapshot, view, left, layout->row_height);
+    for (size_t row = top_row; row < end_row; row++) {
+        for (size_t i = first; i <= last; i++) {
+            graphene_rect_t cell = get_cell(layout, view, i, get_row_top(layout, view, row));
+            if (row == view->row && i == view->column)
+                fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.3f : 0.12f));
+            draw_cell(layout, adit_table_get_column(layout->table, i),
+                      adit_grid_layout_get_row(layout, row), cell, view->ink, snapshot);
+        }
+    }
+    gtk_snapshot_pop(snapshot);
+}
+
 void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *view,
                            GtkSnapshot *snapshot)
 {
     const double height = layout->row_height;
-    const size_t first = adit_grid_layout_find_column(layout, view->left);
-    const size_t last = adit_grid_layout_find_column(layout, view->left + view->width);
     const size_t top_row = (size_t)(view->top / height);
     const size_t end_row =
         MIN((size_t)((view->top + view->height) / height) + 1, adit_table_get_rows(layout->table));
@@ -236,19 +269,11 @@ void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *vie
     }
     gtk_snapshot_pop(snapshot);
 
-    clip(snapshot, view, layout->gutter, 0);
-    draw_header(layout, view, first, last, snapshot);
-    gtk_snapshot_pop(snapshot);
-
-    clip(snapshot, view, layout->gutter, height);
-    for (size_t row = top_row; row < end_row; row++) {
-        for (size_t i = first; i <= last; i++) {
-            graphene_rect_t cell = get_cell(layout, view, i, get_row_top(layout, view, row));
-            if (row == view->row && i == view->column)
-                fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.3f : 0.12f));
-            draw_cell(layout, adit_table_get_column(layout->table, i),
-                      adit_grid_layout_get_row(layout, row), cell, view->ink, snapshot);
-        }
+    draw_columns(layout, view, layout->gutter + layout->pinned, top_row, end_row, snapshot);
+    if (layout->pinned > 0) {
+        AditGridView labels = *view;
+        labels.left = 0;
+        labels.width = layout->gutter + layout->pinned;
+        draw_columns(layout, &labels, layout->gutter, top_row, end_row, snapshot);
     }
-    gtk_snapshot_pop(snapshot);
 }

@@ -12,6 +12,7 @@ typedef struct {
     PangoLayout *text;
     double row_height;
     double gutter; /* the width of the row numbers */
+    double pinned; /* the width of a first column that does not scroll, or 0 */
     double *edges; /* the left of each column, then the right of the last */
 } AditGridLayout;
 

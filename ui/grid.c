@@ -87,7 +87,8 @@ static void move_to(AditGrid *self, double row, double column)
 
     self->row = (size_t)CLAMP(row, 0, (double)adit_table_get_rows(layout->table) - 1);
     self->column = (size_t)CLAMP(column, 0, (double)adit_table_get_column_count(layout->table) - 1);
-    gtk_adjustment_clamp_page(self->adjustments[ACROSS], layout->edges[self->column],
+    gtk_adjustment_clamp_page(self->adjustments[ACROSS],
+                              layout->edges[self->column] - layout->pinned,
                               layout->edges[self->column + 1]);
     gtk_adjustment_clamp_page(self->adjustments[DOWN], (double)self->row * layout->row_height,
                               (double)(self->row + 1) * layout->row_height);
@@ -163,8 +164,10 @@ static void on_pressed(AditGrid *self, int presses, double x, double y)
     if (!layout)
         return;
 
-    double across =
-        MAX(x - layout->gutter, 0) + gtk_adjustment_get_value(self->adjustments[ACROSS]);
+    const gboolean is_on_labels = layout->pinned > 0 && x < layout->gutter + layout->pinned;
+    double across = is_on_labels ? 0
+                                 : MAX(x - layout->gutter, 0) +
+                                       gtk_adjustment_get_value(self->adjustments[ACROSS]);
     double down =
         MAX(y - layout->row_height, 0) + gtk_adjustment_get_value(self->adjustments[DOWN]);
     gtk_widget_grab_focus(GTK_WIDGET(self));

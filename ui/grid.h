@@ -11,8 +11,8 @@
 G_DECLARE_FINAL_TYPE(AditGrid, adit_grid, ADIT, GRID, GtkWidget)
 
 typedef struct {
-    int digits; /* significant ones, at most */
-    gboolean leaves_gaps_blank;
+    int digits;         /* significant ones, at most */
+    gboolean is_report; /* gaps are blank, and a first column of text stays in view */
 } AditGridStyle;
 
 /* `table` may be NULL. */

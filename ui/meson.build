@@ -12,6 +12,7 @@ ui_sources = files(
   'grid.c',
   'notices.c',
   'results.c',
+  'run-card.c',
   'sidebar.c',
   'sources.c',
   'start-page.c',

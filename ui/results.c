@@ -5,6 +5,7 @@
 #include "engine/run/job.h"
 #include "ui/figure-view.h"
 #include "ui/notices.h"
+#include "ui/run-card.h"
 #include "ui/table-view.h"
 #include "ui/widgets.h"
 
@@ -135,6 +136,19 @@ static void add_tables(AditResults *self, gboolean leading)
         add_item(self, (Item){"rows", _("Rows"), .table = adit_report_dup_rows(report)});
 }
 
+/* Waits until the row has its place in the list. */
+static gboolean scroll_to_row(GtkWidget *row, GdkFrameClock *clock, void *data)
+{
+    GtkAllocation place;
+
+    gtk_widget_get_allocation(row, &place);
+    if (place.height <= 0)
+        return G_SOURCE_CONTINUE;
+    gtk_adjustment_clamp_page(gtk_list_box_get_adjustment(GTK_LIST_BOX(gtk_widget_get_parent(row))),
+                              place.y - place.height, place.y + 2 * place.height);
+    return G_SOURCE_REMOVE;
+}
+
 /* Stays on the table or figure with this id, if there is one, so that runs can be compared. */
 static void list_contents(AditResults *self, const char *id, gboolean is_table)
 {
@@ -155,6 +169,8 @@ static void list_contents(AditResults *self, const char *id, gboolean is_table)
             gtk_list_box_select_row(self->contents, row);
         }
     }
+    gtk_widget_add_tick_callback(GTK_WIDGET(gtk_list_box_get_selected_row(self->contents)),
+                                 scroll_to_row, NULL, NULL);
 }
 
 static void list_summary(AditResults *self)
@@ -211,13 +227,10 @@ static void on_run_selected(AditResults *self, GtkListBoxRow *row)
         show_report(self, g_object_get_data(G_OBJECT(row), "report"));
 }
 
-static GtkWidget *add_row(AditResults *self, GtkWidget *child)
+static void add_row(AditResults *self, GtkWidget *row)
 {
-    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", child, NULL);
-
     gtk_list_box_prepend(self->runs, row);
     gtk_adjustment_set_value(gtk_list_box_get_adjustment(self->runs), 0);
-    return row;
 }
 
 void adit_results_preview(AditResults *self, const AditFigure *figure)
@@ -225,7 +238,9 @@ void adit_results_preview(AditResults *self, const AditFigure *figure)
     const gboolean is_first = !self->live_row;
 
     if (is_first) {
-        self->live_row = add_row(self, adit_line_new(_("Running…"), "heading"));
+        self->live_row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child",
+                                      adit_line_new(_("Running…"), "heading"), NULL);
+        add_row(self, self->live_row);
         adit_widget_describe(self->live_row, _("Running…"), _("Watch the run under way"));
     }
     g_object_set_data_full(G_OBJECT(self->live_row), "figure", adit_figure_ref(figure),
@@ -253,52 +268,11 @@ void adit_results_end_preview(AditResults *self)
         show_report(self, NULL);
 }
 
-/* The settings that had an effect, one on each line. */
-static char *describe_job(const AditJob *job)
-{
-    GString *text = g_string_new(_(adit_job_get_method(job)->label));
-
-    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
-        const AditParameter *parameter = adit_job_get_parameter(job, i);
-        g_autofree char *value = adit_job_print(job, parameter->key);
-        if (!value || parameter->type == ADIT_PARAMETER_COLUMNS ||
-            adit_job_explain_unused(job, parameter->key))
-            continue;
-
-        const int choice = parameter->choices ? adit_parameter_find_choice(parameter, value) : -1;
-        g_string_append_c(text, '\n');
-        g_string_append_printf(text, _("%s: %s"), _(parameter->label),
-                               choice >= 0 ? _(parameter->choices[choice].label) : value);
-    }
-    return g_string_free(text, FALSE);
-}
-
-static char *describe_cost(const AditReport *report)
-{
-    g_autofree char *memory = g_format_size(report->working_bytes);
-
-    if (report->working_bytes == 0)
-        return g_strdup(
-            adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT));
-    return g_strdup_printf(_("Fit in %s, with %s"),
-                           adit_format_duration(report->fit_seconds, ADIT_TEXT), memory);
-}
-
 void adit_results_add(AditResults *self, const AditReport *report)
 {
-    GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 1);
-    GtkWidget *row = add_row(self, lines);
-    g_autofree char *title = g_strdup_printf("%u  %s", ++self->run_count, report->title);
-    g_autofree char *settings = describe_job(report->job);
-    g_autofree char *cost = describe_cost(report);
-    GtkWidget *heading = adit_label_new(title, "heading");
+    GtkWidget *row = adit_run_card_new(report, ++self->run_count);
 
-    g_object_set(heading, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 20,
-                 "max-width-chars", 20, NULL);
-    gtk_box_append(GTK_BOX(lines), heading);
-    gtk_box_append(GTK_BOX(lines), adit_line_new(report->data_name, "detail"));
-    gtk_box_append(GTK_BOX(lines), adit_line_new(cost, "detail"));
-    adit_widget_describe(row, title, settings);
+    add_row(self, row);
     g_object_set_data_full(G_OBJECT(row), "report", adit_report_ref(report),
                            (GDestroyNotify)adit_report_unref);
     gtk_list_box_select_row(self->runs, GTK_LIST_BOX_ROW(row));

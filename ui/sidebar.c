@@ -132,7 +132,7 @@ static void refresh(AditSidebar *self)
     }
     for (guint i = 0; i < self->forms->len; i++)
         gtk_widget_set_visible(g_array_index(self->forms, Form, i).page,
-                               &g_array_index(self->forms, Form, i) == form);
+                               g_array_index(self->forms, Form, i).page == form->page);
     if (form->presets)
         show_matching_preset(form, job);
 
@@ -189,6 +189,21 @@ static GtkWidget *add_field(AditSidebar *self, const AditParameter *parameter, G
     g_signal_connect_swapped(field, "changed", G_CALLBACK(refresh), self);
     g_ptr_array_add(fields, field);
     return GTK_WIDGET(field);
+}
+
+/* Methods with one list of parameters have one form, so that they are compared on equal terms. */
+static gboolean share_form(AditSidebar *self, const AditMethod *method)
+{
+    for (guint i = 0; method->parameters && i < self->forms->len; i++) {
+        Form form = g_array_index(self->forms, Form, i);
+        if (form.method->parameters != method->parameters)
+            continue;
+        form.method = method;
+        g_ptr_array_ref(form.fields);
+        g_array_append_val(self->forms, form);
+        return TRUE;
+    }
+    return FALSE;
 }
 
 static void add_form(AditSidebar *self, const AditMethod *method)
@@ -327,7 +342,8 @@ static void adit_sidebar_init(AditSidebar *self)
     gtk_box_append(self->method_box, GTK_WIDGET(self->methods));
     for (size_t i = 0; adit_methods_get(i); i++) {
         g_ptr_array_add(names, _(adit_methods_get(i)->label));
-        add_form(self, adit_methods_get(i));
+        if (!share_form(self, adit_methods_get(i)))
+            add_form(self, adit_methods_get(i));
     }
     adit_drop_down_set_choices(self->methods, (const char **)names->pdata, 0);
     g_signal_connect_swapped(self->methods, "notify::selected", G_CALLBACK(refresh), self);

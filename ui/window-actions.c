@@ -57,7 +57,7 @@ static gboolean can_apply(AditWindow *self)
 {
     const AditReport *report = adit_results_get_report(self->results);
 
-    return report && report->model && !adit_workbench_is_busy(self->workbench);
+    return report && (report->model || report->source) && !adit_workbench_is_busy(self->workbench);
 }
 
 static void apply_to_chosen(void *data, GFile *file)

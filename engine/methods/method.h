@@ -14,9 +14,8 @@ typedef struct {
     const AditDataset *dataset;
     const AditSelection *selection;
     const AditLoop *loop;
-    AditReport *report;       /* NULL while fitting on a training part */
-    const void *whole_model;  /* while one row is left out: the model of all rows */
-    const AditReport *source; /* of the model to apply, if that is not in a file */
+    AditReport *report;      /* NULL while fitting on a training part */
+    const void *whole_model; /* while one row is left out: the model of all rows */
 } AditRun;
 
 typedef struct {

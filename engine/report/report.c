@@ -57,6 +57,7 @@ static void clear(void *data)
     g_free(report->data_name);
     g_ptr_array_unref(report->data_paths);
     g_free(report->title);
+    g_clear_pointer(&report->source, adit_report_unref);
     g_array_unref(report->summary);
     g_array_unref(report->tables);
     g_array_unref(report->model_tables);

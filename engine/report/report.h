@@ -34,18 +34,19 @@ typedef struct {
     AditTable *shown; /* the same for people: with translated headings, and maybe more columns */
 } AditReportTable;
 
-typedef struct {
+typedef struct AditReport {
     AditJob *job;
     char *data_name;
-    GPtrArray *data_paths;  /* the files that it was made from */
-    char *title;            /* a few words, such as "Map 30 × 30" */
-    GArray *summary;        /* of AditSummaryItem */
-    GArray *tables;         /* of AditReportTable */
-    GPtrArray *figures;     /* the first is the one to show */
-    GPtrArray *warnings;    /* the importer's, then the run's */
-    GPtrArray *row_outputs; /* columns with a cell for each row used, or for each of the table */
-    JsonObject *model;      /* the saved model's settings; NULL if there is no model */
-    GArray *model_tables;   /* of AditReportTable: those that only the saved model holds */
+    GPtrArray *data_paths;     /* the files that it was made from */
+    char *title;               /* a few words, such as "Map 30 × 30" */
+    GArray *summary;           /* of AditSummaryItem */
+    GArray *tables;            /* of AditReportTable */
+    GPtrArray *figures;        /* the first is the one to show */
+    GPtrArray *warnings;       /* the importer's, then the run's */
+    GPtrArray *row_outputs;    /* columns with a cell for each row used, or for each of the table */
+    JsonObject *model;         /* the saved model's settings; NULL if there is no model */
+    GArray *model_tables;      /* of AditReportTable: those that only the saved model holds */
+    struct AditReport *source; /* the run whose model this one applies; or NULL */
     double import_seconds;
     double fit_seconds;
     double evaluate_seconds;

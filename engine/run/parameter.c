@@ -105,19 +105,24 @@ GArray *adit_list_parse(const char *text, gboolean has_names, GError **error)
         char *end = NULL;
         AditListed listed = {NULL, g_ascii_strtod(digits, &end)};
 
-        if ((has_names && !sign) || end == digits || *end || !(listed.number >= 0) ||
-            listed.number > ADIT_LARGEST_LISTED) {
+        if (has_names && !sign) {
             adit_fail(error, ADIT_ERROR_USAGE,
-                      has_names ? _("“%s” is not a name, “=” and a number from 0 to 1e12, with a "
-                                    "decimal point.")
-                                : _("“%s” is not a number from 0 to 1e12."),
-                      *item);
+                      _("“%s” is not a name, “=” and a number with a decimal point."), *item);
             return NULL;
         }
-        if (sign) {
-            g_autofree char *name = g_strchomp(g_strndup(*item, (size_t)(sign - *item)));
-            listed.name = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+
+        g_autofree char *name = g_strchomp(g_strndup(*item, sign ? (size_t)(sign - *item) : 0));
+        if (end == digits || *end || !(listed.number >= 0) || listed.number > ADIT_LARGEST_LISTED) {
+            adit_fail(error, ADIT_ERROR_USAGE,
+                      listed.number > ADIT_LARGEST_LISTED
+                          ? _("“%s” is more than 1e12.")
+                          : _("“%s” is not a number of 0 or more, such as 0.25."),
+                      digits);
+            if (sign)
+                g_prefix_error(error, _("%s: "), name);
+            return NULL;
         }
+        listed.name = sign ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : NULL;
         g_array_append_val(list, listed);
     }
     return g_steal_pointer(&list);

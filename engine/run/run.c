@@ -79,6 +79,7 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
     }
 
     g_autoptr(AditReport) report = adit_report_new(dataset, job);
+    report->source = source ? adit_report_ref(source) : NULL;
     adit_job_set_number(report->job, "threads", (double)adit_job_count_threads(job));
     if (adit_job_explain_unused(job, "threads"))
         shard_count = 1;
@@ -94,7 +95,7 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
 
     const AditShard whole = adit_selection_get_shard(&selection);
     g_autofree AditLoop *loop = adit_loop_new(team, &whole, shard_count);
-    AditRun run = {report->job, dataset, &selection, loop, report, .source = source};
+    AditRun run = {report->job, dataset, &selection, loop, report};
 
     return run_method(&run, started, error) ? g_steal_pointer(&report) : NULL;
 }
@@ -117,5 +118,5 @@ AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, Adi
     g_autoptr(AditJob) job = adit_job_new(adit_methods_find("predict"));
 
     adit_job_set_number(job, "threads", adit_job_get_number(source->job, "threads"));
-    return run_job(dataset, job, source, 1, monitor, error);
+    return run_job(dataset, job, source->source ? source->source : source, 1, monitor, error);
 }

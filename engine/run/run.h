@@ -12,6 +12,6 @@ AditReport *adit_run(const AditDataset *dataset, const AditJob *job, AditMonitor
 AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, size_t shard_count,
                                AditMonitor *monitor, GError **error);
 
-/* Scores a table with the model that an earlier report holds. */
+/* Scores a table with the model that an earlier report holds, or has applied. */
 AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, AditMonitor *monitor,
                        GError **error);

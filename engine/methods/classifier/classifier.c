@@ -64,7 +64,7 @@ gboolean adit_classifier_check(const AditJob *job, GError **error)
                          _("This method needs a class. Choose the column that holds it "
                            "(--target)."));
     if (adit_job_is(job, "evaluation", "test") && !adit_job_is_set(job, "test"))
-        return adit_fail(error, ADIT_ERROR_USAGE, _("Choose the test file (--test)."));
+        return adit_fail(error, ADIT_ERROR_USAGE, _("Choose the file to test on."));
     return !adit_job_is_set(job, "costs") || !adit_job_is_set(job, "costs-from") ||
            adit_fail(error, ADIT_ERROR_USAGE,
                      _("The costs are both typed in and read from a file. Give only one."));

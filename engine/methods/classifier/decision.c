@@ -161,20 +161,23 @@ static gboolean read_costs(const AditRun *run, const GPtrArray *classes, double 
     const gboolean are_distinct = adit_column_get_level_count(first) == adit_table_get_rows(table);
     g_autofree int32_t *rows = adit_names_match(classes, adit_column_get_levels(first));
     g_autofree int32_t *columns = adit_names_match(classes, headings);
+    for (guint group = 0; group < classes->len; group++) {
+        if (rows[group] < 0 || columns[group] < 0)
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("%s lacks the class “%s”. It needs a row for each actual class, "
+                               "named in the first column, and a column for each predicted class."),
+                             dataset->name, (const char *)classes->pdata[group]);
+    }
     for (size_t cell = 0; cell < (size_t)classes->len * classes->len; cell++) {
         const size_t actual = cell / classes->len;
         const size_t predicted = cell % classes->len;
-        const double *values = columns[predicted] < 0
-                                   ? NULL
-                                   : adit_column_peek_values(adit_table_get_column(
-                                         table, (size_t)columns[predicted] + 1));
+        const double *values =
+            adit_column_peek_values(adit_table_get_column(table, (size_t)columns[predicted] + 1));
 
-        costs[cell] = are_distinct && values && rows[actual] >= 0 ? values[rows[actual]] : NAN;
+        costs[cell] = are_distinct && values ? values[rows[actual]] : NAN;
         if (!(costs[cell] >= 0 && costs[cell] <= ADIT_LARGEST_LISTED))
             return adit_fail(error, ADIT_ERROR_DATA,
-                             _("%s has no single cost from 0 to 1e12 for taking “%s” for “%s”. It "
-                               "needs one row for each actual class, named in the first column, "
-                               "and a column of numbers for each predicted class."),
+                             _("%s needs one cost, from 0 to 1e12, for taking “%s” for “%s”."),
                              dataset->name, (const char *)classes->pdata[actual],
                              (const char *)classes->pdata[predicted]);
     }

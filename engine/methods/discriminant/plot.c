@@ -231,7 +231,8 @@ static AditFigure *describe(const Cloud *cloud)
     g_autofree char *y_label = label_axis(cloud->axes, 1);
     AditFigure *figure = adit_figure_new_chart("canonical", _("Canonical plot"), x_label, y_label);
     AditChart *chart = &figure->chart;
-    GString *subtitle = g_string_new(cloud->y ? _("Centres and 95% ellipses") : _("Class centres"));
+    GString *subtitle =
+        g_string_new(cloud->y ? _("Centres and 95% ellipses") : _("Histograms and class centres"));
 
     chart->legend = g_strdup(classifier->target);
     chart->groups = g_ptr_array_ref(classifier->classes);

@@ -246,13 +246,8 @@ static void add_products(const AditDiscriminant *model, const char *id, const ch
 
 static void add_summary(const AditDiscriminant *model, const AditAxes *axes, AditReport *report)
 {
-    const AditParameter *strategies = adit_job_find_parameter(report->job, "strategy");
-    const int strategy =
-        adit_parameter_find_choice(strategies, adit_job_get_text(report->job, "strategy"));
-
     g_free(report->title);
-    report->title = g_strdup_printf(model->is_quadratic ? _("QDA · %s") : _("LDA · %s"),
-                                    _(strategies->choices[strategy].label));
+    report->title = g_strdup(model->is_quadratic ? _("Quadratic analysis") : _("Linear analysis"));
     report->working_bytes = model->scatter->working_bytes;
     adit_report_add_number(report, "wilks_lambda", N_("Wilks' lambda"),
                            exp(adit_axes_get_log_lambda(axes, 0)));

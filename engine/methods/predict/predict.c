@@ -10,8 +10,8 @@ typedef struct {
 
 static AditSavedModel *open_model(const AditRun *run, GError **error)
 {
-    if (run->source)
-        return adit_saved_model_from_report(run->source);
+    if (run->report->source)
+        return adit_saved_model_from_report(run->report->source);
     if (adit_job_is_set(run->job, "model"))
         return adit_saved_model_read(adit_job_get_text(run->job, "model"), error);
     adit_fail(error, ADIT_ERROR_USAGE, _("Choose the file of the saved model."));
@@ -44,8 +44,9 @@ static gboolean report(void *data, const AditRun *run, GError **error)
     const Loaded *loaded = data;
 
     g_free(run->report->title);
-    run->report->title = g_strdup_printf(_("Applied: %s"), run->source ? run->source->title
-                                                                       : _(loaded->method->label));
+    run->report->title =
+        g_strdup_printf(_("Applied: %s"), run->report->source ? run->report->source->title
+                                                              : _(loaded->method->label));
     return loaded->method->apply(loaded->model, run, error);
 }
 
