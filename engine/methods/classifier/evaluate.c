@@ -198,6 +198,9 @@ gboolean adit_classifier_evaluate(void *model, const AditRun *run, GError **erro
     g_autoptr(AditMeasures) trained =
         adit_measures_new(scored.predictions, classifier->costs, selection->classes,
                           selection->rows, selection->row_count, run->loop->team);
+    if (!adit_team_check(run->loop->team, error))
+        return FALSE;
+
     const AditAssessment assessments[] = {
         {trained, ADIT_ON_TRAINING, schemes->choices->key, _(schemes->choices->label)},
         {tested, ADIT_ON_TEST, scheme->key, _(scheme->label)},

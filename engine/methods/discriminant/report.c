@@ -284,8 +284,12 @@ gboolean adit_discriminant_report(void *data, const AditRun *run, GError **error
     add_variables(model, &axes, partials, inverse, report);
     add_classes(model, report);
     add_distances(model, report);
+    if (!adit_team_check(run->loop->team, error))
+        return FALSE;
     if (axes.count > 0)
         adit_axes_report(&axes, model, report);
+    if (!adit_team_check(run->loop->team, error))
+        return FALSE;
     add_products(model, "within_products", N_("Cross-products within"), 1, 0, report);
     add_products(model, "between_products", N_("Cross-products between"), 0, 1, report);
     add_products(model, "total_products", N_("Total cross-products"), 1, 1, report);
