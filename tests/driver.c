@@ -18,7 +18,7 @@ static void wait_a_little(double since, const char *for_what)
         continue;
 }
 
-/* The first line of its output, or NULL if it fails. The arguments end with NULL. */
+/* Its output without the last line break, or NULL if it fails. The arguments end with NULL. */
 static char *xdotool(const char *const *arguments)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -31,7 +31,7 @@ static char *xdotool(const char *const *arguments)
     g_assert_true(g_spawn_sync(NULL, command, NULL,
                                G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
                                &output, NULL, &status, NULL));
-    return status == 0 ? g_strndup(output, strcspn(output, "\n")) : NULL;
+    return status == 0 ? g_strdup(g_strchomp(output)) : NULL;
 }
 
 static char *search_window(const char *title)
@@ -39,15 +39,19 @@ static char *search_window(const char *title)
     return xdotool((const char *[]){"search", "--onlyvisible", "--name", title, NULL});
 }
 
+/* Tooltips and popovers bear the program's name too, but never become active. */
 static char *activate_window(const char *title)
 {
     for (double start = adit_now();; wait_a_little(start, title)) {
-        g_autofree char *window = search_window(title);
-        g_autofree char *active =
-            window ? xdotool((const char *[]){"windowactivate", window, "getactivewindow", NULL})
-                   : NULL;
-        if (active && g_str_equal(active, window))
-            return g_steal_pointer(&window);
+        g_autofree char *found = search_window(title);
+        g_auto(GStrv) windows = g_strsplit(found ? found : "", "\n", -1);
+
+        for (char **window = windows; *window; window++) {
+            g_autofree char *active =
+                xdotool((const char *[]){"windowactivate", *window, "getactivewindow", NULL});
+            if (g_strcmp0(active, *window) == 0)
+                return g_steal_pointer(&active);
+        }
     }
 }
 
@@ -121,6 +125,9 @@ void driver_fill(const char *entry, const char *text)
 
 void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks)
 {
+    /* A tooltip at the last place would take the click. */
+    g_free(xdotool((const char *[]){"mousemove", "0", "0", "sleep", "0.2", NULL}));
+
     g_autofree char *id = activate_window(window);
     g_autoptr(Node) node = find(role, pattern);
     cairo_rectangle_int_t box = {0};

@@ -31,7 +31,7 @@ void reference_posteriors(const Matrix *rows, size_t classes, gboolean is_quadra
     g_autofree long double *scores = g_new0(long double, classes);
     g_autofree long double *vector = g_new0(long double, size);
 
-    g_assert(classes > 1);
+    g_assert(classes > 1 && size > 0);
     for (size_t row = 0; row < rows->rows; row++) {
         const long double weight = leaves_out && row == scored ? 0 : 1;
         counts[row % classes] += weight;
