@@ -31,7 +31,6 @@ void reference_posteriors(const Matrix *rows, size_t classes, gboolean is_quadra
     g_autofree long double *scores = g_new0(long double, classes);
     g_autofree long double *vector = g_new0(long double, size);
 
-    g_assert(classes > 1 && size > 0);
     for (size_t row = 0; row < rows->rows; row++) {
         const long double weight = leaves_out && row == scored ? 0 : 1;
         counts[row % classes] += weight;
@@ -44,10 +43,11 @@ void reference_posteriors(const Matrix *rows, size_t classes, gboolean is_quadra
             vector[j] = leaves_out && row == scored
                             ? 0
                             : matrix_row(rows, row)[j] - means[group * size + j] / counts[group];
-        for (size_t cell = 0; cell < size * size; cell++) {
-            own[group * size * size + cell] +=
-                vector[cell / size] * vector[cell % size] / (counts[group] - 1);
-            pooled[cell] += vector[cell / size] * vector[cell % size] / df;
+        for (size_t i = 0; i < size; i++) {
+            for (size_t j = 0; j < size; j++) {
+                own[(group * size + i) * size + j] += vector[i] * vector[j] / (counts[group] - 1);
+                pooled[i * size + j] += vector[i] * vector[j] / df;
+            }
         }
     }
     for (size_t group = 0; group < classes; group++) {
