@@ -37,13 +37,6 @@ int32_t adit_levels_add(AditLevels *levels, const char *name)
     return GPOINTER_TO_INT(key);
 }
 
-int32_t adit_levels_find(const AditLevels *levels, const char *name)
-{
-    gpointer key = NULL;
-
-    return g_hash_table_lookup_extended(levels->keys, name, NULL, &key) ? GPOINTER_TO_INT(key) : -1;
-}
-
 const char *adit_levels_add_unique(AditLevels *levels, const char *name)
 {
     g_autofree char *unique = g_strdup(name);

@@ -17,9 +17,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditLevels, adit_levels_clear)
 /* The number of `name`, which is copied if it is new. */
 int32_t adit_levels_add(AditLevels *levels, const char *name);
 
-/* The number of `name`, or -1. */
-int32_t adit_levels_find(const AditLevels *levels, const char *name);
-
 /* Adds `name`, or if that is taken the first free one of name_2, name_3, …, and lends it. */
 const char *adit_levels_add_unique(AditLevels *levels, const char *name);
 

@@ -86,6 +86,20 @@ void adit_draft_end_row(AditDraft *draft)
     draft->next = 0;
 }
 
+AditDraft *adit_draft_new_square(const char *key, const char *label, const GPtrArray *names,
+                                 const double *matrix)
+{
+    AditDraft *draft = adit_draft_new();
+
+    for (guint row = 0; row < names->len; row++) {
+        adit_draft_text(draft, key, label, names->pdata[row]);
+        for (guint column = 0; column < names->len; column++)
+            adit_draft_number(draft, names->pdata[column], NULL, matrix[row * names->len + column]);
+        adit_draft_end_row(draft);
+    }
+    return draft;
+}
+
 static AditTable *make_table(const AditDraft *draft, Reader reader)
 {
     GPtrArray *columns = adit_columns_new();

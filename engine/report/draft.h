@@ -11,6 +11,10 @@ typedef struct AditDraft AditDraft;
 
 AditDraft *adit_draft_new(void);
 
+/* With a row and a column for each of the user's names, after a column that names the rows. */
+AditDraft *adit_draft_new_square(const char *key, const char *label, const GPtrArray *names,
+                                 const double *matrix);
+
 void adit_draft_number(AditDraft *draft, const char *key, const char *label, double number);
 
 /* The user's text, or NULL where there is none. */

@@ -151,12 +151,6 @@ static AditBox locate(const AditFigure *figure, AditCanvas *canvas, AditPick pic
     return place_mark(&layout, picked);
 }
 
-static void add_fact(GPtrArray *facts, const char *name, const char *value)
-{
-    g_ptr_array_add(facts, g_strdup(name));
-    g_ptr_array_add(facts, g_strdup(value));
-}
-
 static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *facts)
 {
     const AditChart *chart = &figure->chart;
@@ -164,12 +158,14 @@ static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *fac
     const AditPoint *point = get_point(chart, picked);
 
     if (point->row > 0)
-        add_fact(facts, _("Row"), adit_format_count(point->row, ADIT_TEXT));
+        adit_facts_add(facts, _("Row"), adit_format_count(point->row, ADIT_TEXT));
     if (chart->groups)
-        add_fact(facts, series->style == ADIT_SERIES_CENTRE ? _("Centre of") : chart->legend,
-                 chart->groups->pdata[series->group]);
-    add_fact(facts, chart->x.label, adit_format_number(point->x, ADIT_DIGITS_SHOWN, ADIT_TEXT));
-    add_fact(facts, chart->y.label, adit_format_number(point->y, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+        adit_facts_add(facts, series->style == ADIT_SERIES_CENTRE ? _("Centre of") : chart->legend,
+                       chart->groups->pdata[series->group]);
+    adit_facts_add(facts, chart->x.label,
+                   adit_format_number(point->x, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+    adit_facts_add(facts, chart->y.label,
+                   adit_format_number(point->y, ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }
 
 const AditPainter adit_chart_painter = {draw, pick, locate, list_facts};

@@ -36,10 +36,10 @@ AditBox adit_figure_locate(const AditFigure *figure, const AditSheet *sheet, Adi
     return painters[figure->kind]->locate(figure, &canvas, pick);
 }
 
-void adit_facts_add(GPtrArray *facts, const char *name, const AditColumn *column, size_t row)
+void adit_facts_add(GPtrArray *facts, const char *name, const char *value)
 {
     g_ptr_array_add(facts, g_strdup(name));
-    g_ptr_array_add(facts, g_strdup(adit_column_format(column, row, ADIT_DIGITS_SHOWN, ADIT_TEXT)));
+    g_ptr_array_add(facts, g_strdup(value));
 }
 
 GPtrArray *adit_figure_list_facts(const AditFigure *figure, AditPick pick)

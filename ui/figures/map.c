@@ -208,7 +208,8 @@ static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *fac
         const AditColumn *column = adit_table_get_column(units, i);
         if (i < MOST_FACTS || count <= MOST_FACTS + 2 ||
             column == get_panel(&figure->map, picked.panel)->cells)
-            adit_facts_add(facts, adit_column_get_name(column), column, picked.index);
+            adit_facts_add(facts, adit_column_get_name(column),
+                           adit_column_format(column, picked.index, ADIT_DIGITS_SHOWN, ADIT_TEXT));
         else
             left_out++;
     }

@@ -13,4 +13,4 @@ typedef struct {
 
 extern const AditPainter adit_map_painter, adit_chart_painter;
 
-void adit_facts_add(GPtrArray *facts, const char *name, const AditColumn *column, size_t row);
+void adit_facts_add(GPtrArray *facts, const char *name, const char *value);

@@ -32,6 +32,14 @@ static gboolean score_table(Scored *scored, const AditClassifier *classifier,
                                                         scored->reader, loop, NULL, 0, NULL, error);
 }
 
+/* The table's own classes, or NULL if it has no such column. */
+static AditColumn *find_actual(const AditClassifier *classifier, const AditTable *table)
+{
+    const AditColumn *target = adit_table_find(table, classifier->target, NULL);
+
+    return target ? adit_column_to_categorical(target, ADIT_MOST_CLASSES) : NULL;
+}
+
 /* `actual` may be NULL. Returns the flags. */
 static const AditColumn *add_outputs(Scored *scored, const AditColumn *actual, AditReport *report)
 {
@@ -81,9 +89,7 @@ static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRu
         adit_report_warn(run->report, _("%s: %s"), dataset->name,
                          (const char *)dataset->warnings->pdata[i]);
 
-    const AditColumn *target = adit_table_find(dataset->table, classifier->target, NULL);
-    g_autoptr(AditColumn) actual =
-        target ? adit_column_to_categorical(target, ADIT_MOST_CLASSES) : NULL;
+    g_autoptr(AditColumn) actual = find_actual(classifier, dataset->table);
     if (actual)
         return adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0,
                                  run->loop->team);
@@ -146,21 +152,6 @@ static gboolean check_test(const AditMeasures *tested, AditReport *report, GErro
                        "category unseen in training. Fill the gaps, or leave out such inputs."));
 }
 
-static void add_costs(const AditClassifier *classifier, AditReport *report)
-{
-    const GPtrArray *classes = classifier->classes;
-    AditDraft *draft = adit_draft_new();
-
-    for (guint actual = 0; actual < classes->len; actual++) {
-        adit_draft_text(draft, "actual", _("Actual ↓ Predicted →"), classes->pdata[actual]);
-        for (guint group = 0; group < classes->len; group++)
-            adit_draft_number(draft, classes->pdata[group], NULL,
-                              classifier->costs[actual * classes->len + group]);
-        adit_draft_end_row(draft);
-    }
-    adit_draft_add(draft, report, "costs", N_("Costs"), ADIT_TABLE_DETAIL);
-}
-
 static void warn_of_measurement(const AditClassifier *classifier, const AditRun *run)
 {
     gboolean has_fractions = FALSE;
@@ -207,7 +198,9 @@ gboolean adit_classifier_evaluate(void *model, const AditRun *run, GError **erro
     };
     adit_assessments_report(assessments, tested ? 2 : 1, run->report);
     if (classifier->costs)
-        add_costs(classifier, run->report);
+        adit_draft_add(adit_draft_new_square("actual", _("Actual ↓ Predicted →"),
+                                             classifier->classes, classifier->costs),
+                       run->report, "costs", N_("Costs"), ADIT_TABLE_DETAIL);
 
     /* What the test said of each row goes last. */
     const guint from_test = outputs->len;
@@ -235,9 +228,7 @@ static void add_counts(const AditPredictions *predictions, AditReport *report)
 gboolean adit_classifier_apply(void *model, const AditRun *run, GError **error)
 {
     const AditClassifier *classifier = model;
-    const AditColumn *target = adit_table_find(run->dataset->table, classifier->target, NULL);
-    g_autoptr(AditColumn) actual =
-        target ? adit_column_to_categorical(target, ADIT_MOST_CLASSES) : NULL;
+    g_autoptr(AditColumn) actual = find_actual(classifier, run->dataset->table);
     g_auto(Scored) scored = {0};
 
     if (!score_table(&scored, classifier, run->dataset, run->loop, error))

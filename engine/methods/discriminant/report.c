@@ -176,19 +176,6 @@ static void measure_quadratic(const AditDiscriminant *model, size_t to, double *
             cblas_ddot((int)size, gaps + from * size, 1, solved + from * size, 1);
 }
 
-static AditDraft *draft_class_matrix(const GPtrArray *classes, const double *matrix)
-{
-    AditDraft *draft = adit_draft_new();
-
-    for (guint from = 0; from < classes->len; from++) {
-        adit_draft_text(draft, "class", _("From ↓ To →"), classes->pdata[from]);
-        for (guint to = 0; to < classes->len; to++)
-            adit_draft_number(draft, classes->pdata[to], NULL, matrix[from * classes->len + to]);
-        adit_draft_end_row(draft);
-    }
-    return draft;
-}
-
 static void add_distances(const AditDiscriminant *model, AditReport *report)
 {
     const AditScatter *scatter = model->scatter;
@@ -216,11 +203,12 @@ static void add_distances(const AditDiscriminant *model, AditReport *report)
             adit_draft_end_row(pairs);
         }
     }
-    adit_draft_add(draft_class_matrix(scatter->names, model->distances), report, "distances",
-                   N_("Squared distances"), ADIT_TABLE_DETAIL);
+    adit_draft_add(
+        adit_draft_new_square("class", _("From ↓ To →"), scatter->names, model->distances), report,
+        "distances", N_("Squared distances"), ADIT_TABLE_DETAIL);
     adit_draft_add(pairs, report, "distance_tests", N_("Tests of the distances"), ADIT_TABLE_EXTRA);
-    adit_draft_add(draft_class_matrix(scatter->names, generalised), report, "generalised_distances",
-                   N_("Generalised distances"), ADIT_TABLE_EXTRA);
+    adit_draft_add(adit_draft_new_square("class", _("From ↓ To →"), scatter->names, generalised),
+                   report, "generalised_distances", N_("Generalised distances"), ADIT_TABLE_EXTRA);
 }
 
 static void add_products(const AditDiscriminant *model, const char *id, const char *title,

@@ -204,7 +204,7 @@ static void search(Sweep *sweep, const double *spreads, const AditJob *job, Adit
 
     for (size_t j = 0; !adds && j < sweep->count && !adit_team_is_stopped(team); j++)
         move(sweep, j);
-    /* The limit on the steps is SAS's. */
+    /* The limit ends a search in which variables go in and out in a circle. */
     while (sweep->steps < 2 * sweep->count && !adit_team_is_stopped(team)) {
         size_t variable = removes ? find_worst(sweep) : sweep->count;
         gboolean is_taken =
