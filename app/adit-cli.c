@@ -5,6 +5,8 @@
 #include "engine/base/error.h"
 #include "engine/base/save.h"
 #include "engine/generate/generate.h"
+#include "engine/import/import.h"
+#include "engine/prepare/prepare.h"
 #include "engine/report/views.h"
 #include "engine/run/run.h"
 
@@ -28,17 +30,48 @@ static void warn(const GPtrArray *warnings)
         fprintf(stderr, _("adit-cli: warning: %s\n"), (const char *)warnings->pdata[i]);
 }
 
+static AditDataset *import(const AditCommand *command, AditMonitor *monitor, GError **error)
+{
+    const AditMethod *method = adit_job_get_method(command->job);
+    const AditImport request = {
+        .file = command->file,
+        .options = command->import,
+        .strictness = method->advise            ? ADIT_IMPORT_RELATED
+                      : command->reuses_choices ? ADIT_IMPORT_REUSED
+                                                : ADIT_IMPORT_STRICT,
+        .threads = adit_job_is_set(command->job, "threads")
+                       ? adit_job_get_size(command->job, "threads")
+                       : 0,
+    };
+
+    if (method->advise && !method->advise(command->job, command->import, error))
+        return NULL;
+    return adit_import(&request, monitor, error);
+}
+
+static gboolean prints_rows(const AditCommand *command)
+{
+    return !command->wants_json && !command->out && adit_job_get_method(command->job)->gives_rows;
+}
+
 static AditReport *compute(const AditCommand *command, GError **error)
 {
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
     g_autoptr(AditProgressBar) bar = adit_progress_bar_start(monitor);
-    g_autoptr(AditDataset) dataset = adit_import(command->file, &command->import, monitor, error);
+    g_autoptr(AditDataset) source = import(command, monitor, error);
+    g_autoptr(AditDataset) dataset =
+        source ? adit_prepare_for_job(source, command->steps, command->job, monitor, error) : NULL;
     AditReport *report = dataset ? adit_run(dataset, command->job, monitor, error) : NULL;
 
     /* What the importer found odd is often why the run failed. */
     g_clear_pointer(&bar, adit_progress_bar_stop);
-    if (dataset)
-        warn(report ? report->warnings : dataset->warnings);
+    if (source)
+        warn(report ? report->warnings : source->warnings);
+    for (guint i = 0; report && prints_rows(command) && i < dataset->outcomes->len; i++) {
+        const AditOutcome *outcome = &g_array_index(dataset->outcomes, AditOutcome, i);
+        g_autofree char *text = adit_outcome_describe(outcome);
+        fprintf(stderr, "adit-cli: %s: %s\n", _(adit_job_get_method(outcome->step)->label), text);
+    }
     return report;
 }
 
@@ -53,7 +86,7 @@ static char *describe(const AditCommand *command, const AditReport *report)
 {
     if (command->wants_json)
         return adit_report_to_json(report);
-    if (command->out || !adit_job_get_method(report->job)->gives_rows)
+    if (!prints_rows(command))
         return adit_report_to_text(report);
 
     g_autoptr(AditTable) rows = adit_report_dup_rows(report);

@@ -2,30 +2,24 @@
 #include "app/command.h"
 
 #include "app/help.h"
+#include "app/step-flags.h"
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
-
-static const AditParameter decimal_parameter = {
-    .key = "decimal",
-    .type = ADIT_PARAMETER_CHOICE,
-    .fallback = "auto",
-    .choices = (const AditChoice[]){[ADIT_DECIMAL_AUTO] = {"auto"},
-                                    [ADIT_DECIMAL_POINT] = {"point"},
-                                    [ADIT_DECIMAL_COMMA] = {"comma"},
-                                    {0}},
-    .help = N_("The file's decimal mark."),
-};
+#include "engine/import/options.h"
+#include "engine/report/stored-job.h"
 
 void adit_command_clear(AditCommand *command)
 {
     g_clear_pointer(&command->job, adit_job_free);
+    g_clear_pointer(&command->import, adit_job_free);
+    g_clear_pointer(&command->steps, g_ptr_array_unref);
     g_clear_object(&command->file);
     g_clear_pointer(&command->out, g_free);
     g_clear_pointer(&command->warnings, g_ptr_array_unref);
     g_clear_pointer(&command->help, g_free);
 }
 
-/* Every parameter that is a flag of this job's command. */
+/* The parameters that are flags of this job's command, but for those of reading and preparing. */
 static GPtrArray *list_parameters(const AditJob *job)
 {
     GPtrArray *parameters = g_ptr_array_new();
@@ -37,7 +31,6 @@ static GPtrArray *list_parameters(const AditJob *job)
     }
     if (adit_job_get_method(job) == &adit_generate_method)
         return parameters;
-    g_ptr_array_add(parameters, (gpointer)&decimal_parameter);
     for (const AditParameter *parameter = adit_export_parameters; parameter->key; parameter++)
         g_ptr_array_add(parameters, (gpointer)parameter);
     return parameters;
@@ -61,15 +54,13 @@ static gboolean apply_flag(AditCommand *command, const AditParameter *parameter,
 {
     if (adit_job_find_parameter(command->job, parameter->key))
         return adit_job_set(command->job, parameter->key, text, error);
+    if (adit_job_find_parameter(command->import, parameter->key))
+        return adit_job_set(command->import, parameter->key, text, error);
 
     g_autoptr(JsonNode) value = adit_parameter_parse(parameter, text, error);
-    if (!value)
-        return FALSE;
-    if (parameter == &decimal_parameter)
-        command->import.decimal_mark = (AditDecimalMark)adit_parameter_find_choice(parameter, text);
-    else
+    if (value)
         adit_export_set(&command->export, parameter, value);
-    return TRUE;
+    return value != NULL;
 }
 
 /* What the command line says of one parameter. */
@@ -157,16 +148,18 @@ static gboolean take_operands(AditCommand *command, char **words, GError **error
 }
 
 /* Values are taken as file names, that is as bytes, so that UTF-8 passes in any locale. */
-static GArray *add_flags(GOptionContext *context, const GPtrArray *parameters)
+static GArray *add_flags(GOptionContext *context, const GPtrArray *parameters, gboolean reads_file)
 {
     GArray *flags = g_array_new(FALSE, TRUE, sizeof(Flag));
 
     g_array_set_clear_func(flags, clear_flag);
-    g_array_set_size(flags, parameters->len);
-    for (guint i = 0; i < parameters->len; i++) {
+    for (guint i = 0; i < parameters->len; i++)
+        g_array_append_vals(flags, &(Flag){parameters->pdata[i]}, 1);
+    for (const AditParameter *option = adit_import_method.parameters; reads_file && option->key;
+         option++)
+        g_array_append_vals(flags, &(Flag){option}, 1);
+    for (guint i = 0; i < flags->len; i++) {
         Flag *flag = &g_array_index(flags, Flag, i);
-        flag->parameter = parameters->pdata[i];
-
         GOptionEntry entry = {flag->parameter->key, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
                               &flag->texts};
         if (flag->parameter->type == ADIT_PARAMETER_SWITCH)
@@ -176,20 +169,49 @@ static GArray *add_flags(GOptionContext *context, const GPtrArray *parameters)
     return flags;
 }
 
+/* Its steps come before those of the flags. */
+static gboolean follow_report(AditCommand *command, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) steps = adit_jobs_new();
+
+    if (!adit_stored_job_read(path, command->import, steps, error)) {
+        g_prefix_error(error, "--like: ");
+        return FALSE;
+    }
+    g_ptr_array_extend_and_steal(steps, command->steps);
+    command->steps = g_steal_pointer(&steps);
+    command->reuses_choices = TRUE;
+    return TRUE;
+}
+
+static gboolean check_all(const AditCommand *command, GError **error)
+{
+    gboolean is_valid =
+        adit_job_check(command->job, error) && adit_job_check(command->import, error);
+
+    for (guint i = 0; is_valid && i < command->steps->len; i++)
+        is_valid = adit_job_check(command->steps->pdata[i], error);
+    return is_valid;
+}
+
 gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char **arguments,
                             GError **error)
 {
     *command = (AditCommand){.job = adit_job_new(method),
-                             .import = ADIT_IMPORT_DEFAULTS,
+                             .import = adit_job_new(&adit_import_method),
+                             .steps = adit_jobs_new(),
                              .export = adit_export_get_defaults(),
                              .warnings = g_ptr_array_new_with_free_func(g_free)};
 
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GOptionContext) context =
+        adit_step_flags_new(method == &adit_generate_method ? NULL : command->steps);
     g_autoptr(GPtrArray) parameters = list_parameters(command->job);
     g_auto(GStrv) remaining = g_strdupv(arguments);
     g_auto(GStrv) operands = NULL;
     g_autofree char *preset = NULL;
+    g_autofree char *like = NULL;
     gboolean wants_help = FALSE;
+    gboolean has_no_header = FALSE;
     const GOptionEntry for_all[] = {
         {"preset", 0, 0, G_OPTION_ARG_FILENAME, &preset},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help},
@@ -199,12 +221,13 @@ gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char
     const GOptionEntry for_reports[] = {
         {"bare", 0, 0, G_OPTION_ARG_NONE, &command->export.is_bare,
          _("Save each figure of one map as its cells alone, without axes, title or legend.")},
-        {"no-header", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &command->import.has_header,
-         _("The first line is data. The columns are called column_1, column_2 and so on.")},
         {"json", 0, 0, G_OPTION_ARG_NONE, &command->wants_json,
          _("Print the report as JSON, with every table in full.")},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
          _("Save the tables, the figures, rows.tsv and model.json in this folder."), "FOLDER"},
+        {"like", 0, 0, G_OPTION_ARG_FILENAME, &like,
+         _("Read and prepare the table as in this report, which --json has printed."), "FILE"},
+        {"no-header", 0, 0, G_OPTION_ARG_NONE, &has_no_header, _("The same as --header no.")},
         {0},
     };
     const GOptionEntry for_tables[] = {
@@ -218,7 +241,7 @@ gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char
     g_option_context_add_main_entries(context, for_all, NULL);
     g_option_context_add_main_entries(context, switches, NULL);
 
-    g_autoptr(GArray) flags = add_flags(context, parameters);
+    g_autoptr(GArray) flags = add_flags(context, parameters, switches == for_reports);
     if (!g_option_context_parse_strv(context, &remaining, error))
         return FALSE;
     if (wants_help) {
@@ -226,8 +249,10 @@ gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char
         return TRUE;
     }
     return (!preset || apply_preset(command->job, preset, error)) &&
-           take_operands(command, operands, error) && apply_flags(command, flags, error) &&
-           adit_job_check(command->job, error);
+           take_operands(command, operands, error) &&
+           (!like || follow_report(command, like, error)) &&
+           (!has_no_header || adit_job_set(command->import, "header", ADIT_NO, error)) &&
+           apply_flags(command, flags, error) && check_all(command, error);
 }
 
 const AditMethod *adit_commands_get(size_t index)

@@ -7,7 +7,9 @@
 typedef struct {
     AditJob *job;
     GFile *file; /* NULL for a generated table */
-    AditImportOptions import;
+    AditJob *import;
+    gboolean reuses_choices; /* made for a file that may have changed */
+    GPtrArray *steps;
     AditExport export;
     char *out; /* the folder, or the file of a generated table; or NULL */
     gboolean wants_json;

@@ -4,6 +4,8 @@
 #include "app/command.h"
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
+#include "engine/import/options.h"
+#include "engine/prepare/step.h"
 
 enum { HELP_WIDTH = 78, HELP_INDENT = 6 };
 
@@ -33,11 +35,12 @@ static void describe_flag(GString *help, const char *flag, const char *value, co
     append_wrapped(help, text, HELP_INDENT);
 }
 
-static void describe_parameter(GString *help, const AditParameter *parameter)
+static void describe_parameter(GString *help, const AditParameter *parameter, const char *lead)
 {
     static const char *const placeholders[] = {
         [ADIT_PARAMETER_INTEGER] = "N",
         [ADIT_PARAMETER_REAL] = "X",
+        [ADIT_PARAMETER_TEXT] = "TEXT",
         [ADIT_PARAMETER_FILE] = "FILE",
         [ADIT_PARAMETER_COLUMN] = "COLUMN",
         [ADIT_PARAMETER_COLUMNS] = "A,B",
@@ -47,18 +50,44 @@ static void describe_parameter(GString *help, const AditParameter *parameter)
         [ADIT_PARAMETER_CLASS_VALUES] = "|A=0.2,B=0.8",
         [ADIT_PARAMETER_CLASS_MATRIX] = "ACTUAL:PREDICTED=X,…",
     };
-    g_autofree char *choices =
-        parameter->choices ? adit_parameter_join_choices(parameter, "|") : g_strdup("");
+    g_autofree char *choices = parameter->choices && parameter->type != ADIT_PARAMETER_TEXT
+                                   ? adit_parameter_join_choices(parameter, "|")
+                                   : g_strdup("");
     g_autofree char *value = g_strconcat(choices, placeholders[parameter->type], NULL);
-    g_autoptr(GString) text = g_string_new(_(parameter->help));
+    g_autoptr(GString) text = g_string_new(lead);
 
+    g_string_append_printf(text, "%s%s", lead ? " " : "", _(parameter->help));
     if (parameter->under)
         g_string_append_printf(text, _(" Implies --%s %s."), parameter->under, parameter->key);
-    if (parameter->fallback && parameter->type != ADIT_PARAMETER_SWITCH)
+    if (parameter->fallback && parameter->type != ADIT_PARAMETER_SWITCH && !lead)
         g_string_append_printf(text, _(" Default: %s."), parameter->fallback);
     if (parameter->type == ADIT_PARAMETER_COLUMNS)
         g_string_append(text, _(" Write \\, for a comma in a name."));
     describe_flag(help, parameter->key, value, text->str);
+}
+
+static void append_import_options(GString *help)
+{
+    g_string_append_printf(help, "\n%s\n", _("Reading the file:"));
+    for (const AditParameter *option = adit_import_method.parameters; option->key; option++)
+        describe_parameter(help, option, NULL);
+}
+
+static void append_steps(GString *help)
+{
+    g_string_append_printf(help, "\n%s\n", _("Steps that prepare the table, in the order given:"));
+    for (size_t i = 0; adit_step_kinds_get(i); i++) {
+        const AditMethod *form = &adit_step_kinds_get(i)->form;
+
+        if (!adit_parameters_find(form->parameters, form->id))
+            describe_flag(help, form->id, "", _(form->help));
+        for (const AditParameter *parameter = form->parameters; parameter->key; parameter++) {
+            if (!g_str_equal(parameter->key, "of"))
+                describe_parameter(help, parameter,
+                                   g_str_equal(parameter->key, form->id) ? _(form->help) : NULL);
+        }
+    }
+    describe_parameter(help, &(AditParameter)ADIT_STEP_COLUMNS, NULL);
 }
 
 static void append_examples(GString *help, const AditMethod *method)
@@ -87,10 +116,11 @@ char *adit_help_list_operands(const AditMethod *method)
 
 char *adit_help_list_commands(void)
 {
-    GString *help = g_string_new(_("Usage: adit-cli COMMAND OPERAND… [OPTION…]\n"
-                                   "       adit-cli COMMAND --help\n"
-                                   "       adit-cli --version\n\n"
-                                   "FILE is a tab-delimited table with a header.\n\nCommands:\n"));
+    GString *help = g_string_new(
+        _("Usage: adit-cli COMMAND OPERAND… [OPTION…]\n"
+          "       adit-cli COMMAND --help\n"
+          "       adit-cli --version\n\n"
+          "FILE is a table as text: delimited, ARFF, Orange, GCT or ESOM.\n\nCommands:\n"));
 
     for (size_t i = 0; adit_commands_get(i); i++) {
         g_autofree char *operands = adit_help_list_operands(adit_commands_get(i));
@@ -116,11 +146,15 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
     for (const AditPreset *preset = method->presets; preset && preset->key; preset++)
         describe_flag(help, "preset", preset->key, _(preset->help));
     for (guint i = 0; i < parameters->len; i++)
-        describe_parameter(help, parameters->pdata[i]);
+        describe_parameter(help, parameters->pdata[i], NULL);
     for (const GOptionEntry *entry = switches; entry->long_name; entry++) {
         if (entry->description)
             describe_flag(help, entry->long_name,
                           entry->arg_description ? entry->arg_description : "", entry->description);
+    }
+    if (method != &adit_generate_method) {
+        append_import_options(help);
+        append_steps(help);
     }
     g_string_append_printf(help, "\n%s\n", _("Examples:"));
     append_examples(help, method);

@@ -1,5 +1,5 @@
 command_line = declare_dependency(
-  link_with: static_library('adit-command-line', 'command.c', 'help.c', 'progress-bar.c',
+  link_with: static_library('adit-command-line', 'command.c', 'help.c', 'progress-bar.c', 'step-flags.c',
     dependencies: figures),
   dependencies: figures,
 )

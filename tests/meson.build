@@ -20,7 +20,7 @@ test_environment = {
 
 foreach name : [
   'cli', 'clusters', 'discriminant', 'evaluation', 'figures', 'generate', 'import', 'kernels',
-  'methods', 'predict', 'published', 'run', 'som', 'unsuitable',
+  'methods', 'predict', 'published', 'reading', 'run', 'som', 'unsuitable',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support),
     depends: adit_cli, env: test_environment, protocol: 'tap', suite: 'engine', timeout: 600)

@@ -139,12 +139,19 @@ char *fixture_path(const char *name)
     return g_build_filename(ADIT_SOURCE_DIR, "tests", "data", name, NULL);
 }
 
-AditDataset *import_path(const char *path, GError **error)
+AditDataset *import_with(const char *path, const char *settings, GError **error)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(AditJob) options = adit_job_new(&adit_import_method);
 
-    return adit_import(file, &ADIT_IMPORT_DEFAULTS, monitor, error);
+    apply_settings(options, settings);
+    return adit_import(&(AditImport){file, NULL, options}, monitor, error);
+}
+
+AditDataset *import_path(const char *path, GError **error)
+{
+    return import_with(path, "", error);
 }
 
 AditDataset *import_text(const char *text, GError **error)

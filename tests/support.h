@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/error.h"
+#include "engine/import/import.h"
 #include "engine/run/run.h"
 
 #include <math.h>
@@ -50,6 +51,7 @@ char *read_file(const char *path);
 char *sample_path(const char *name);
 char *fixture_path(const char *name);
 AditDataset *import_path(const char *path, GError **error);
+AditDataset *import_with(const char *path, const char *settings, GError **error);
 AditDataset *import_text(const char *text, GError **error);
 AditDataset *import_sample(const char *name);
 

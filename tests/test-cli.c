@@ -89,9 +89,10 @@ static void test_describe(void)
 
     assert_json(json, "$.summary", "{\"rows\":150,\"columns\":5}");
     assert_json(json, "$.tables.columns.columns",
-                "[\"name\",\"type\",\"missing\",\"mean\",\"sd\",\"min\",\"max\",\"levels\"]");
+                "[\"name\",\"type\",\"missing\",\"mean\",\"sd\",\"min\",\"max\",\"levels\","
+                "\"distinct\",\"q1\",\"median\",\"q3\"]");
     assert_json(json, "$.tables.columns.rows[4]",
-                "[\"Species\",\"categorical\",0,null,null,null,null,3]");
+                "[\"Species\",\"categorical\",0,null,null,null,null,3,3,null,null,null]");
     assert_json(json, "$.tables.columns.rows[0][1]", "\"numeric\"");
     g_assert_cmpfloat_with_epsilon(query_number(json, "$.tables.columns.rows[0][3]"), 876.5 / 150,
                                    1e-14);
@@ -264,7 +265,7 @@ static const Case cases[] = {
     {"unknown-ignored", "", "som iris.tsv --ignore x", 1, "no column named “x”"},
     {"text-input", "", "som iris.tsv --inputs Species", 1, "“Species” holds text"},
     {"class-as-input", "a\n1\n", "som t.tsv --target a --inputs a", 1, "is the class"},
-    {"empty-column", "a\tb\n1\tNA\n", "som t.tsv", 1, "“b” has no values"},
+    {"empty-column", "a\tb\n1\tNA\n", "som t.tsv --inputs a,b", 1, "“b” has no values"},
     {"no-complete-row", "a\tb\n1\tNA\nNA\t2\n", "som t.tsv", 1, "Every row has a missing value"},
     {"infinity", "a\n1\n-Inf\n", "som t.tsv", 1, "“a” is infinite in row 2"},
     {"map-too-large", "", "som iris.tsv --width 1000000", 1, "of memory"},

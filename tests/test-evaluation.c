@@ -27,7 +27,8 @@ static void test_hold_out_is_stratified_and_unseen(void)
     g_autoptr(AditDataset) training = take_rows(dataset, outputs, "part", "training", TRUE);
     g_autoptr(AditDataset) tested = take_rows(dataset, outputs, "part", "test", TRUE);
     g_autoptr(AditReport) by_file =
-        run_method("lda", training, "target=class evaluation=test test=%s", tested->path);
+        run_method("lda", training, "target=class evaluation=test test=%s",
+                   g_file_peek_path(tested->origin->file));
 
     for (size_t group = 0; group < 3; group++)
         g_assert_cmpfloat(get_cell(get_table(report, "test_per_class"), "rows", group), ==,

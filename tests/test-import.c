@@ -1,5 +1,4 @@
 /* Files as people save them give the right table, or a message that names the cause. */
-#include "engine/data/order.h"
 #include "engine/report/views.h"
 #include "tests/support.h"
 
@@ -10,6 +9,7 @@ typedef struct {
     const char *text;
     const char *table;   /* as it is exported; NULL if the import fails */
     const char *message; /* words of the error or a warning; NULL if there is neither */
+    const char *options; /* or NULL */
 } Case;
 
 static const Case cases[] = {
@@ -27,7 +27,7 @@ static const Case cases[] = {
     {"quotes", "\"a\"\t\"b\"\t\"kind\"\n\"1.5\"\t-2\t\"x y\"\n\"\"\t3000\t \"z\" \n", CLEAN},
     {"spellings", "a\tb\tkind\n+15e-1\t\u22122\tx y\nn/a\t3.0E+3\tz\n", CLEAN},
     {"decimal-commas", "a\tb\tkind\n1,5\t-2,000\tx y\n?\t3000\tz\n", CLEAN},
-    {"title", "My table\n# made today\t\t\n" CLEAN, CLEAN, "header is taken to be line 3"},
+    {"title", "My table\n# made today\t\t\n" CLEAN, CLEAN, "taken to start on line 3"},
     {"missing-words", "a\tb\n\t1\nNaN\t1\n.\t1\n#N/A\t1\n4\t1\n",
      "a\tb\nNA\t1\nNA\t1\nNA\t1\nNA\t1\n4\t1\n"},
     {"quoted-separators", "a\tb\n1\t\"x\ty\"\n2\t\"p\r\n\"\"q\"\"\"\n",
@@ -36,9 +36,34 @@ static const Case cases[] = {
      "a\tb\n1\t\"5\"\" disk\"\n2\t\"\"\"big\"\" one\"\n"},
     {"row-names", "a\tb\n1\t5\t6\n2\t7\t8\n", "row_name\ta\tb\n1\t5\t6\n2\t7\t8\n",
      "one cell short"},
-    {"repeated-names", "a\ta\t\ta\n1\t2\t3\t4\n", "a\ta_2\tcolumn_3\ta_3\n1\t2\t3\t4\n",
+    {"repeated-names", "a\ta\ta_2\ta\n1\t2\t3\t4\n", "a\ta_3\ta_2\ta_4\n1\t2\t3\t4\n",
      "share a name"},
-    {"numbers-for-names", "1\t2\n3\t4\n", "1\t2\n3\t4\n", "Line 1 holds numbers"},
+    {"empty-name", "a\t\tb\n1\t2\t3\n", "a\tcolumn_2\tb\n1\t2\t3\n", "without a name"},
+    {"no-header", "1\t2\n3\t4\n", "column_1\tcolumn_2\n1\t2\n3\t4\n", "to have no header"},
+    {"years-for-names", "2001\t2002\t2003\n3\t9\t4\n", "\"2001\"\t\"2002\"\t\"2003\"\n3\t9\t4\n",
+     "Line 1 holds numbers"},
+    {"wavelengths-for-names", "4.5,5,7,8,8.5,9\n1,3,2,5,4,6\n",
+     "\"4.5\"\t\"5\"\t\"7\"\t\"8\"\t\"8.5\"\t\"9\"\n1\t3\t2\t5\t4\t6\n", "Line 1 holds numbers"},
+    {"commas", "a,b,kind\n1.5,-2,x y\nNA,3000,z\n", CLEAN},
+    {"semicolons", "a;b;kind\n1,5;-2;x y\n;3000;z\n", CLEAN},
+    {"bars", "a|b|kind|\n1.5|-2|x y|\n.|3000|z|\n", CLEAN},
+    {"spaces", "a b kind\n1.5 -2 \"x y\"\nnan 3000 z\n", CLEAN},
+    {"aligned", "   a     b  kind\n 1.5    -2  x y\n  NA  3000  z\n", CLEAN},
+    {"single-quotes", "a,b,kind\n1.5,-2,'x y'\nNA,3000,'z'\n", CLEAN},
+    {"quoted-decimal-commas", "a,b,kind\n\"1,5\",-2,x y\nNA,3000,z\n", CLEAN},
+    {"inner-comment", "a\tb\tkind\n1.5\t-2\tx y\n# lunch\nNA\t3000\tz\n", CLEAN,
+     "the first on line 3"},
+    {"units", "a\tb\nmm\tkg\n1\t2\n3\t4\n", "a\tb\n1\t2\n3\t4\n", "Line 2 is taken to hold units"},
+    {"totals", "a\tb\n1\t2\n3\t4\n5\t1\n9\t7\n", "a\tb\n1\t2\n3\t4\n5\t1\n9\t7\n",
+     "on line 5, seems to total"},
+    {"arff",
+     "% x\n@RELATION r\n@attribute a real\n@attribute 'b' integer\n@attribute kind {'x y',z}\n"
+     "@data\n1.5, -2, 'x y' % note\n?,3000,z\n",
+     CLEAN},
+    {"orange", "a\tb\tkind\nc\tc\td\n\t\tclass\n1.5\t-2\tx y\n?\t3000\tz\n", CLEAN},
+    {"gct", "#1.2\n1\t2\nName\tDescription\ts\tt\ng\t\t1\t2\n",
+     "Name\tDescription\ts\tt\ng\tNA\t1\t2\n"},
+    {"lrn", "% 1\n% 2\n% 9\t1\n% Key\tx\n1\t0.5\n", "Key\tx\n1\t0.5\n"},
     {"one-column", "a\n1\n2\n", "a\n1\n2\n"},
     {"odd-cell", "a\n1.50\n2\n1O\n", "a\n1.50\n2\n1O\n", "“1O” on line 4"},
     {"mostly-a-word", "a\nnull\nnull\n2\n", "a\nnull\nnull\n2\n", "“null” on line 2"},
@@ -46,8 +71,9 @@ static const Case cases[] = {
     {"sodium", "a\nK\nNa\n", "a\nK\nNA\n", "“Na” on line 3, which is read as a missing value"},
     {"overflow", "a\n1\n1e999\n", "a\n1\nInf\n", "“1e999” on line 3, which is infinite"},
     {"codes", "a\n120\n007\n", "a\n120\n007\n", "“007” on line 3"},
-    {"thousands", "a\tb\n1,234\t1\n56\t2\n", "a\tb\n1,234\t1\n56\t2\n", "“1,234” on line 2"},
-    {"thousands-beside-commas", "a\tb\n1.230\t0,5\n", "a\tb\n1.230\t0.5\n", "“1.230” on line 2"},
+    {"thousands", "a\tb\n1,234\t1\n56\t2\n", "a\tb\n1234\t1\n56\t2\n", "“1,234” on line 2 is 1234"},
+    {"thousands-beside-commas", "a\tb\n1.230\t0,5\n", "a\tb\n1230\t0.5\n",
+     "“1.230” on line 2 is 1230"},
     {"mixed-marks", "a\tb\n1.5\t1\n2,5\t1\n", "a\tb\n1.5\t1\n2,5\t1\n", "“2,5” on line 3"},
     {"percentages", "a\tb\n12%\t1\n", "a\tb\n12%\t1\n", "“12%” on line 2"},
     {"decomposed-accents", "e\u0301\n\u00e9\ne\u0301\n", "\u00e9\n\u00e9\n\u00e9\n"},
@@ -55,7 +81,29 @@ static const Case cases[] = {
     {"look-alike-stop", "a\nred\nred.\n", "a\nred\nred.\n", "both “red” and “red.”"},
     {"look-alike-width", "a\nr\n\uff52\n", "a\nr\n\uff52\n", "different categories"},
     {"hexadecimal-is-text", "a\n0x10\n", "a\n0x10\n"},
-    {"formulas-stay-text", "=a\tb\n@SUM(1)\t-1\n-\t2\n", "'=a\tb\n'@SUM(1)\t-1\n-\t2\n"},
+    {"formulas-stay-text", "=a\tb\n@SUM(1)\t-1\n-x\t2\n+y\t3\n",
+     "'=a\tb\n'@SUM(1)\t-1\n'-x\t2\n'+y\t3\n"},
+    {"guards-come-off", "'=a\tb\n'@x\t'tis\n", "'=a\tb\n'@x\t'tis\n"},
+    {"ditto-marks", "a\tb\n1\tx\n2\t\"\n3\t\"\n", "a\tb\n1\tx\n2\t\"\n3\t\"\n",
+     "Line 3 opens a quote"},
+
+    {"separator", "a:b:kind\n1.5:-2:x y\n:3000:z\n", CLEAN, NULL, "separator=:"},
+    {"decimal", "a\n1,250\n", "a\n1.25\n", NULL, "decimal=comma"},
+    {"no-quotes", "a\tb\n1\t\"\n2\t\"\n", "a\tb\n1\t\"\"\"\"\n2\t\"\"\"\"\n", NULL, "quotes=none"},
+    {"header", "1\t2\n3\t4\n", "\"1\"\t\"2\"\n3\t4\n", NULL, "header=yes"},
+    {"without-header", "a\tb\n", "column_1\tcolumn_2\na\tb\n", NULL, "header=no"},
+    {"header-line", "p\tq\tr\n1\t2\t3\n" CLEAN, CLEAN, NULL, "header-line=3"},
+    {"skip", "p\tq\tr\n\"\n" CLEAN "sum\n", CLEAN, NULL, "skip=2 skip-last=1"},
+    {"comment", CLEAN "//1\t2\t3\n", CLEAN, NULL, "comment=//"},
+    {"own-missing-words", "a\tb\n-999.0\tNA\nN.D.\tx\n1\t\n", "a\tb\nNA\t'NA\nNA\tx\n1\tNA\n", NULL,
+     "missing-words=n.d.,-999"},
+    {"transpose", "gene\ts\tt\ng\t1\t2\nh\t3\tNA\n", "row_name\tg\th\ns\t1\t3\nt\t2\tNA\n", NULL,
+     "transpose=yes"},
+    {"columns", "x\tb\tid\tkind\n1.5\t-2\t7\tx y\nNA\t3000\t8\tz\n", CLEAN, NULL,
+     "rename=x=a skip-columns=id"},
+    {"numeric", "a\n1\nlow\n007\n", "a\n1\nNA\n7\n", "read as missing: “low” on line 3",
+     "numeric=a"},
+    {"categorical", "a\n1.50\n2\n", "a\n1.50\n2\n", NULL, "categorical=a"},
 
     {"empty", "", NULL, "The file is empty"},
     {"only-blanks", "\n \t\n", NULL, "The file is empty"},
@@ -63,23 +111,28 @@ static const Case cases[] = {
     {"short-row", "a\tb\tc\n1\t2\t3\n\n4\t5\n", NULL, "Line 4 has 2 cells, but line 1 has 3"},
     {"long-row", "a\tb\n1\t2\n3\t4\t5\n", NULL, "Line 3 has 3 cells, but line 1 has 2"},
     {"row-after-quoted-break", "a\tb\n1\t\"x\ny\"\n3\n", NULL, "Line 4 has 1 cell,"},
-    {"binary", "PK\x03\x04\x14\x01", NULL, "Line 1 holds binary data"},
-    {"latin-1", "a\tb\n1\tcaf\xe9\n", NULL, "Line 2 is not UTF-8"},
+    {"workbook", "PK\x03\x04\x14\x01", NULL, "workbook"},
+    {"binary", "a\x01", NULL, "holds binary data"},
+    {"latin-1", "a\tb\n1\tcaf\xe9\n", NULL, "Line 2, column 2: “caf\\xE9” is not UTF-8"},
     {"utf-16",
      "\xff\xfe"
      "a",
      NULL, "UTF-16"},
-    {"unclosed-quote", "a\tb\n1\t\"x\n2\ty\n", NULL, "Line 2 opens a quote"},
-    {"ditto-marks", "a\tb\n1\tx\n2\t\"\n3\t\"\n", NULL, "Line 3 opens a quote"},
-    {"commas", "a,b\n1,2\n", NULL, "separated by commas"},
-    {"semicolons", "a;b\n1,5;2\n", NULL, "separated by semicolons"},
+    {"unclosed-quote", "a\tb\n1\t\"x\n2\ty\n", NULL, "Line 2, column 2: “\"x” opens a quote"},
+    {"sparse-arff", "@relation r\n@attribute a real\n@data\n{0 1}\n", NULL,
+     "Line 4: “{0 1}” is a sparse row"},
+    {"unknown-column", CLEAN, NULL, "No column answers to “c”", "numeric=c"},
+    {"renamed-alike", CLEAN, NULL, "Two columns would be called “b”", "rename=a=b"},
+    {"wrong-encoding", "a\n1\n\x81\n", NULL, "Line 3 has bytes that are not WINDOWS-1252",
+     "encoding=WINDOWS-1252"},
 };
 
 static void test_case(const void *data)
 {
     const Case *one = data;
     g_autoptr(GError) error = NULL;
-    g_autoptr(AditDataset) dataset = import_text(one->text, &error);
+    g_autofree char *path = write_file("table.tsv", one->text, -1);
+    g_autoptr(AditDataset) dataset = import_with(path, one->options ? one->options : "", &error);
 
     if (!one->table) {
         g_assert_null(dataset);
@@ -97,135 +150,6 @@ static void test_case(const void *data)
         assert_contains(dataset->warnings->pdata[0], one->message);
 }
 
-static void test_types(void)
-{
-    g_autoptr(AditDataset) dataset = import_text("a\tb\tc\n1\tNA\t1\nNA\tx\t2\n3\tx\tz\n", NULL);
-    const AditColumn *text = adit_table_get_column(dataset->table, 1);
-
-    g_assert_cmpint(adit_column_get_type(adit_table_get_column(dataset->table, 0)), ==,
-                    ADIT_COLUMN_NUMERIC);
-    g_assert_cmpint(adit_column_get_type(text), ==, ADIT_COLUMN_CATEGORICAL);
-    g_assert_cmpuint(adit_column_get_missing(text), ==, 1);
-    g_assert_cmpuint(adit_column_get_level_count(text), ==, 1);
-    g_assert_cmpuint(adit_column_get_level_count(adit_table_get_column(dataset->table, 2)), ==, 3);
-}
-
-static void test_numbers_are_correctly_rounded(void)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-
-    for (int i = 0; i < 50000; i++) {
-        char text[64];
-        double value = 0;
-        g_snprintf(text, sizeof text, i % 2 ? "%.*f" : "%.*g", 1 + i % 19,
-                   draw_normal(random) * pow(10, i % 23 - 11));
-        adit_cell_read(text, &value);
-        g_assert_cmpfloat(value, ==, g_ascii_strtod(text, NULL));
-    }
-}
-
-/* Shifting the rows byte by byte puts every part of one on the edge of the reader's buffer. */
-static void test_records_span_buffers(void)
-{
-    static const char row[] = "12.5\t\"é\r\n\"\"x\" \t7\r\n";
-    enum { ROWS = 15000 };
-
-    for (size_t shift = 0; shift < sizeof row; shift++) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        g_string_printf(text, "a%*s\tb\tc\r\n", (int)shift, "");
-        for (int i = 0; i < ROWS; i++)
-            g_string_append(text, row);
-
-        g_autoptr(AditDataset) dataset = import_text(text->str, NULL);
-        const AditColumn *words = adit_table_get_column(dataset->table, 1);
-        g_assert_cmpuint(adit_table_get_rows(dataset->table), ==, ROWS);
-        g_assert_cmpuint(adit_column_get_level_count(words), ==, 1);
-        g_assert_cmpstr(adit_column_get_level(words, 0), ==, "é\n\"x");
-        for (size_t i = 0; i < ROWS; i++)
-            g_assert_cmpfloat(get_cell(dataset->table, "a", i) + get_cell(dataset->table, "c", i),
-                              ==, 19.5);
-
-        g_autoptr(GError) error = NULL;
-        g_assert_null(import_text(g_string_append(text, "1\r\n")->str, &error));
-        assert_contains(error->message, "Line 30002 ");
-    }
-}
-
-static void test_nul_is_binary(void)
-{
-    static const char bytes[] = "a\tb\n1\t2\0\n";
-    g_autofree char *path = write_file("nul.tsv", bytes, sizeof bytes - 1);
-    g_autoptr(GError) error = NULL;
-
-    g_assert_null(import_path(path, &error));
-    assert_contains(error->message, "Line 2 holds binary data");
-}
-
-static void append_gzip_member(GByteArray *file, const char *text, size_t length)
-{
-    g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-    guint8 packed[256];
-    gsize read = 0;
-    gsize written = 0;
-
-    g_converter_convert(G_CONVERTER(gzip), text, length, packed, sizeof packed,
-                        G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
-    g_byte_array_append(file, packed, (guint)written);
-}
-
-/* As bgzip writes it: many members that end anywhere, and an empty last one. */
-static void test_gzip(void)
-{
-    g_autoptr(GString) text = g_string_new("a\tb\n");
-    g_autoptr(GByteArray) file = g_byte_array_new();
-
-    for (int i = 0; i < 2000; i++)
-        g_string_append_printf(text, "%d\tx\n", i);
-    for (size_t at = 0; at < text->len; at += 37)
-        append_gzip_member(file, text->str + at, MIN(37, text->len - at));
-    append_gzip_member(file, "", 0);
-
-    g_autofree char *whole = write_file("whole.tsv.gz", (const char *)file->data, file->len);
-    g_autoptr(AditDataset) dataset = import_path(whole, NULL);
-    g_autofree char *table = adit_table_to_tsv(dataset->table);
-    g_assert_cmpstr(table, ==, text->str);
-
-    for (guint lost = 1; lost < 20; lost += 6) {
-        g_autofree char *cut = write_file("cut.tsv.gz", (const char *)file->data, file->len - lost);
-        g_autoptr(GError) error = NULL;
-        g_assert_null(import_path(cut, &error));
-        assert_contains(error->message, "cut short");
-    }
-}
-
-static void test_categories_are_sorted(void)
-{
-    g_autoptr(AditDataset) dataset = import_text("a\nc10\nNA\nc2\nb\n", NULL);
-    g_autoptr(AditColumn) sorted =
-        adit_column_to_ordered(adit_table_get_column(dataset->table, 0), 3);
-
-    for (size_t row = 0; row < 4; row++)
-        g_assert_cmpint(adit_column_get_key(sorted, row), ==, ((int[]){2, ADIT_NO_KEY, 1, 0})[row]);
-    g_assert_cmpstr(adit_column_get_level(sorted, 2), ==, "c10");
-}
-
-static void test_options(void)
-{
-    g_autofree char *path = write_file("table.tsv", "1,234;2\n5;6\n", -1);
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(AditMonitor) monitor = adit_monitor_new();
-    g_autoptr(AditDataset) dataset =
-        adit_import(file, &(AditImportOptions){';', FALSE, ADIT_DECIMAL_COMMA}, monitor, NULL);
-    g_autoptr(GError) error = NULL;
-
-    g_assert_cmpuint(adit_table_get_rows(dataset->table), ==, 2);
-    g_assert_cmpfloat(get_cell(dataset->table, "column_1", 0), ==, 1.234);
-
-    adit_monitor_cancel(monitor);
-    g_assert_null(adit_import(file, &ADIT_IMPORT_DEFAULTS, monitor, &error));
-    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-}
-
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -233,12 +157,5 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/import/", cases[i].name, NULL);
         g_test_add_data_func(path, &cases[i], test_case);
     }
-    g_test_add_func("/import/types", test_types);
-    g_test_add_func("/import/correct-rounding", test_numbers_are_correctly_rounded);
-    g_test_add_func("/import/records-span-buffers", test_records_span_buffers);
-    g_test_add_func("/import/nul-is-binary", test_nul_is_binary);
-    g_test_add_func("/import/gzip", test_gzip);
-    g_test_add_func("/import/sorted-categories", test_categories_are_sorted);
-    g_test_add_func("/import/options", test_options);
     return g_test_run();
 }

@@ -145,7 +145,7 @@ static void test_other_files(void)
         {TRAINING, "not a whole model"},
         {deep, "not a whole model"},
         {"{\"format\": \"adit-report\", \"version\": 1}", "not a whole model"},
-        {"{\"format\": \"adit-model\", \"version\": 2}", "newer Adit"},
+        {"{\"format\": \"adit-model\", \"version\": 3}", "newer Adit"},
         {"{\"format\": \"adit-model\", \"version\": 1, \"method\": \"x\"}", "method “x”"},
     };
 

@@ -2,6 +2,7 @@
 #include "ui/variables.h"
 
 #include "engine/base/error.h"
+#include "engine/data/roles.h"
 #include "ui/field.h"
 #include "ui/widgets.h"
 
@@ -146,7 +147,10 @@ static void on_target_changed(AditVariables *self)
 
 void adit_variables_set_table(AditVariables *self, const AditTable *table)
 {
-    const AditColumn *guess = adit_guess_target(table);
+    g_autoptr(AditTable) settled = adit_roles_settle(table);
+    const AditColumn *class = adit_table_find_role(settled, ADIT_ROLE_CLASS);
+    const AditColumn *guess =
+        class ? adit_table_find(table, adit_column_get_name(class), NULL) : NULL;
     g_autofree const char **names = g_new0(const char *, adit_table_get_column_count(table) + 2);
     g_autoptr(GPtrArray) usual = g_ptr_array_new();
     guint selected = 0;
@@ -194,7 +198,7 @@ void adit_variables_take_categories(AditVariables *self, gboolean takes_categori
 
 static void add_row(AditVariables *self, const char *key, GtkWidget *control, GtkSizeGroup *labels)
 {
-    const AditParameter *parameter = adit_parameters_find(adit_data_parameters, key);
+    const AditParameter *parameter = adit_parameters_find(adit_role_parameters, key);
 
     gtk_box_append(GTK_BOX(self),
                    adit_field_wrap(_(parameter->label), _(parameter->help), control, labels));

@@ -66,7 +66,7 @@ static void on_opened(AditWindow *self, GFile *file)
     g_autofree char *title = g_strdup_printf(_("%s – Adit"), dataset->name);
     g_autofree char *status =
         g_strdup_printf(file ? _("Read in %s") : _("Generated in %s"),
-                        adit_format_duration(dataset->import_seconds, ADIT_TEXT));
+                        adit_format_duration(dataset->origin->seconds, ADIT_TEXT));
 
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_title(self->title, dataset->name);

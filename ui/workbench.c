@@ -3,6 +3,7 @@
 
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
+#include "engine/import/import.h"
 #include "ui/background.h"
 
 enum { POLL_MILLISECONDS = 100 };
@@ -78,7 +79,7 @@ static void *import_file(void *data, GError **error)
 {
     const Order *order = data;
 
-    return adit_import(order->file, &ADIT_IMPORT_DEFAULTS, order->monitor, error);
+    return adit_import(&(AditImport){order->file}, order->monitor, error);
 }
 
 static void adopt_dataset(void *owner, void *data, void *dataset, const GError *error)

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* Asking the system takes longer than a job this small. */
 enum { HUGE_PAGE = 2 << 20, UNCHECKED_BYTES = 32 << 20 };
@@ -52,6 +53,19 @@ void *adit_allocate(size_t count, size_t size, GError **error)
     if (bytes >= HUGE_PAGE)
         madvise(buffer, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     clear(buffer, bytes);
+    return buffer;
+}
+
+void *adit_allocate_column(size_t count, size_t size, GError **error)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *buffer = g_try_malloc_n(MAX(count, 1), size);
+    const size_t lead = (uintptr_t)buffer % page;
+
+    if (!buffer)
+        fail_to_allocate(count, size, error);
+    else if (count * size >= HUGE_PAGE / 4)
+        madvise(buffer - lead, lead + count * size, MADV_HUGEPAGE);
     return buffer;
 }
 

@@ -7,6 +7,10 @@
  * returns NULL, so a run of allocations needs one check at its end. */
 void *adit_allocate(size_t count, size_t size, GError **error);
 
+/* For a column that will be written whole: not zeroed, on huge pages, and yet not aligned to them,
+ * or the same row of every column would fall into one set of the cache. */
+void *adit_allocate_column(size_t count, size_t size, GError **error);
+
 /* Resizes a buffer from g_malloc(). On failure `*buffer` is untouched. */
 gboolean adit_reallocate(void **buffer, size_t count, size_t size, GError **error);
 

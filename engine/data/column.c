@@ -9,6 +9,7 @@ struct AditColumn {
     char *name;
     size_t rows;
     size_t missing;
+    AditRole role;
     double *values;    /* by row, or by key if there are keys */
     GPtrArray *levels; /* by key; NULL in a numeric column */
     GBytes *key_bytes;
@@ -16,8 +17,8 @@ struct AditColumn {
     AditColumn *owner; /* of the values, if they are shared */
 };
 
-static AditColumn *create(const char *name, size_t rows, double *values, GBytes *keys,
-                          GPtrArray *levels)
+static AditColumn *assemble(const char *name, size_t rows, double *values, GBytes *keys,
+                            GPtrArray *levels)
 {
     AditColumn *column = g_atomic_rc_box_new0(AditColumn);
 
@@ -27,16 +28,40 @@ static AditColumn *create(const char *name, size_t rows, double *values, GBytes 
     column->levels = levels ? g_ptr_array_ref(levels) : NULL;
     column->key_bytes = keys ? g_bytes_ref(keys) : NULL;
     column->keys = keys ? g_bytes_get_data(keys, NULL) : NULL;
+    return column;
+}
 
+static size_t count_missing(const AditColumn *column)
+{
     size_t missing = 0;
-    if (levels && column->keys) {
-        for (size_t row = 0; row < rows; row++)
+
+    if (column->levels && column->keys) {
+        for (size_t row = 0; row < column->rows; row++)
             missing += column->keys[row] == ADIT_NO_KEY ? 1 : 0;
     } else {
-        for (size_t row = 0; row < rows; row++)
+        for (size_t row = 0; row < column->rows; row++)
             missing += isnan(adit_column_get_number(column, row)) ? 1 : 0;
     }
+    return missing;
+}
+
+static AditColumn *create(const char *name, size_t rows, double *values, GBytes *keys,
+                          GPtrArray *levels)
+{
+    AditColumn *column = assemble(name, rows, values, keys, levels);
+
+    column->missing = count_missing(column);
+    return column;
+}
+
+AditColumn *adit_column_new_counted(const char *name, void *cells, size_t rows, GPtrArray *levels,
+                                    size_t missing, AditRole role)
+{
+    g_autoptr(GBytes) keys = levels ? g_bytes_new_take(cells, rows * sizeof(int32_t)) : NULL;
+    AditColumn *column = assemble(name, rows, levels ? NULL : cells, keys, levels);
+
     column->missing = missing;
+    column->role = role;
     return column;
 }
 
@@ -75,11 +100,71 @@ AditColumn *adit_column_new_text(const char *name, const char *const *cells, siz
 
 AditColumn *adit_column_rename(const AditColumn *column, const char *name)
 {
-    AditColumn *renamed =
-        create(name, column->rows, column->values, column->key_bytes, column->levels);
+    AditColumn *copy =
+        assemble(name, column->rows, column->values, column->key_bytes, column->levels);
 
-    renamed->owner = adit_column_ref(column);
-    return renamed;
+    copy->missing = column->missing;
+    copy->role = column->role;
+    copy->owner = adit_column_ref(column->owner ? column->owner : column);
+    return copy;
+}
+
+AditColumn *adit_column_with_role(const AditColumn *column, AditRole role)
+{
+    AditColumn *copy = adit_column_rename(column, column->name);
+
+    copy->role = role;
+    return copy;
+}
+
+static int32_t *pick_keys(const AditColumn *column, const uint32_t *rows, size_t count)
+{
+    int32_t *keys = g_new(int32_t, count);
+
+    for (size_t i = 0; i < count; i++)
+        keys[i] = column->keys[rows[i]];
+    return keys;
+}
+
+static AditColumn *pick_categories(const AditColumn *column, const uint32_t *rows, size_t count)
+{
+    int32_t *keys = pick_keys(column, rows, count);
+    g_autofree int32_t *places = g_new0(int32_t, column->levels->len); /* from 1 */
+    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
+
+    for (size_t i = 0; column->role != ADIT_ROLE_SPLIT && i < count; i++) {
+        if (keys[i] == ADIT_NO_KEY)
+            continue;
+        if (!places[keys[i]]) {
+            g_ptr_array_add(levels, g_strdup(column->levels->pdata[keys[i]]));
+            places[keys[i]] = (int32_t)levels->len;
+        }
+        keys[i] = places[keys[i]] - 1;
+    }
+    return adit_column_new_keyed(column->name, keys, count,
+                                 column->role == ADIT_ROLE_SPLIT ? column->levels : levels);
+}
+
+AditColumn *adit_column_pick(const AditColumn *column, GBytes *rows, GHashTable *shared)
+{
+    const size_t count = g_bytes_get_size(rows) / sizeof(uint32_t);
+    AditColumn *picked = NULL;
+
+    if (column->levels) {
+        picked = pick_categories(column, g_bytes_get_data(rows, NULL), count);
+    } else {
+        if (column->keys && !g_hash_table_contains(shared, column->keys))
+            g_hash_table_insert(
+                shared, (void *)column->keys,
+                g_bytes_new_take(pick_keys(column, g_bytes_get_data(rows, NULL), count),
+                                 count * sizeof(int32_t)));
+        picked = assemble(column->name, count, column->values,
+                          column->keys ? g_hash_table_lookup(shared, column->keys) : rows, NULL);
+        picked->owner = adit_column_ref(column->owner ? column->owner : column);
+        picked->missing = column->missing > 0 ? count_missing(picked) : 0;
+    }
+    picked->role = column->role;
+    return picked;
 }
 
 AditColumn *adit_column_ref(const AditColumn *column)
@@ -113,6 +198,11 @@ const char *adit_column_get_name(const AditColumn *column)
 AditColumnType adit_column_get_type(const AditColumn *column)
 {
     return column->levels ? ADIT_COLUMN_CATEGORICAL : ADIT_COLUMN_NUMERIC;
+}
+
+AditRole adit_column_get_role(const AditColumn *column)
+{
+    return column->role;
 }
 
 size_t adit_column_get_rows(const AditColumn *column)

@@ -9,6 +9,16 @@ enum { ADIT_NO_KEY = -1 };
 
 typedef enum { ADIT_COLUMN_NUMERIC, ADIT_COLUMN_CATEGORICAL } AditColumnType;
 
+/* What a column is for. */
+typedef enum {
+    ADIT_ROLE_AUTOMATIC, /* nobody has said */
+    ADIT_ROLE_INPUT,
+    ADIT_ROLE_CLASS,
+    ADIT_ROLE_UNUSED,
+    ADIT_ROLE_IDENTIFIER,
+    ADIT_ROLE_SPLIT, /* its key is 0 in the rows for training, and 1 in those for testing */
+} AditRole;
+
 typedef struct AditColumn AditColumn;
 
 /* Takes `values`, in which NaN marks a missing cell. */
@@ -27,8 +37,18 @@ AditColumn *adit_column_new_lookup(const char *name, GBytes *keys, double *value
 /* A categorical column from a string for each row, or NULL where it is missing. */
 AditColumn *adit_column_new_text(const char *name, const char *const *cells, size_t rows);
 
-/* The same cells under another name. */
+/* Takes `cells`, of which `missing` are: keys if there are `levels`, and otherwise numbers. */
+AditColumn *adit_column_new_counted(const char *name, void *cells, size_t rows, GPtrArray *levels,
+                                    size_t missing, AditRole role);
+
+/* The same cells under another name, or in another role. */
 AditColumn *adit_column_rename(const AditColumn *column, const char *name);
+AditColumn *adit_column_with_role(const AditColumn *column, AditRole role);
+
+/* Some rows, listed as uint32_t. Numbers are looked up rather than copied, and categories that no
+ * longer occur are dropped. `shared` keeps the keys that the columns of one table have in common.
+ */
+AditColumn *adit_column_pick(const AditColumn *column, GBytes *rows, GHashTable *shared);
 
 AditColumn *adit_column_ref(const AditColumn *column);
 void adit_column_unref(AditColumn *column);
@@ -36,6 +56,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditColumn, adit_column_unref)
 
 const char *adit_column_get_name(const AditColumn *column);
 AditColumnType adit_column_get_type(const AditColumn *column);
+AditRole adit_column_get_role(const AditColumn *column);
 size_t adit_column_get_rows(const AditColumn *column);
 size_t adit_column_get_missing(const AditColumn *column);
 gboolean adit_column_is_missing(const AditColumn *column, size_t row);

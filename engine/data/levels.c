@@ -59,14 +59,11 @@ static double read_number(const char *name)
 {
     double number = NAN;
 
-    return adit_cell_read(name, &number) >= ADIT_CELL_WHOLE ? number : NAN;
+    return adit_cell_read_string(name, &number) >= ADIT_CELL_WHOLE ? number : NAN;
 }
 
-static int compare_names(const void *one, const void *other, void *data)
+int adit_names_compare(const char *first, const char *second)
 {
-    const GPtrArray *names = data;
-    const char *first = names->pdata[*(const int32_t *)one];
-    const char *second = names->pdata[*(const int32_t *)other];
     const double x = read_number(first);
     const double y = read_number(second);
 
@@ -75,6 +72,14 @@ static int compare_names(const void *one, const void *other, void *data)
     if (!isnan(x) != !isnan(y))
         return isnan(x) ? 1 : -1;
     return strverscmp(first, second);
+}
+
+static int compare_names(const void *one, const void *other, void *data)
+{
+    const GPtrArray *names = data;
+
+    return adit_names_compare(names->pdata[*(const int32_t *)one],
+                              names->pdata[*(const int32_t *)other]);
 }
 
 int32_t *adit_names_order(const GPtrArray *names)

@@ -20,8 +20,10 @@ int32_t adit_levels_add(AditLevels *levels, const char *name);
 /* Adds `name`, or if that is taken the first free one of name_2, name_3, …, and lends it. */
 const char *adit_levels_add_unique(AditLevels *levels, const char *name);
 
-/* The positions in a list of names, in rising order: numbers by their value, then text by its
- * bytes, but with c2 before c10. */
+/* Numbers come by their value, then text by its bytes, but with c2 before c10. */
+int adit_names_compare(const char *first, const char *second);
+
+/* The positions in a list of names, in that order. */
 int32_t *adit_names_order(const GPtrArray *names);
 
 /* For each of `names`, its position in `known`, or -1. A number also matches another spelling of

@@ -63,6 +63,35 @@ const AditColumn *adit_table_get_column(const AditTable *table, size_t index)
     return g_ptr_array_index(table->columns, index);
 }
 
+GPtrArray *adit_table_dup_columns(const AditTable *table)
+{
+    GPtrArray *columns = adit_columns_new();
+
+    for (guint i = 0; i < table->columns->len; i++)
+        g_ptr_array_add(columns, adit_column_ref(table->columns->pdata[i]));
+    return columns;
+}
+
+AditTable *adit_table_pick(const AditTable *table, GBytes *rows)
+{
+    g_autoptr(GHashTable) shared =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    GPtrArray *columns = adit_columns_new();
+
+    for (guint i = 0; i < table->columns->len; i++)
+        g_ptr_array_add(columns, adit_column_pick(table->columns->pdata[i], rows, shared));
+    return adit_table_new(columns);
+}
+
+const AditColumn *adit_table_find_role(const AditTable *table, AditRole role)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (adit_column_get_role(table->columns->pdata[i]) == role)
+            return table->columns->pdata[i];
+    }
+    return NULL;
+}
+
 const AditColumn *adit_table_find(const AditTable *table, const char *name, GError **error)
 {
     const AditColumn *column = g_hash_table_lookup(table->by_name, name);

@@ -19,6 +19,15 @@ size_t adit_table_get_rows(const AditTable *table);
 size_t adit_table_get_column_count(const AditTable *table);
 const AditColumn *adit_table_get_column(const AditTable *table, size_t index);
 
+/* A list of the same columns, to make another table from. */
+GPtrArray *adit_table_dup_columns(const AditTable *table);
+
+/* Some rows, listed as uint32_t: see adit_column_pick(). */
+AditTable *adit_table_pick(const AditTable *table, GBytes *rows);
+
+/* The first column in a role, or NULL. */
+const AditColumn *adit_table_find_role(const AditTable *table, AditRole role);
+
 /* NULL, with a message that lists the table's columns, if there is none of that name. */
 const AditColumn *adit_table_find(const AditTable *table, const char *name, GError **error);
 

@@ -132,7 +132,7 @@ AditDataset *adit_generate(const AditJob *job, AditMonitor *monitor, GError **er
 
     g_autoptr(AditDataset) dataset =
         adit_dataset_new(make_rows(&recipe, 0, recipe.rows, team), adit_job_get_text(job, "kind"));
-    dataset->import_seconds = adit_now() - started;
+    dataset->origin->seconds = adit_now() - started;
     return adit_team_check(team, error) ? g_steal_pointer(&dataset) : NULL;
 }
 

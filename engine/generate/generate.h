@@ -1,7 +1,7 @@
 /* Seeded tables of any size. A cell depends on the job and its place alone. */
 #pragma once
 
-#include "engine/data/import.h"
+#include "engine/data/dataset.h"
 #include "engine/run/job.h"
 
 /* Declares the parameters. It is not in the registry, since it makes a table and not a report. */

@@ -41,14 +41,18 @@ typedef struct {
     const char *label;
     const char *help;
     gboolean learns;        /* from inputs, and so takes adit_data_parameters */
+    gboolean takes_roles;   /* does not learn, and yet takes adit_role_parameters */
     gboolean ignores_units; /* and so is not scaled */
 
     /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and
      * takes adit_classifier_parameters. */
     gboolean classifies;
 
+    gboolean is_form;    /* only declares parameters: nothing runs, so it has no threads */
+    gboolean is_tool;    /* the window has a place of its own for it, outside the list of methods */
     gboolean gives_rows; /* its per-row outputs are its result */
-    const char *operand; /* the key of a parameter that comes first on a command line, or NULL */
+    gboolean gives_table; /* and are a table of its own, without row numbers */
+    const char *operand;  /* the key of a parameter that comes first on a command line, or NULL */
     const AditParameter *parameters;
     const AditPreset *presets;
     const AditExample *examples;
@@ -62,6 +66,9 @@ typedef struct {
 
     /* Optional: what an automatic number would be for this many rows, or NaN if unknown. */
     double (*suggest)(const AditJob *job, const char *key, size_t rows);
+
+    /* Optional: adds to the import options what the job knows of its table. */
+    gboolean (*advise)(const AditJob *job, AditJob *options, GError **error);
 
     /* Runs stages on the loop, and returns the model. */
     void *(*fit)(const AditRun *run, GError **error);

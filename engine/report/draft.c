@@ -116,7 +116,7 @@ static AditTable *make_table(const AditDraft *draft, Reader reader)
         const GArray *numbers = column->numbers;
         const char *name = column->names[reader];
 
-        if (!name)
+        if (!name || (!*name && !column->is_users))
             continue;
         name = column->is_users ? name : adit_levels_add_unique(&taken, name);
         g_ptr_array_add(

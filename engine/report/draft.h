@@ -7,6 +7,9 @@
 
 #include "engine/report/report.h"
 
+/* As a label: only scripts see the column. */
+#define ADIT_FOR_SCRIPTS ""
+
 typedef struct AditDraft AditDraft;
 
 AditDraft *adit_draft_new(void);

@@ -57,6 +57,14 @@ AditFigure *adit_figure_new_chart(const char *id, const char *title, const char 
     return figure;
 }
 
+AditFigure *adit_figure_new_matrix(const char *id, const char *title, AditMatrix matrix)
+{
+    AditFigure *figure = create(ADIT_FIGURE_MATRIX, id, title);
+
+    figure->matrix = matrix;
+    return figure;
+}
+
 GArray *adit_chart_add_series(AditChart *chart, AditSeriesStyle style, size_t group)
 {
     AditSeries series = {style, group, g_array_new(FALSE, FALSE, sizeof(AditPoint))};
@@ -101,6 +109,9 @@ static void clear(void *data)
     g_clear_pointer(&figure->map.units, adit_table_unref);
     g_free(figure->chart.x.label);
     g_free(figure->chart.y.label);
+    g_clear_pointer(&figure->chart.y.names, g_ptr_array_unref);
+    g_clear_pointer(&figure->matrix.names, g_ptr_array_unref);
+    g_free(figure->matrix.values);
     g_free(figure->chart.legend);
     g_clear_pointer(&figure->chart.groups, g_ptr_array_unref);
     g_clear_pointer(&figure->chart.series, g_array_unref);
@@ -112,7 +123,7 @@ void adit_figure_unref(AditFigure *figure)
 }
 
 /* Narrows the panel's span to fences well outside its central cells, if any cell lies beyond. */
-static void fit_to_bulk(AditPanel *panel, AditSpan span)
+static void fit_to_bulk(AditPanel *panel, AditPanelSpan span)
 {
     const size_t cells = adit_column_get_rows(panel->cells);
     const size_t count = MIN(cells, MOST_SAMPLED_CELLS);
@@ -137,7 +148,8 @@ static void fit_to_bulk(AditPanel *panel, AditSpan span)
         panel->bend = fmax(log(DARKEST_MEDIAN) / log(median), STRONGEST_BEND);
 }
 
-void adit_map_add_panel(AditMap *map, const char *title, const AditColumn *cells, AditSpan span)
+void adit_map_add_panel(AditMap *map, const char *title, const AditColumn *cells,
+                        AditPanelSpan span)
 {
     AditPanel panel = {g_strdup(title), adit_column_ref(cells), NAN, NAN, 1, FALSE, FALSE};
 

@@ -7,7 +7,7 @@
 #include "engine/data/lattice.h"
 #include "engine/data/table.h"
 
-typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_CHART } AditFigureKind;
+typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_CHART, ADIT_FIGURE_MATRIX } AditFigureKind;
 
 typedef enum {
     ADIT_PALETTE_GREY, /* dark is low */
@@ -44,6 +44,8 @@ typedef enum {
     ADIT_SERIES_LINE,
     ADIT_SERIES_GUIDE, /* a faint, dashed line */
     ADIT_SERIES_BARS,  /* of equal width, with a point at the middle of each one's top */
+    ADIT_SERIES_BINS,  /* the same, each filled and drawn apart */
+    ADIT_SERIES_ROWS,  /* bars from the left, one for each of the names on the y axis */
     ADIT_SERIES_DOTS,
     ADIT_SERIES_OUTLINE, /* a closed line */
     ADIT_SERIES_CENTRE,  /* a large mark */
@@ -66,6 +68,7 @@ typedef struct {
     double low;
     double high;
     gboolean is_whole; /* has no ticks between whole numbers */
+    GPtrArray *names;  /* in place of the numbers 0, 1, … on a y axis; or NULL */
 } AditChartAxis;
 
 typedef struct {
@@ -77,6 +80,13 @@ typedef struct {
     GArray *series;    /* of AditSeries; later ones cover earlier ones */
 } AditChart;
 
+/* A square of values from −1 to 1, with a name for each row and its column. */
+typedef struct {
+    GPtrArray *names;
+    double *values;     /* NaN where there is none */
+    const char *legend; /* static */
+} AditMatrix;
+
 typedef struct AditFigure {
     AditFigureKind kind;
     char *id;
@@ -84,12 +94,16 @@ typedef struct AditFigure {
     char *subtitle;
     AditMap map;
     AditChart chart;
+    AditMatrix matrix;
 } AditFigure;
 
 AditFigure *adit_figure_new_map(const char *id, const char *title, const AditLattice *lattice,
                                 AditPalette palette);
 AditFigure *adit_figure_new_chart(const char *id, const char *title, const char *x_label,
                                   const char *y_label);
+
+/* Takes what `matrix` holds. */
+AditFigure *adit_figure_new_matrix(const char *id, const char *title, AditMatrix matrix);
 
 /* A chart of one line over whole numbers that rise from 1, with a y axis from 0. */
 AditFigure *adit_figure_new_line(const char *id, const char *title, const AditColumn *x,
@@ -103,9 +117,10 @@ typedef enum {
     ADIT_SPAN_ALL,
     ADIT_SPAN_BULK,   /* all but far outliers */
     ADIT_SPAN_SKEWED, /* the same, and bent if most cells would be nearly black */
-} AditSpan;
+} AditPanelSpan;
 
-void adit_map_add_panel(AditMap *map, const char *title, const AditColumn *cells, AditSpan span);
+void adit_map_add_panel(AditMap *map, const char *title, const AditColumn *cells,
+                        AditPanelSpan span);
 
 /* How many cells lie along a side of `units` units. With gaps, unit i is cell 2i, and a torus has
  * a last cell for its seam. */

@@ -5,7 +5,7 @@
 #include "engine/report/views.h"
 
 #include "engine/base/error.h"
-#include "engine/run/job.h"
+#include "engine/report/stored-job.h"
 #include "kernels/cpu/kernels.h"
 
 #include <math.h>
@@ -144,7 +144,7 @@ char *adit_report_to_json(const AditReport *report)
     begin(json, 1, "kernels");
     append_string(json, adit_kernels_get()->name);
     begin(json, 1, "job");
-    append_node(json, adit_job_to_json(report->job));
+    append_node(json, adit_stored_job_write(report));
 
     open_member(json, 1, "tables", '{');
     for (guint i = 0; i < report->tables->len; i++)
@@ -161,7 +161,7 @@ char *adit_report_to_model_json(const AditReport *report)
     if (!report->model)
         return NULL;
 
-    GString *json = open_document("adit-model", ADIT_MODEL_VERSION);
+    GString *json = open_document("adit-model", report->model_version);
     begin(json, 1, "method");
     append_string(json, adit_job_get_method(report->job)->id);
     begin(json, 1, "settings");

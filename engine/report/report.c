@@ -25,12 +25,19 @@ static GArray *make_table_list(void)
 AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
 {
     AditReport *report = g_atomic_rc_box_new0(AditReport);
+    const AditOrigin *origin = dataset->origin;
 
     report->job = adit_job_dup(job);
     report->data_name = g_strdup(dataset->name);
     report->data_paths = g_ptr_array_new_with_free_func(g_free);
-    if (dataset->path)
-        g_ptr_array_add(report->data_paths, g_strdup(dataset->path));
+    if (origin->file && g_file_peek_path(origin->file))
+        g_ptr_array_add(report->data_paths, g_file_get_path(origin->file));
+    report->import_options = origin->options ? adit_job_dup(origin->options) : NULL;
+    report->steps = adit_jobs_new();
+    for (guint i = 0; i < dataset->outcomes->len; i++)
+        g_ptr_array_add(report->steps,
+                        adit_job_dup(g_array_index(dataset->outcomes, AditOutcome, i).step));
+    report->model_version = 1;
     report->title = g_strdup(_(adit_job_get_method(job)->label));
     report->summary = g_array_new(FALSE, FALSE, sizeof(AditSummaryItem));
     report->tables = make_table_list();
@@ -40,7 +47,7 @@ AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
     for (guint i = 0; i < dataset->warnings->len; i++)
         g_ptr_array_add(report->warnings, g_strdup(dataset->warnings->pdata[i]));
     report->row_outputs = adit_columns_new();
-    report->import_seconds = dataset->import_seconds;
+    report->import_seconds = origin->seconds;
     return report;
 }
 
@@ -54,6 +61,8 @@ static void clear(void *data)
     AditReport *report = data;
 
     adit_job_free(report->job);
+    g_clear_pointer(&report->import_options, adit_job_free);
+    g_ptr_array_unref(report->steps);
     g_free(report->data_name);
     g_ptr_array_unref(report->data_paths);
     g_free(report->title);

@@ -5,7 +5,7 @@
  * marked with N_(). */
 #pragma once
 
-#include "engine/data/import.h"
+#include "engine/data/dataset.h"
 #include "engine/report/figure.h"
 
 #include <json-glib/json-glib.h>
@@ -36,6 +36,8 @@ typedef struct {
 
 typedef struct AditReport {
     AditJob *job;
+    AditJob *import_options; /* or NULL */
+    GPtrArray *steps;        /* the jobs that prepared the table */
     char *data_name;
     GPtrArray *data_paths;     /* the files that it was made from */
     char *title;               /* a few words, such as "Map 30 × 30" */
@@ -45,6 +47,7 @@ typedef struct AditReport {
     GPtrArray *warnings;       /* the importer's, then the run's */
     GPtrArray *row_outputs;    /* columns with a cell for each row used, or for each of the table */
     JsonObject *model;         /* the saved model's settings; NULL if there is no model */
+    int model_version;         /* the oldest of the format that holds it */
     GArray *model_tables;      /* of AditReportTable: those that only the saved model holds */
     struct AditReport *source; /* the run whose model this one applies; or NULL */
     double import_seconds;

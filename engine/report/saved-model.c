@@ -4,12 +4,11 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/data/levels.h"
+#include "engine/report/document.h"
 #include "engine/report/views.h"
 #include "engine/run/job.h"
 
 #include <math.h>
-
-enum { DEEPEST_NESTING = 32 };
 
 struct AditSavedModel {
     const char *method;
@@ -60,35 +59,6 @@ gboolean adit_saved_model_reject(const char *part, GError **error)
                      part);
 }
 
-/* NULL unless `object` has that member with that type. */
-static JsonNode *get_member(JsonObject *object, const char *key, GType type)
-{
-    JsonNode *member = object ? json_object_get_member(object, key) : NULL;
-
-    return member && json_node_get_value_type(member) == type ? member : NULL;
-}
-
-static JsonObject *get_object(JsonObject *object, const char *key)
-{
-    JsonNode *member = get_member(object, key, JSON_TYPE_OBJECT);
-
-    return member ? json_node_get_object(member) : NULL;
-}
-
-static JsonArray *get_array(JsonObject *object, const char *key)
-{
-    JsonNode *member = get_member(object, key, JSON_TYPE_ARRAY);
-
-    return member ? json_node_get_array(member) : NULL;
-}
-
-static const char *get_string(JsonObject *object, const char *key)
-{
-    JsonNode *member = get_member(object, key, G_TYPE_STRING);
-
-    return member ? json_node_get_string(member) : NULL;
-}
-
 /* Text if any cell is. A cell of another type is missing. */
 static AditColumn *read_column(const char *name, JsonArray *rows, guint index)
 {
@@ -113,8 +83,8 @@ static AditColumn *read_column(const char *name, JsonArray *rows, guint index)
 /* NULL unless it is a whole table. */
 static AditTable *read_table(JsonObject *object)
 {
-    JsonArray *names = get_array(object, "columns");
-    JsonArray *rows = get_array(object, "rows");
+    JsonArray *names = adit_json_get_array(object, "columns");
+    JsonArray *rows = adit_json_get_array(object, "rows");
     g_autoptr(GPtrArray) columns = adit_columns_new();
     g_auto(AditLevels) taken = {0};
 
@@ -137,68 +107,35 @@ static AditTable *read_table(JsonObject *object)
     return adit_table_new(g_steal_pointer(&columns));
 }
 
-/* json-glib recurses without a limit. */
-static gboolean is_shallow(const char *json)
+static gboolean read_document(AditSavedModel *saved, GError **error)
 {
-    gboolean is_quoted = FALSE;
-    int depth = 0;
-
-    for (const char *at = json; *at && depth <= DEEPEST_NESTING; at++) {
-        if (*at == '\\' && at[1])
-            at++;
-        else if (*at == '"')
-            is_quoted = !is_quoted;
-        else if (!is_quoted)
-            depth = MAX(depth + (*at == '[' || *at == '{') - (*at == ']' || *at == '}'), 0);
-    }
-    return depth <= DEEPEST_NESTING;
-}
-
-static gboolean read_document(AditSavedModel *saved, const char *json, const char *name,
-                              GError **error)
-{
-    saved->document = is_shallow(json) ? json_from_string(json, NULL) : NULL;
-
-    JsonObject *root = saved->document && JSON_NODE_HOLDS_OBJECT(saved->document)
-                           ? json_node_get_object(saved->document)
-                           : NULL;
-    JsonNode *version = get_member(root, "version", G_TYPE_INT64);
-    JsonObject *tables = get_object(root, "tables");
-
-    if (g_strcmp0(get_string(root, "format"), "adit-model") != 0 || !version)
-        return adit_fail(error, ADIT_ERROR_DATA,
-                         _("“%s” is not a whole model saved by Adit, such as the model.json among "
-                           "a run's results."),
-                         name);
-    if (json_node_get_int(version) > ADIT_MODEL_VERSION)
-        return adit_fail(error, ADIT_ERROR_DATA,
-                         _("“%s” has version %s of the model format, and this Adit reads up to "
-                           "version %d. Use a newer Adit."),
-                         name, adit_format_count((guint64)json_node_get_int(version), ADIT_TEXT),
-                         ADIT_MODEL_VERSION);
-
+    JsonObject *root = json_node_get_object(saved->document);
+    JsonObject *tables = adit_json_get_object(root, "tables");
     g_autoptr(GList) ids = tables ? json_object_get_members(tables) : NULL;
     for (const GList *id = ids; id; id = id->next) {
-        AditTable *table = read_table(get_object(tables, id->data));
+        AditTable *table = read_table(adit_json_get_object(tables, id->data));
         if (!table)
             return adit_saved_model_reject(id->data, error);
         g_hash_table_insert(saved->tables, g_strdup(id->data), table);
     }
-    saved->settings = get_object(root, "settings");
-    saved->method = get_string(root, "method");
+    saved->settings = adit_json_get_object(root, "settings");
+    saved->method = adit_json_get_string(root, "method");
     return saved->method || adit_saved_model_reject("method", error);
 }
 
 AditSavedModel *adit_saved_model_read(const char *path, GError **error)
 {
     g_autoptr(AditSavedModel) saved = create();
-    g_autofree char *name = g_filename_display_basename(path);
-    g_autofree char *json = NULL;
 
-    if (!g_file_get_contents(path, &json, NULL, error) ||
-        !read_document(saved, json + (g_str_has_prefix(json, "\xef\xbb\xbf") ? 3 : 0), name, error))
-        return NULL;
-    return g_steal_pointer(&saved);
+    saved->document = adit_document_read(
+        path, "adit-model", ADIT_MODEL_VERSION,
+        _("a whole model saved by Adit, such as the model.json among a run's results"), error);
+    return saved->document && read_document(saved, error) ? g_steal_pointer(&saved) : NULL;
+}
+
+JsonObject *adit_saved_model_get_settings(const AditSavedModel *saved)
+{
+    return saved->settings;
 }
 
 const char *adit_saved_model_get_method(const AditSavedModel *saved)
@@ -216,7 +153,7 @@ static const void *require(const void *found, const char *part, GError **error)
 
 const char *adit_saved_model_get_text(const AditSavedModel *saved, const char *key, GError **error)
 {
-    return require(get_string(saved->settings, key), key, error);
+    return require(adit_json_get_string(saved->settings, key), key, error);
 }
 
 const AditTable *adit_saved_model_get_table(const AditSavedModel *saved, const char *id,

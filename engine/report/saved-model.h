@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditSavedModel, adit_saved_model_free)
 
 const char *adit_saved_model_get_method(const AditSavedModel *saved);
 
+/* May be NULL. */
+JsonObject *adit_saved_model_get_settings(const AditSavedModel *saved);
+
 /* Fails, and says that `part` of the model is damaged. */
 gboolean adit_saved_model_reject(const char *part, GError **error);
 

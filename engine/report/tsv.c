@@ -7,18 +7,22 @@
 
 char *adit_tsv_defuse(const char *text)
 {
-    double number = 0;
-    gboolean is_formula = *text && strchr("=+-@\t\r", *text) && text[1] &&
-                          adit_cell_read(text, &number) == ADIT_CELL_TEXT;
-
-    return g_strconcat(is_formula ? "'" : "", text, NULL);
+    return g_strconcat(adit_cell_needs_guard(text) ? "'" : "", text, NULL);
 }
 
-static void append_text(GString *tsv, const char *text)
+/* In a table of one column there is no tab to show the importer what the separator is. */
+static const char *list_special(const AditTable *table)
+{
+    return adit_table_get_column_count(table) > 1 ? "\t\n\r\"" : "\t\n\r\",;| #%!@/";
+}
+
+/* An apostrophe at both ends would pass for a quote. */
+static void append_text(GString *tsv, const char *text, const char *special, gboolean is_quoted)
 {
     g_autofree char *defused = adit_tsv_defuse(text);
 
-    if (!strpbrk(defused, "\t\n\r\"")) {
+    if (!is_quoted && !strpbrk(defused, special) &&
+        !(*defused == '\'' && g_str_has_suffix(defused, "'"))) {
         g_string_append(tsv, defused);
         return;
     }
@@ -28,12 +32,19 @@ static void append_text(GString *tsv, const char *text)
     g_string_append_printf(tsv, "\"%s\"", quoted->str);
 }
 
+/* Names are quoted where the header would otherwise pass for a row of data, or for a comment. */
 void adit_tsv_append_header(GString *tsv, const AditTable *table)
 {
     const size_t columns = adit_table_get_column_count(table);
+    gboolean are_numbers = TRUE;
 
+    for (size_t i = 0; i < columns; i++)
+        are_numbers &= adit_cell_read_string(adit_column_get_name(adit_table_get_column(table, i)),
+                                             NULL) >= ADIT_CELL_CODE;
     for (size_t i = 0; i < columns; i++) {
-        append_text(tsv, adit_column_get_name(adit_table_get_column(table, i)));
+        const char *name = adit_column_get_name(adit_table_get_column(table, i));
+        append_text(tsv, name, list_special(table),
+                    are_numbers || (i == 0 && strchr("#%!/", *name)));
         g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
     }
 }
@@ -50,10 +61,10 @@ void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *
             const char *cell = adit_column_is_missing(column, row)
                                    ? gap
                                    : adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT);
-            if (adit_column_get_type(column) == ADIT_COLUMN_NUMERIC)
+            if (cell == gap || adit_column_get_type(column) == ADIT_COLUMN_NUMERIC)
                 g_string_append(tsv, cell);
             else
-                append_text(tsv, cell);
+                append_text(tsv, cell, list_special(table), FALSE);
             g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
         }
     }

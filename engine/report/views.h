@@ -4,7 +4,7 @@
 #include "engine/base/save.h"
 #include "engine/report/report.h"
 
-enum { ADIT_REPORT_VERSION = 1, ADIT_MODEL_VERSION = 1 };
+enum { ADIT_REPORT_VERSION = 1, ADIT_MODEL_VERSION = 2 };
 
 /* For a terminal: the summary, the short tables and the timing. */
 char *adit_report_to_text(const AditReport *report);

@@ -28,7 +28,7 @@ const AditParameter adit_run_parameters[] = {
     {0},
 };
 
-const AditParameter adit_data_parameters[] = {
+const AditParameter adit_role_parameters[] = {
     {.key = "target",
      .type = ADIT_PARAMETER_COLUMN,
      .label = N_("Class"),
@@ -43,12 +43,17 @@ const AditParameter adit_data_parameters[] = {
      .type = ADIT_PARAMETER_COLUMNS,
      .label = N_("Ignore"),
      .help = N_("Columns to leave out of the inputs.")},
+    {0},
+};
+
+const AditParameter adit_data_parameters[] = {
     {.key = "missing",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = "drop",
-     .choices =
-         (const AditChoice[]){{"drop", N_("Complete only")}, {"mean", N_("All, gaps filled")}, {0}},
-     .label = N_("Rows"),
+     .choices = (const AditChoice[]){{"drop", N_("Leave out the row")},
+                                     {"mean", N_("Fill with the mean")},
+                                     {0}},
+     .label = N_("Gaps"),
      .help = N_("Leave out the rows that lack an input, or fill each gap with the mean of its "
                 "column.")},
     {.key = "scale",
@@ -110,8 +115,9 @@ const AditParameter *adit_job_get_parameter(const AditJob *job, size_t index)
     const AditParameter *lists[] = {
         job->method->parameters,
         job->method->classifies ? adit_classifier_parameters : NULL,
+        job->method->learns || job->method->takes_roles ? adit_role_parameters : NULL,
         job->method->learns ? adit_data_parameters : NULL,
-        adit_run_parameters,
+        job->method->is_form ? NULL : adit_run_parameters,
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -173,6 +179,13 @@ gboolean adit_job_is_set(const AditJob *job, const char *key)
     return !json_node_is_null(json_object_get_member(job->values, key));
 }
 
+gboolean adit_job_is_default(const AditJob *job, const char *key)
+{
+    g_autofree char *text = adit_job_print(job, key);
+
+    return g_strcmp0(text, adit_job_find_parameter(job, key)->fallback) == 0;
+}
+
 gboolean adit_job_is_on(const AditJob *job, const char *key)
 {
     return json_object_get_boolean_member(job->values, key);
@@ -202,6 +215,17 @@ const char *adit_job_get_text(const AditJob *job, const char *key)
 JsonArray *adit_job_get_names(const AditJob *job, const char *key)
 {
     return json_object_get_array_member(job->values, key);
+}
+
+gboolean adit_job_lists(const AditJob *job, const char *key, const char *name)
+{
+    JsonArray *names = adit_job_get_names(job, key);
+
+    for (guint i = 0; names && i < json_array_get_length(names); i++) {
+        if (g_str_equal(json_array_get_string_element(names, i), name))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 char *adit_job_print(const AditJob *job, const char *key)
@@ -238,17 +262,63 @@ gboolean adit_job_check(const AditJob *job, GError **error)
            (!job->method->check || job->method->check(job, error));
 }
 
-JsonNode *adit_job_to_json(const AditJob *job)
+gboolean adit_job_equals(const AditJob *job, const AditJob *other)
 {
-    g_autoptr(JsonObject) object = json_object_new();
+    gboolean is_equal = job->method == other->method;
 
-    json_object_set_int_member(object, "version", ADIT_JOB_VERSION);
-    json_object_set_string_member(object, "method", job->method->id);
+    for (size_t i = 0; is_equal && adit_job_get_parameter(job, i); i++) {
+        g_autofree char *text = adit_job_print(job, adit_job_get_parameter(job, i)->key);
+        g_autofree char *other_text = adit_job_print(other, adit_job_get_parameter(job, i)->key);
+        is_equal = g_strcmp0(text, other_text) == 0;
+    }
+    return is_equal;
+}
+
+GPtrArray *adit_jobs_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)adit_job_free);
+}
+
+GPtrArray *adit_jobs_dup(const GPtrArray *jobs)
+{
+    GPtrArray *copy = adit_jobs_new();
+
+    for (guint i = 0; i < jobs->len; i++)
+        g_ptr_array_add(copy, adit_job_dup(jobs->pdata[i]));
+    return copy;
+}
+
+static char *name_member(const AditParameter *parameter)
+{
+    return g_strdelimit(g_strdup(parameter->key), "-", '_');
+}
+
+void adit_job_write(const AditJob *job, JsonObject *object)
+{
     for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
         const AditParameter *parameter = adit_job_get_parameter(job, i);
-        g_autofree char *name = g_strdelimit(g_strdup(parameter->key), "-", '_');
+        g_autofree char *name = name_member(parameter);
         g_autofree char *text = adit_job_print(job, parameter->key);
         json_object_set_member(object, name, adit_parameter_parse(parameter, text, NULL));
     }
-    return json_node_init_object(json_node_alloc(), object);
+}
+
+gboolean adit_job_read(AditJob *job, JsonObject *object, GError **error)
+{
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
+        const AditParameter *parameter = adit_job_get_parameter(job, i);
+        g_autofree char *name = name_member(parameter);
+        JsonNode *value = json_object_get_member(object, name);
+
+        if (value && !adit_parameter_suits(parameter, value))
+            return adit_fail(error, ADIT_ERROR_DATA, _("“%s” has a value of the wrong kind."),
+                             name);
+
+        g_autofree char *text = value ? adit_parameter_print(parameter, value) : NULL;
+        if (value && !adit_job_set(job, parameter->key, text, error)) {
+            g_prefix_error(error, _("%s: "), name);
+            return FALSE;
+        }
+    }
+    return TRUE;
 }

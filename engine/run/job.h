@@ -8,7 +8,10 @@ enum { ADIT_JOB_VERSION = 1, ADIT_MOST_THREADS = 1024 };
 /* The parameters of every method: where it runs. */
 extern const AditParameter adit_run_parameters[];
 
-/* The parameters of every method that learns from inputs: which data, and how prepared. */
+/* The parameters of every method that has inputs: which columns. */
+extern const AditParameter adit_role_parameters[];
+
+/* The parameters of every method that learns from them: which rows, and how scaled. */
 extern const AditParameter adit_data_parameters[];
 
 /* The parameters of every classifier: how it is evaluated, and what its errors cost. */
@@ -34,12 +37,14 @@ void adit_job_apply_preset(AditJob *job, const AditPreset *preset);
 
 /* FALSE for a number left automatic, or a file or columns left unnamed. */
 gboolean adit_job_is_set(const AditJob *job, const char *key);
+gboolean adit_job_is_default(const AditJob *job, const char *key);
 gboolean adit_job_is_on(const AditJob *job, const char *key);
 gboolean adit_job_is(const AditJob *job, const char *key, const char *choice);
 double adit_job_get_number(const AditJob *job, const char *key);
 size_t adit_job_get_size(const AditJob *job, const char *key);
 const char *adit_job_get_text(const AditJob *job, const char *key);
 JsonArray *adit_job_get_names(const AditJob *job, const char *key);
+gboolean adit_job_lists(const AditJob *job, const char *key, const char *name);
 
 /* The text that would set this value, or NULL. */
 char *adit_job_print(const AditJob *job, const char *key);
@@ -53,4 +58,14 @@ size_t adit_job_count_threads(const AditJob *job);
 /* Checks the values against each other. */
 gboolean adit_job_check(const AditJob *job, GError **error);
 
-JsonNode *adit_job_to_json(const AditJob *job);
+gboolean adit_job_equals(const AditJob *job, const AditJob *other);
+
+/* An empty list that owns the jobs added to it, and a copy of one. */
+GPtrArray *adit_jobs_new(void);
+GPtrArray *adit_jobs_dup(const GPtrArray *jobs);
+
+/* Adds every value, under its key with _ for -. */
+void adit_job_write(const AditJob *job, JsonObject *object);
+
+/* Sets the values that the object has. */
+gboolean adit_job_read(AditJob *job, JsonObject *object, GError **error);

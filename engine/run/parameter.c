@@ -142,7 +142,8 @@ static gboolean check_text(const AditParameter *parameter, const char *text, GEr
 {
     const AditParameterType type = parameter->type;
 
-    if (parameter->choices && adit_parameter_find_choice(parameter, text) >= 0)
+    if (type == ADIT_PARAMETER_TEXT ||
+        (parameter->choices && adit_parameter_find_choice(parameter, text) >= 0))
         return TRUE;
     if (parameter->choices && (type == ADIT_PARAMETER_CHOICE || !strchr(text, '='))) {
         g_autofree char *choices = adit_parameter_join_choices(parameter, ", ");
@@ -185,6 +186,25 @@ JsonNode *adit_parameter_parse(const AditParameter *parameter, const char *text,
         return parse_switch(text, error);
     return check_text(parameter, text, error) ? json_node_init_string(json_node_alloc(), text)
                                               : NULL;
+}
+
+gboolean adit_parameter_suits(const AditParameter *parameter, JsonNode *value)
+{
+    const GType type = json_node_get_value_type(value);
+
+    if (json_node_is_null(value))
+        return TRUE;
+    if (parameter->type == ADIT_PARAMETER_INTEGER || parameter->type == ADIT_PARAMETER_REAL)
+        return type == G_TYPE_INT64 || type == G_TYPE_DOUBLE;
+    if (parameter->type != ADIT_PARAMETER_COLUMNS)
+        return type == (parameter->type == ADIT_PARAMETER_SWITCH ? G_TYPE_BOOLEAN : G_TYPE_STRING);
+
+    JsonArray *names = type == JSON_TYPE_ARRAY ? json_node_get_array(value) : NULL;
+    for (guint i = 0; names && i < json_array_get_length(names); i++) {
+        if (json_node_get_value_type(json_array_get_element(names, i)) != G_TYPE_STRING)
+            return FALSE;
+    }
+    return names != NULL;
 }
 
 static char *print_names(JsonArray *names)

@@ -15,6 +15,7 @@ typedef enum {
     ADIT_PARAMETER_INTEGER,
     ADIT_PARAMETER_REAL,
     ADIT_PARAMETER_CHOICE,
+    ADIT_PARAMETER_TEXT, /* its choices, if it has any, are only the usual values */
     ADIT_PARAMETER_FILE,
     ADIT_PARAMETER_COLUMN,
     ADIT_PARAMETER_COLUMNS,      /* as text: names between commas, with \, for a comma in a name */
@@ -72,6 +73,9 @@ GArray *adit_list_parse(const char *text, gboolean has_names, GError **error);
 
 /* Text as a checked value. NULL text gives null. */
 JsonNode *adit_parameter_parse(const AditParameter *parameter, const char *text, GError **error);
+
+/* Whether a value from a file is null or of the kind that the parameter has. */
+gboolean adit_parameter_suits(const AditParameter *parameter, JsonNode *value);
 
 /* The text that parses back to `value`; NULL where there is none. */
 char *adit_parameter_print(const AditParameter *parameter, JsonNode *value);

@@ -3,6 +3,8 @@
 
 #include "engine/base/error.h"
 #include "engine/methods/classifier/parts.h"
+#include "engine/prepare/carry.h"
+#include "engine/prepare/prepare.h"
 #include "kernels/cpu/kernels.h"
 
 static void report_rows(const AditRun *run)
@@ -10,7 +12,8 @@ static void report_rows(const AditRun *run)
     AditReport *report = run->report;
     const AditSelection *selection = run->selection;
     size_t used = selection->row_count;
-    size_t dropped = adit_table_get_rows(run->dataset->table) - used - selection->held_out;
+    size_t dropped = adit_table_get_rows(run->dataset->table) - used - selection->held_out -
+                     selection->set_apart;
 
     adit_report_add_number(report, "inputs", N_("Inputs"), selection->inputs->len);
     adit_report_add_number(report, "rows_used", N_("Rows used"), (double)used);
@@ -21,6 +24,11 @@ static void report_rows(const AditRun *run)
             g_dngettext(GETTEXT_PACKAGE, "%s row is left out because it has a missing value.",
                         "%s rows are left out because they have missing values.", dropped),
             adit_format_count(dropped, ADIT_TEXT));
+
+    if (selection->set_apart > 0)
+        adit_report_warn(report,
+                         _("The %s rows that are set apart for testing take no part in this run."),
+                         adit_format_count(selection->set_apart, ADIT_TEXT));
 
     g_autofree char *names = adit_columns_list_names(selection->passed_over);
     if (selection->passed_over->len > 0)
@@ -42,7 +50,8 @@ static void number_outputs(const AditRun *run)
     double *numbers = g_new(double, count);
 
     for (size_t i = 0; i < count; i++)
-        numbers[i] = (double)(has_all ? i : run->selection->rows[i]) + 1;
+        numbers[i] =
+            (double)adit_dataset_number_row(run->dataset, has_all ? i : run->selection->rows[i]);
     g_ptr_array_insert(outputs, 0, adit_column_new_numeric("row", numbers, count));
 }
 
@@ -61,10 +70,39 @@ static gboolean run_method(AditRun *run, double started, GError **error)
     method->free_model(model);
     if (is_done && method->learns)
         report_rows(run);
-    if (is_done && report->row_outputs->len > 0)
+    if (is_done && report->row_outputs->len > 0 && !method->gives_table)
         number_outputs(run);
+    if (is_done && report->model)
+        adit_carry_save(run);
+    adit_report_outcomes(run->dataset, report);
     report->evaluate_seconds = adit_now() - started - report->fit_seconds;
     return is_done;
+}
+
+/* A job that names no class takes the table's. */
+static gboolean select_for(AditSelection *selection, const AditTable *table, AditJob *job,
+                           AditTeam *team, GError **error)
+{
+    const AditColumn *target = adit_table_find_role(table, ADIT_ROLE_CLASS);
+
+    if (target && adit_job_find_parameter(job, "target") && !adit_job_is_set(job, "target") &&
+        !adit_job_lists(job, "inputs", adit_column_get_name(target)))
+        adit_job_set(job, "target", adit_column_get_name(target), NULL);
+    return adit_select(selection, table, job, team, error) &&
+           (!selection->classes || adit_parts_hold_out(selection, job, error));
+}
+
+void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, size_t *used,
+                            size_t *tested)
+{
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(AditTeam) team = adit_team_new(1, monitor);
+    g_autoptr(AditJob) copy = adit_job_dup(job);
+    g_auto(AditSelection) selection = {0};
+
+    select_for(&selection, dataset->table, copy, team, NULL);
+    *used = selection.rows ? selection.row_count : adit_table_get_rows(dataset->table);
+    *tested = selection.held_out + selection.set_apart;
 }
 
 static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const AditReport *source,
@@ -87,8 +125,7 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
     const double started = adit_now();
     g_autoptr(AditTeam) team = adit_team_new(adit_job_get_size(report->job, "threads"), monitor);
     g_auto(AditSelection) selection = {0};
-    if (!adit_select(&selection, dataset->table, job, team, error) ||
-        (selection.classes && !adit_parts_hold_out(&selection, job, error)))
+    if (!select_for(&selection, dataset->table, report->job, team, error))
         return NULL;
     if (adit_job_get_method(job)->learns)
         adit_job_set_names(report->job, "inputs", selection.inputs);

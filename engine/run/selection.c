@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/data/order.h"
+#include "engine/data/roles.h"
 #include "engine/run/job.h"
 
 enum { ROWS_PER_TASK = 1 << 19 }; /* their numbers fill a huge page */
@@ -14,29 +15,6 @@ void adit_selection_clear(AditSelection *selection)
     g_clear_pointer(&selection->passed_over, g_ptr_array_unref);
     g_clear_pointer(&selection->classes, adit_column_unref);
     g_clear_pointer(&selection->rows, g_free);
-}
-
-static gboolean has_repeats(const AditColumn *column)
-{
-    return adit_column_get_type(column) == ADIT_COLUMN_CATEGORICAL &&
-           2 * adit_column_get_level_count(column) <= adit_column_get_rows(column);
-}
-
-const AditColumn *adit_guess_target(const AditTable *table)
-{
-    static const char *const usual_names[] = {"class", "target", "label", NULL};
-    const AditColumn *guess = NULL;
-
-    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
-        const AditColumn *column = adit_table_get_column(table, i);
-        g_autofree char *name = g_ascii_strdown(adit_column_get_name(column), -1);
-
-        if (g_strv_contains(usual_names, name))
-            return column;
-        if (has_repeats(column))
-            guess = column;
-    }
-    return guess;
 }
 
 static gboolean find_named(const AditTable *table, const AditJob *job, const char *key,
@@ -54,34 +32,14 @@ static gboolean find_named(const AditTable *table, const AditJob *job, const cha
     return TRUE;
 }
 
-static void find_numeric(const AditTable *table, const AditColumn *except, GPtrArray *columns)
-{
-    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
-        const AditColumn *column = adit_table_get_column(table, i);
-        if (adit_column_get_type(column) == ADIT_COLUMN_NUMERIC && column != except)
-            g_ptr_array_add(columns, (gpointer)column);
-    }
-}
-
 /* The categorical columns whose values repeat. */
 static void find_categorical(const AditTable *table, GHashTable *except, GPtrArray *columns)
 {
     for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
         const AditColumn *column = adit_table_get_column(table, i);
-        if (has_repeats(column) && !g_hash_table_contains(except, column))
+        if (adit_column_has_repeats(column) && !g_hash_table_contains(except, column))
             g_ptr_array_add(columns, (gpointer)column);
     }
-}
-
-void adit_guess_inputs(const AditTable *table, const AditColumn *target, gboolean takes_categories,
-                       GPtrArray *columns)
-{
-    g_autoptr(GHashTable) except = g_hash_table_new(NULL, NULL);
-
-    g_hash_table_add(except, (gpointer)target);
-    find_numeric(table, target, columns);
-    if (columns->len == 0 && takes_categories)
-        find_categorical(table, except, columns);
 }
 
 static gboolean check_input(const AditColumn *column, const AditSelection *selection,
@@ -125,22 +83,26 @@ static gboolean find_classes(AditSelection *selection, GError **error)
 static gboolean select_columns(AditSelection *selection, const AditTable *table, const AditJob *job,
                                GError **error)
 {
+    const AditMethod *method = adit_job_get_method(job);
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     g_autoptr(GPtrArray) ignored = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
 
     if (adit_job_is_set(job, "target")) {
         selection->target = adit_table_find(table, adit_job_get_text(job, "target"), error);
-        if (!selection->target ||
-            (adit_job_get_method(job)->classifies && !find_classes(selection, error)))
+        if (!selection->target || (method->classifies && !find_classes(selection, error)))
             return FALSE;
+    } else if (method->classifies) {
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("This method needs a class. Choose the column that holds it "
+                           "(--target)."));
     }
     if (!find_named(table, job, "inputs", wanted, error) ||
         !find_named(table, job, "ignore", ignored, error))
         return FALSE;
     if (!adit_job_is_set(job, "inputs"))
         adit_guess_inputs(table, selection->target, selection->classes != NULL, wanted);
-    if (wanted->len == 0 && !adit_job_is_set(job, "inputs"))
+    if (wanted->len == 0 && !adit_job_is_set(job, "inputs") && method->learns)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("The table has no numeric column to use as an input."));
 
@@ -149,29 +111,34 @@ static gboolean select_columns(AditSelection *selection, const AditTable *table,
     for (guint i = 0; i < wanted->len; i++) {
         if (!g_hash_table_add(taken, wanted->pdata[i]))
             continue;
-        if (!check_input(wanted->pdata[i], selection, error))
+        if (method->learns && !check_input(wanted->pdata[i], selection, error))
             return FALSE;
         g_ptr_array_add(selection->inputs, wanted->pdata[i]);
     }
     g_hash_table_add(taken, (gpointer)selection->target);
     if (selection->classes && !adit_job_is_set(job, "inputs"))
         find_categorical(table, taken, selection->passed_over);
-    return selection->inputs->len > 0 ||
+    return selection->inputs->len > 0 || !method->learns ||
            adit_fail(error, ADIT_ERROR_DATA,
                      _("No column is left as an input. Choose at least one."));
 }
 
-static void drop_gaps(AditSelection *selection, const AditColumn *column)
+size_t adit_rows_drop_gaps(uint32_t *rows, size_t count, const AditColumn *column)
 {
     size_t kept = 0;
 
     if (adit_column_get_missing(column) == 0)
-        return;
-    for (size_t position = 0; position < selection->row_count; position++) {
-        selection->rows[kept] = selection->rows[position];
-        kept += adit_column_is_missing(column, selection->rows[position]) ? 0 : 1;
+        return count;
+    for (size_t position = 0; position < count; position++) {
+        rows[kept] = rows[position];
+        kept += adit_column_is_missing(column, rows[position]) ? 0 : 1;
     }
-    selection->row_count = kept;
+    return kept;
+}
+
+static void drop_gaps(AditSelection *selection, const AditColumn *column)
+{
+    selection->row_count = adit_rows_drop_gaps(selection->rows, selection->row_count, column);
 }
 
 static gboolean drop_incomplete_rows(AditSelection *selection, AditTeam *team, GError **error)
@@ -211,22 +178,51 @@ uint32_t *adit_number_rows(size_t count, AditTeam *team)
     return numbering.rows;
 }
 
+/* Moves the rows that a step has set apart for testing behind the others. */
+static gboolean follow_split(AditSelection *selection, const AditColumn *split, const AditJob *job,
+                             GError **error)
+{
+    g_autofree uint32_t *tested = adit_allocate(selection->row_count, sizeof(uint32_t), error);
+    size_t kept = 0;
+
+    if (!tested)
+        return FALSE;
+    for (size_t i = 0; i < selection->row_count; i++) {
+        if (adit_column_get_key(split, selection->rows[i]) == 0)
+            selection->rows[kept++] = selection->rows[i];
+        else
+            tested[selection->set_apart++] = selection->rows[i];
+    }
+    memcpy(selection->rows + kept, tested, selection->set_apart * sizeof *tested);
+    selection->row_count = kept;
+    selection->is_split = selection->classes && adit_job_is(job, "evaluation", "resubstitution");
+    if (selection->is_split) {
+        selection->held_out = selection->set_apart;
+        selection->set_apart = 0;
+    }
+    return (kept > 0 && (selection->held_out > 0 || !selection->is_split)) ||
+           adit_fail(error, ADIT_ERROR_DATA,
+                     kept > 0 ? _("Column “%s” leaves no complete row for testing.")
+                              : _("Column “%s” leaves no complete row for training."),
+                     adit_column_get_name(split));
+}
+
 gboolean adit_select(AditSelection *selection, const AditTable *table, const AditJob *job,
                      AditTeam *team, GError **error)
 {
-    gboolean learns = adit_job_get_method(job)->learns;
+    const AditColumn *split = adit_table_find_role(table, ADIT_ROLE_SPLIT);
 
     selection->inputs = g_ptr_array_new();
     selection->passed_over = g_ptr_array_new();
-    if (!learns)
-        find_numeric(table, NULL, selection->inputs);
-    else if (!select_columns(selection, table, job, error))
+    if (adit_job_find_parameter(job, "inputs") && !select_columns(selection, table, job, error))
         return FALSE;
 
     selection->row_count = adit_table_get_rows(table);
     selection->rows = adit_number_rows(selection->row_count, team);
     if (!adit_team_check(team, error))
         return FALSE;
+    if (!adit_job_get_method(job)->learns)
+        return TRUE;
 
     if (selection->classes)
         drop_gaps(selection, selection->classes);
@@ -234,8 +230,8 @@ gboolean adit_select(AditSelection *selection, const AditTable *table, const Adi
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” has no values at all. Choose another class."),
                          adit_column_get_name(selection->target));
-    return !learns || !adit_job_is(job, "missing", "drop") ||
-           drop_incomplete_rows(selection, team, error);
+    return (!adit_job_is(job, "missing", "drop") || drop_incomplete_rows(selection, team, error)) &&
+           (!split || follow_split(selection, split, job, error));
 }
 
 AditShard adit_selection_get_shard(const AditSelection *selection)

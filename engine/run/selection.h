@@ -15,27 +15,23 @@ typedef struct {
     AditColumn *classes;      /* for a classifier: the target as categories, in any order */
     uint32_t *rows;
     size_t row_count;
-    size_t held_out; /* how many more rows follow those, kept back for testing */
+    size_t held_out;   /* how many more rows follow those, kept back for testing */
+    gboolean is_split; /* a step of preparation has chosen them */
+    size_t set_apart;  /* the rows that such a step has chosen, if the job has no use for them */
 } AditSelection;
 
 void adit_selection_clear(AditSelection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditSelection, adit_selection_clear)
 
-/* The column that most likely holds the classes, or NULL: one named so, or else the last
- * categorical one whose values repeat. */
-const AditColumn *adit_guess_target(const AditTable *table);
-
-/* Adds the inputs of a job that names none: the numeric columns but the target or, if there are
- * none and the method takes categories, the categorical ones whose values repeat. */
-void adit_guess_inputs(const AditTable *table, const AditColumn *target, gboolean takes_categories,
-                       GPtrArray *columns);
-
-/* A method that does not learn gets every numeric column and every row. */
+/* A method that does not learn gets every row, and inputs of any type or none. */
 gboolean adit_select(AditSelection *selection, const AditTable *table, const AditJob *job,
                      AditTeam *team, GError **error);
 
 /* The selected rows as one shard. */
 AditShard adit_selection_get_shard(const AditSelection *selection);
+
+/* Removes from a list the rows with a gap in a column, and returns how many are left. */
+size_t adit_rows_drop_gaps(uint32_t *rows, size_t count, const AditColumn *column);
 
 /* 0 … count − 1. If the team stops, the result is fit only to be freed. */
 uint32_t *adit_number_rows(size_t count, AditTeam *team);

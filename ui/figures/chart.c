@@ -6,12 +6,21 @@
 
 #include <math.h>
 
-enum { AXIS_LABEL = 26, AXIS_BELOW = 42, OVERHANG = 14, MARK = 10, REACH = 24 };
+enum {
+    AXIS_LABEL = 26,
+    AXIS_BELOW = 42,
+    OVERHANG = 14,
+    MARK = 10,
+    REACH = 24,
+    LONGEST_NAME = 190,
+    LINE = 13
+};
 
 typedef struct {
     const AditChart *chart;
     AditBox plot;
     AditTicks y_ticks;
+    double y_width; /* of their labels */
 } Layout;
 
 static void draw_key(const void *chart, size_t group, double x, double y, AditCanvas *canvas)
@@ -30,7 +39,16 @@ static Layout lay_out(const AditChart *chart, AditCanvas *canvas)
     const AditNameList groups = list_groups(chart);
     Layout layout = {chart, .y_ticks = adit_ticks_find(chart->y.low, chart->y.high,
                                                        body.height / 70, chart->y.is_whole)};
-    const double left = AXIS_LABEL + adit_ticks_measure(&layout.y_ticks, canvas) + 7;
+
+    layout.y_ticks.count = chart->y.names ? 0 : layout.y_ticks.count;
+    layout.y_width = adit_ticks_measure(&layout.y_ticks, canvas);
+    for (guint i = 0; chart->y.names && i < chart->y.names->len; i++)
+        layout.y_width =
+            fmax(layout.y_width,
+                 fmin(adit_canvas_measure(canvas, chart->y.names->pdata[i], ADIT_FONT_SMALL) + 1,
+                      LONGEST_NAME));
+
+    const double left = AXIS_LABEL + layout.y_width + 7;
     const double right =
         OVERHANG + (chart->groups ? adit_legend_measure_names(&groups, canvas) : 0);
     AditBox *plot = &layout.plot;
@@ -43,6 +61,19 @@ static Layout lay_out(const AditChart *chart, AditCanvas *canvas)
                           side, side};
     }
     return layout;
+}
+
+/* As many as have room. */
+static void draw_names(const Layout *layout, AditCanvas *canvas)
+{
+    const GPtrArray *names = layout->chart->y.names;
+
+    for (guint i = 0; i < names->len; i += (guint)ceil(LINE * names->len / layout->plot.height))
+        adit_canvas_write(canvas,
+                          (AditLabel){names->pdata[i], ADIT_FONT_SMALL, layout->plot.x - 7,
+                                      adit_chart_place_y(layout->chart, layout->plot, i), 1, 0.5,
+                                      LONGEST_NAME},
+                          canvas->ink);
 }
 
 static void draw_axes(const Layout *layout, AditCanvas *canvas)
@@ -63,7 +94,7 @@ static void draw_axes(const Layout *layout, AditCanvas *canvas)
     }
     for (size_t i = 0; i < x_ticks.count; i++) {
         double x = adit_chart_place_x(chart, plot, x_ticks.values[i]);
-        if (!chart->x.is_whole)
+        if (!chart->x.is_whole || chart->y.names)
             adit_canvas_rule(canvas, x, plot.y, x, bottom, canvas->rule);
         adit_canvas_rule(canvas, x, bottom, x, bottom + 4, canvas->soft_ink);
         adit_canvas_write(
@@ -75,12 +106,11 @@ static void draw_axes(const Layout *layout, AditCanvas *canvas)
                       (AditLabel){chart->x.label, ADIT_FONT_LABEL, plot.x + plot.width / 2,
                                   bottom + AXIS_BELOW, 0.5, 1, plot.width},
                       canvas->ink);
-    adit_canvas_write(
-        canvas,
-        (AditLabel){chart->y.label, ADIT_FONT_LABEL,
-                    plot.x - 7 - adit_ticks_measure(&layout->y_ticks, canvas) - AXIS_LABEL,
-                    plot.y + plot.height / 2, 0.5, 0, plot.height, TRUE},
-        canvas->ink);
+    adit_canvas_write(canvas,
+                      (AditLabel){chart->y.label, ADIT_FONT_LABEL,
+                                  plot.x - 7 - layout->y_width - AXIS_LABEL,
+                                  plot.y + plot.height / 2, 0.5, 0, plot.height, TRUE},
+                      canvas->ink);
 }
 
 static void draw(const AditFigure *figure, AditCanvas *canvas)
@@ -91,6 +121,8 @@ static void draw(const AditFigure *figure, AditCanvas *canvas)
 
     adit_canvas_write_heading(canvas, figure, plot);
     draw_axes(&layout, canvas);
+    if (figure->chart.y.names)
+        draw_names(&layout, canvas);
     adit_series_draw_all(&figure->chart, plot, canvas);
     if (figure->chart.groups)
         adit_legend_draw_names(
@@ -127,14 +159,17 @@ static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, dou
         const AditSeries *series = &g_array_index(chart->series, AditSeries, panel);
         const gboolean is_mark =
             series->style == ADIT_SERIES_DOTS || series->style == ADIT_SERIES_CENTRE;
+        const gboolean is_followed_across =
+            series->style == ADIT_SERIES_BINS ||
+            (chart->x.is_whole && series->style == ADIT_SERIES_LINE);
 
         if (series->style == ADIT_SERIES_GUIDE || series->style == ADIT_SERIES_OUTLINE)
             continue;
         for (guint i = 0; i < series->points->len; i++) {
             const AditBox mark = place_mark(&layout, (AditPick){panel, i});
-            const double distance =
-                hypot(mark.x + MARK / 2.0 - x, chart->x.is_whole ? 0 : mark.y + MARK / 2.0 - y) -
-                (series->style == ADIT_SERIES_CENTRE ? MARK / 2.0 : 0);
+            const double distance = hypot(chart->y.names ? 0 : mark.x + MARK / 2.0 - x,
+                                          is_followed_across ? 0 : mark.y + MARK / 2.0 - y) -
+                                    (series->style == ADIT_SERIES_CENTRE ? MARK / 2.0 : 0);
             if (distance < least && (!is_mark || distance < REACH)) {
                 least = distance;
                 *picked = (AditPick){panel, i};
@@ -165,7 +200,8 @@ static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *fac
     adit_facts_add(facts, chart->x.label,
                    adit_format_number(point->x, ADIT_DIGITS_SHOWN, ADIT_TEXT));
     adit_facts_add(facts, chart->y.label,
-                   adit_format_number(point->y, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+                   chart->y.names ? chart->y.names->pdata[picked.index]
+                                  : adit_format_number(point->y, ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }
 
 const AditPainter adit_chart_painter = {draw, pick, locate, list_facts};

@@ -7,6 +7,7 @@
 static const AditPainter *const painters[] = {
     [ADIT_FIGURE_MAP] = &adit_map_painter,
     [ADIT_FIGURE_CHART] = &adit_chart_painter,
+    [ADIT_FIGURE_MATRIX] = &adit_matrix_painter,
 };
 
 void adit_figure_draw(const AditFigure *figure, const AditSheet *sheet, cairo_t *cairo)

@@ -11,6 +11,6 @@ typedef struct {
     void (*list_facts)(const AditFigure *figure, AditPick pick, GPtrArray *facts);
 } AditPainter;
 
-extern const AditPainter adit_map_painter, adit_chart_painter;
+extern const AditPainter adit_map_painter, adit_chart_painter, adit_matrix_painter;
 
 void adit_facts_add(GPtrArray *facts, const char *name, const char *value);

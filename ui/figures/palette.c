@@ -31,6 +31,17 @@ AditColour adit_palette_shade(AditPalette palette, double level)
                level * (double)last - (double)below);
 }
 
+AditColour adit_palette_diverge(double value)
+{
+    static const guint32 stops[2][3] = {{0xf5f3ef, 0xeb9a6c, 0xa31f25},
+                                        {0xf5f3ef, 0x74aed2, 0x17508f}};
+    const guint32 *side = stops[value < 0];
+    const double level = 2 * fmin(fabs(value), 1);
+    const size_t below = level > 1;
+
+    return mix(adit_colour(side[below]), adit_colour(side[below + 1]), level - (double)below);
+}
+
 AditColour adit_palette_category(size_t index)
 {
     /* Okabe and Ito's seven hues, and two that stay apart from them. Later rounds repeat them

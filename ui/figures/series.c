@@ -11,6 +11,7 @@ enum {
     CENTRE_RADIUS = 7,
     MOST_DISTINCT_GROUPS = 9,
     LONGEST_NAME = 80,
+    THICKEST_BAR = 44,
 };
 
 typedef struct {
@@ -109,6 +110,31 @@ static void draw_bars(const Pen *pen, const AditSeries *series)
     cairo_stroke(cairo);
 }
 
+static void draw_boxes(const Pen *pen, const AditSeries *series)
+{
+    const AditChart *chart = pen->chart;
+    const gboolean is_across = series->style == ADIT_SERIES_ROWS;
+    const double step = (is_across ? pen->plot.height : pen->plot.width) / series->points->len;
+    const double half =
+        is_across ? fmin(0.38 * step, THICKEST_BAR / 2.0) : fmax(step - 1, 0.8 * step) / 2;
+    const double base = is_across ? adit_chart_place_x(chart, pen->plot, 0)
+                                  : adit_chart_place_y(chart, pen->plot, 0);
+
+    for (guint i = 0; i < series->points->len; i++) {
+        const AditPoint end = place(pen, series, i);
+        /* A bar of a few rows among very many still shows. */
+        const double length = is_across ? end.x - base : base - end.y;
+        const double shown = length > 1e-9 ? fmax(length, 1.5) : 0;
+
+        if (is_across)
+            cairo_rectangle(pen->canvas->cairo, base, end.y - half, shown, 2 * half);
+        else
+            cairo_rectangle(pen->canvas->cairo, end.x - half, base - shown, 2 * half, shown);
+    }
+    use_colour(series->group, 0.9, pen->canvas);
+    cairo_fill(pen->canvas->cairo);
+}
+
 /* On a pale edge, so that it shows among dots of its own colour. */
 static void draw_outline(const Pen *pen, const AditSeries *series)
 {
@@ -166,6 +192,10 @@ static void draw_series(const Pen *pen, const AditSeries *series)
         break;
     case ADIT_SERIES_BARS:
         draw_bars(pen, series);
+        break;
+    case ADIT_SERIES_BINS:
+    case ADIT_SERIES_ROWS:
+        draw_boxes(pen, series);
         break;
     case ADIT_SERIES_DOTS:
         if (series->points->len <= pen->dots / 50)

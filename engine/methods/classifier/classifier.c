@@ -59,10 +59,6 @@ const AditParameter adit_classifier_parameters[] = {
 
 gboolean adit_classifier_check(const AditJob *job, GError **error)
 {
-    if (!adit_job_is_set(job, "target"))
-        return adit_fail(error, ADIT_ERROR_USAGE,
-                         _("This method needs a class. Choose the column that holds it "
-                           "(--target)."));
     if (adit_job_is(job, "evaluation", "test") && !adit_job_is_set(job, "test"))
         return adit_fail(error, ADIT_ERROR_USAGE, _("Choose the file to test on."));
     return !adit_job_is_set(job, "costs") || !adit_job_is_set(job, "costs-from") ||

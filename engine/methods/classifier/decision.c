@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/data/levels.h"
 #include "engine/data/order.h"
+#include "engine/import/import.h"
 #include "engine/methods/classifier/classifier.h"
 
 #include <math.h>
@@ -143,9 +144,8 @@ static gboolean type_costs(const AditRun *run, const GPtrArray *classes, double 
 static gboolean read_costs(const AditRun *run, const GPtrArray *classes, double *costs,
                            GError **error)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(adit_job_get_text(run->job, "costs-from"));
     g_autoptr(AditDataset) dataset =
-        adit_import(file, &ADIT_IMPORT_DEFAULTS, adit_team_get_monitor(run->loop->team), error);
+        adit_import_for_run(run, adit_job_get_text(run->job, "costs-from"), NULL, error);
 
     if (!dataset)
         return FALSE;

@@ -2,8 +2,10 @@
 #include "engine/base/error.h"
 #include "engine/data/levels.h"
 #include "engine/data/order.h"
+#include "engine/import/import.h"
 #include "engine/methods/classifier/assessment.h"
 #include "engine/methods/classifier/resampling.h"
+#include "engine/prepare/carry.h"
 #include "engine/report/draft.h"
 
 #include <math.h>
@@ -77,9 +79,9 @@ static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRu
                                   GError **error)
 {
     const char *path = adit_job_get_text(run->job, "test");
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(AditDataset) dataset =
-        adit_import(file, &run->dataset->options, adit_team_get_monitor(run->loop->team), error);
+    g_autoptr(AditDataset) read =
+        adit_import_for_run(run, path, run->dataset->origin->options, error);
+    g_autoptr(AditDataset) dataset = read ? adit_carry_repeat(run, read, error) : NULL;
     g_auto(Scored) scored = {0};
 
     if (!dataset || !score_table(&scored, classifier, dataset, run->loop, error))
@@ -171,8 +173,10 @@ gboolean adit_classifier_evaluate(void *model, const AditRun *run, GError **erro
     const AditClassifier *classifier = model;
     const AditSelection *selection = run->selection;
     const AditParameter *schemes = adit_job_find_parameter(run->job, "evaluation");
-    const AditChoice *scheme = &schemes->choices[adit_parameter_find_choice(
-        schemes, adit_job_get_text(run->job, "evaluation"))];
+    const AditChoice *scheme = selection->is_split
+                                   ? &(AditChoice){"split", N_("Test rows")}
+                                   : &schemes->choices[adit_parameter_find_choice(
+                                         schemes, adit_job_get_text(run->job, "evaluation"))];
     GPtrArray *outputs = run->report->row_outputs;
     g_auto(Scored) scored = {0};
     g_autoptr(AditMeasures) tested = NULL;
@@ -244,6 +248,6 @@ gboolean adit_classifier_apply(void *model, const AditRun *run, GError **error)
         adit_assessments_report(
             &(AditAssessment){measures, ADIT_ON_NEW_ROWS, "test", _("This table")}, 1, run->report);
     }
-    adit_report_flags(add_outputs(&scored, actual, run->report), run->report);
+    adit_report_flags(add_outputs(&scored, actual, run->report), run);
     return TRUE;
 }

@@ -83,8 +83,10 @@ static gboolean test_rows(AditPredictions *predictions, const AditClassifier *cl
             continue;
         adit_monitor_set_part(adit_team_get_monitor(run->loop->team), i, selection->row_count);
         if (!test_part(predictions, classifier, run, NULL, i, error)) {
-            g_prefix_error(error, _("Without row %s: "),
-                           adit_format_count((guint64)selection->rows[i] + 1, ADIT_TEXT));
+            g_prefix_error(
+                error, _("Without row %s: "),
+                adit_format_count(adit_dataset_number_row(run->dataset, selection->rows[i]),
+                                  ADIT_TEXT));
             return FALSE;
         }
     }

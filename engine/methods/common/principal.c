@@ -64,15 +64,15 @@ static void orthonormalise(double *vectors, int count, int columns)
     LAPACKE_dorgqr(LAPACK_COL_MAJOR, columns, count, count, vectors, columns, reflectors);
 }
 
-/* The first element that is as large as any, allowing for rounding: with two columns of z-scores
- * both are always the same size. */
-static double leading_element(const double *vector, int length)
+/* The first element that is as large as any decides, allowing for rounding: with two columns of
+ * z-scores both are always the same size. */
+double adit_axis_get_sign(const double *vector, int length)
 {
     double largest = fabs(vector[cblas_idamax(length, vector, 1)]);
 
     while (fabs(*vector) < largest * (1 - 1e-9))
         vector++;
-    return *vector;
+    return copysign(1, *vector);
 }
 
 static gboolean update(void *data, const void *statistics, AditTeam *team)
@@ -101,7 +101,7 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
                     image, 1);
         for (int j = 0; axis < LEADING_AXES && j < columns; j++)
             residual = hypot(residual, image[j] - values[rank] * direction[j]);
-        cblas_dscal(columns, copysign(1, leading_element(direction, columns)), direction, 1);
+        cblas_dscal(columns, adit_axis_get_sign(direction, columns), direction, 1);
         search->axes->deviations[axis] = sqrt(fmax(values[rank], 0) / (double)search->rows);
     }
     if (count == columns || residual <= RESIDUAL_TOLERANCE * values[count - 1] ||

@@ -16,3 +16,6 @@ AditPrincipalAxes *adit_principal_axes_find(const AditLoop *loop, const AditSpac
                                             GError **error);
 void adit_principal_axes_free(AditPrincipalAxes *axes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditPrincipalAxes, adit_principal_axes_free)
+
+/* 1 or −1: the factor that makes the largest element of a direction positive. */
+double adit_axis_get_sign(const double *vector, int length);

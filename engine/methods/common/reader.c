@@ -226,8 +226,9 @@ AditColumn *adit_reader_describe_flags(const AditReader *reader, int32_t *flags)
     return adit_column_new_keyed("flag", flags, reader->rows, levels);
 }
 
-void adit_report_flags(const AditColumn *flags, AditReport *report)
+void adit_report_flags(const AditColumn *flags, const AditRun *run)
 {
+    AditReport *report = run->report;
     const char *const faults[ADIT_FLAG_KINDS] = {
         _("Rows scored with the training mean in a gap"),
         _("Rows not scored because of a gap"),
@@ -245,10 +246,11 @@ void adit_report_flags(const AditColumn *flags, AditReport *report)
     }
     for (size_t kind = 0; kind < ADIT_FLAG_KINDS; kind++) {
         if (counts[kind] > 0)
-            adit_report_warn(report, _("%s: %s. The first is row %s (%s)."), faults[kind],
-                             adit_format_count(counts[kind], ADIT_TEXT),
-                             adit_format_count(firsts[kind] + 1, ADIT_TEXT),
-                             adit_column_format(flags, firsts[kind], 0, ADIT_TEXT));
+            adit_report_warn(
+                report, _("%s: %s. The first is row %s (%s)."), faults[kind],
+                adit_format_count(counts[kind], ADIT_TEXT),
+                adit_format_count(adit_dataset_number_row(run->dataset, firsts[kind]), ADIT_TEXT),
+                adit_column_format(flags, firsts[kind], 0, ADIT_TEXT));
     }
 
     const size_t clean = adit_column_get_missing(flags);

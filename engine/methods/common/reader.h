@@ -71,4 +71,4 @@ gboolean adit_reader_visit(const AditReader *reader, const AditLoop *like, const
 AditColumn *adit_reader_describe_flags(const AditReader *reader, int32_t *flags);
 
 /* Counts the rows of that column in the summary, and warns of those that are flagged. */
-void adit_report_flags(const AditColumn *flags, AditReport *report);
+void adit_report_flags(const AditColumn *flags, const AditRun *run);

@@ -11,18 +11,20 @@
 #define LARGEST_VALUE 1e300
 #define SMALLEST_SPREAD 1e-300
 
-gboolean adit_fail_as_infinite(const char *name, size_t row, GError **error)
+gboolean adit_fail_as_infinite(const char *name, const AditDataset *dataset, size_t row,
+                               GError **error)
 {
     return adit_fail(error, ADIT_ERROR_DATA,
                      _("Column “%s” is infinite in row %zu of the data. Correct the value, or "
                        "write NA in its place."),
-                     name, row + 1);
+                     name, adit_dataset_number_row(dataset, row));
 }
 
-static gboolean check_values(const AditMoments *moments, const char *name, GError **error)
+static gboolean check_values(const AditMoments *moments, const char *name, const AditRun *run,
+                             GError **error)
 {
     if (moments->infinite > 0)
-        return adit_fail_as_infinite(name, moments->first_infinite_row, error);
+        return adit_fail_as_infinite(name, run->dataset, moments->first_infinite_row, error);
     if (MAX(-moments->minimum, moments->maximum) > LARGEST_VALUE)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” holds a value beyond ±1e300, which is too large to compute "
@@ -83,7 +85,8 @@ AditSpace *adit_space_fit(const AditRun *run, GError **error)
     if (!moments)
         return NULL;
     for (guint column = 0; column < inputs->len; column++) {
-        if (!check_values(&moments[column], adit_column_get_name(inputs->pdata[column]), error))
+        if (!check_values(&moments[column], adit_column_get_name(inputs->pdata[column]), run,
+                          error))
             return NULL;
         widest = fmax(widest, moments[column].deviation);
     }

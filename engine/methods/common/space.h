@@ -23,7 +23,8 @@ void adit_space_free(AditSpace *space);
 
 /* What any preparation says of its inputs. `row` counts from 0. */
 void adit_warn_of_filled_gaps(AditReport *report, size_t filled);
-gboolean adit_fail_as_infinite(const char *name, size_t row, GError **error);
+gboolean adit_fail_as_infinite(const char *name, const AditDataset *dataset, size_t row,
+                               GError **error);
 
 /* Writes coordinate j of rows[i] to lines[j * stride + i]. */
 void adit_space_read(const AditSpace *space, const AditShard *shard, const uint32_t *rows,

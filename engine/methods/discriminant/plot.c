@@ -84,8 +84,9 @@ static void measure_spreads(const Cloud *cloud)
         cloud->spreads[cell] /= fmax(adit_scatter_get_df(scatter, cell / 3), 1);
 }
 
-static void draw_sample(Cloud *cloud, uint64_t seed)
+static void draw_sample(Cloud *cloud, const AditRun *run)
 {
+    const uint64_t seed = adit_job_get_size(run->job, "seed");
     const AditScatter *scatter = cloud->model->scatter;
     const double fewest = fmin(FEWEST_CLASS_DOTS, MOST_DOTS / (double)scatter->classes);
     g_autofree double *chances = g_new0(double, scatter->classes);
@@ -99,7 +100,7 @@ static void draw_sample(Cloud *cloud, uint64_t seed)
         const size_t group = get_class(cloud, row);
         if (adit_random_uniform(seed, row) < chances[group]) {
             adit_points_add(cloud->dots[group], cloud->x[row], cloud->y ? cloud->y[row] : 0,
-                            row + 1);
+                            adit_dataset_number_row(run->dataset, row));
             cloud->dot_count++;
         }
     }
@@ -272,7 +273,7 @@ static void add_figure(const AditDiscriminant *model, const Projection *projecti
                    .spreads = spreads};
 
     measure_spreads(&cloud);
-    draw_sample(&cloud, adit_job_get_size(run->job, "seed"));
+    draw_sample(&cloud, run);
     g_ptr_array_insert(run->report->figures, 0, describe(&cloud));
     for (guint group = 0; group < classes->len; group++)
         g_array_unref(dots[group]);

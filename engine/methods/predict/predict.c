@@ -1,11 +1,11 @@
 /* The method that scores a table with a saved model of any other. */
 #include "engine/base/error.h"
-#include "engine/report/saved-model.h"
-#include "engine/run/job.h"
+#include "engine/prepare/carry.h"
 
 typedef struct {
     const AditMethod *method;
     void *model;
+    AditDataset *dataset; /* after the model's own steps */
 } Loaded;
 
 static AditSavedModel *open_model(const AditRun *run, GError **error)
@@ -16,6 +16,13 @@ static AditSavedModel *open_model(const AditRun *run, GError **error)
         return adit_saved_model_read(adit_job_get_text(run->job, "model"), error);
     adit_fail(error, ADIT_ERROR_USAGE, _("Choose the file of the saved model."));
     return NULL;
+}
+
+static gboolean advise(const AditJob *job, AditJob *options, GError **error)
+{
+    g_autoptr(AditSavedModel) saved = adit_saved_model_read(adit_job_get_text(job, "model"), error);
+
+    return saved && adit_carry_advise(saved, options, error);
 }
 
 static void *fit(const AditRun *run, GError **error)
@@ -34,7 +41,11 @@ static void *fit(const AditRun *run, GError **error)
                   _("The model is of a method “%s” that this Adit cannot apply. Use a newer Adit."),
                   adit_saved_model_get_method(saved));
     if (loaded.model)
+        loaded.dataset = adit_carry_replay(saved, run->dataset, run->loop->team, &failure);
+    if (loaded.dataset)
         return g_memdup2(&loaded, sizeof loaded);
+    if (loaded.model)
+        loaded.method->free_model(loaded.model);
     g_propagate_error(error, failure);
     return NULL;
 }
@@ -42,12 +53,14 @@ static void *fit(const AditRun *run, GError **error)
 static gboolean report(void *data, const AditRun *run, GError **error)
 {
     const Loaded *loaded = data;
+    AditRun prepared = *run;
 
+    prepared.dataset = loaded->dataset;
     g_free(run->report->title);
     run->report->title =
         g_strdup_printf(_("Applied: %s"), run->report->source ? run->report->source->title
                                                               : _(loaded->method->label));
-    return loaded->method->apply(loaded->model, run, error);
+    return loaded->method->apply(loaded->model, &prepared, error);
 }
 
 static void free_model(void *data)
@@ -55,6 +68,7 @@ static void free_model(void *data)
     Loaded *loaded = data;
 
     loaded->method->free_model(loaded->model);
+    adit_dataset_unref(loaded->dataset);
     g_free(loaded);
 }
 
@@ -79,6 +93,7 @@ const AditMethod adit_predict_method = {
             {N_("Print the class and posteriors of each new row:"), "iris-lda/model.json new.tsv"},
             {0},
         },
+    .advise = advise,
     .fit = fit,
     .report = report,
     .free_model = free_model,

@@ -179,6 +179,6 @@ gboolean adit_som_apply(void *model, const AditRun *run, GError **error)
     if (predicted)
         g_ptr_array_add(outputs, predicted);
     g_ptr_array_add(outputs, adit_reader_describe_flags(reader, g_steal_pointer(&flags)));
-    adit_report_flags(outputs->pdata[outputs->len - 1], run->report);
+    adit_report_flags(outputs->pdata[outputs->len - 1], run);
     return TRUE;
 }

@@ -1,5 +1,6 @@
 /* The codebook before training: a sheet on the principal axes, or a table from a file. */
 #include "engine/base/error.h"
+#include "engine/import/import.h"
 #include "engine/methods/som/som.h"
 #include "engine/report/views.h"
 
@@ -110,9 +111,7 @@ gboolean adit_som_read_start(AditSomStart *start, const AditRun *run, GError **e
             error, ADIT_ERROR_DATA,
             _("A map starts from a table, such as the codebook.tsv beside a saved model."));
 
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(AditDataset) dataset =
-        adit_import(file, &ADIT_IMPORT_DEFAULTS, adit_team_get_monitor(run->loop->team), error);
+    g_autoptr(AditDataset) dataset = adit_import_for_run(run, path, NULL, error);
     if (!dataset)
         return FALSE;
 

@@ -1,5 +1,5 @@
 /* Decompresses a gzip file to its end. */
-#include "engine/data/gunzip.h"
+#include "engine/import/gunzip.h"
 
 #include "engine/base/error.h"
 

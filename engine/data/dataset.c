@@ -1,0 +1,100 @@
+/* A table, where it came from, and how it was prepared. */
+#include "engine/data/dataset.h"
+
+#include "engine/run/job.h"
+
+static void clear_file_column(void *data)
+{
+    AditFileColumn *column = data;
+
+    g_free(column->file_name);
+    g_free(column->name);
+    g_free(column->note);
+}
+
+static void clear_origin(void *data)
+{
+    AditOrigin *origin = data;
+
+    g_clear_object(&origin->file);
+    g_clear_pointer(&origin->pasted, g_bytes_unref);
+    g_clear_pointer(&origin->options, adit_job_free);
+    g_clear_pointer(&origin->found, adit_job_free);
+    g_array_unref(origin->columns);
+}
+
+static void clear_outcome(void *data)
+{
+    AditOutcome *outcome = data;
+
+    adit_job_free(outcome->step);
+    g_free(outcome->detail);
+    g_clear_pointer(&outcome->learned, adit_table_unref);
+}
+
+GArray *adit_outcomes_new(void)
+{
+    GArray *outcomes = g_array_new(FALSE, TRUE, sizeof(AditOutcome));
+
+    g_array_set_clear_func(outcomes, clear_outcome);
+    return outcomes;
+}
+
+static AditDataset *create(AditTable *table, const char *name, AditOrigin *origin)
+{
+    AditDataset *dataset = g_atomic_rc_box_new(AditDataset);
+
+    *dataset = (AditDataset){table, g_strdup(name), g_ptr_array_new_with_free_func(g_free), origin,
+                             adit_outcomes_new()};
+    return dataset;
+}
+
+AditDataset *adit_dataset_new(AditTable *table, const char *name)
+{
+    AditOrigin *origin = g_atomic_rc_box_new0(AditOrigin);
+
+    origin->columns = g_array_new(FALSE, FALSE, sizeof(AditFileColumn));
+    g_array_set_clear_func(origin->columns, clear_file_column);
+    origin->share = 1;
+    return create(table, name, origin);
+}
+
+AditDataset *adit_dataset_derive(const AditDataset *source, AditTable *table)
+{
+    AditDataset *dataset = create(table, source->name, g_atomic_rc_box_acquire(source->origin));
+
+    for (guint i = 0; i < source->warnings->len; i++)
+        g_ptr_array_add(dataset->warnings, g_strdup(source->warnings->pdata[i]));
+    dataset->source_rows = source->source_rows ? g_bytes_ref(source->source_rows) : NULL;
+    return dataset;
+}
+
+AditDataset *adit_dataset_ref(const AditDataset *dataset)
+{
+    return g_atomic_rc_box_acquire((AditDataset *)dataset);
+}
+
+static void clear(void *data)
+{
+    AditDataset *dataset = data;
+
+    adit_table_unref(dataset->table);
+    g_free(dataset->name);
+    g_ptr_array_unref(dataset->warnings);
+    g_atomic_rc_box_release_full(dataset->origin, clear_origin);
+    g_array_unref(dataset->outcomes);
+    g_clear_pointer(&dataset->source_rows, g_bytes_unref);
+}
+
+void adit_dataset_unref(AditDataset *dataset)
+{
+    g_atomic_rc_box_release_full(dataset, clear);
+}
+
+size_t adit_dataset_number_row(const AditDataset *dataset, size_t row)
+{
+    const uint32_t *rows =
+        dataset->source_rows ? g_bytes_get_data(dataset->source_rows, NULL) : NULL;
+
+    return (rows ? rows[row] : row) + 1;
+}

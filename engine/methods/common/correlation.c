@@ -1,0 +1,133 @@
+/* Pearson's correlations between inputs, from products of their z-scores.
+ *
+ * Where there are gaps, every sum is needed for each pair of inputs, over the rows that the two
+ * have in common. Those are products too, with lines of ones that are zero in the gaps. */
+#include "engine/methods/common/correlation.h"
+
+#include "engine/base/error.h"
+#include "engine/base/memory.h"
+
+#include <cblas.h>
+#include <math.h>
+
+enum { CHUNK_ROWS = 128, MOST_INPUTS_FOR_SMALL_BLOCKS = 64, LARGE_BLOCK_ROWS = 8192 };
+enum { SCORES, SQUARES, ONES, FORMS };
+
+/* The sums of xy, x, y, x², y² and 1. */
+static const size_t factors[][2] = {{SCORES, SCORES}, {SCORES, ONES},  {ONES, SCORES},
+                                    {SQUARES, ONES},  {ONES, SQUARES}, {ONES, ONES}};
+
+#define LEAST_SPREAD 1e-12
+
+typedef struct {
+    const AditMoments *moments;
+    size_t first;
+    size_t count;
+    size_t width;
+    size_t sums;
+    size_t rows;
+    double *correlations;
+} Panel;
+
+static void read_chunk(const Panel *panel, const AditBlock *block, size_t first, size_t rows)
+{
+    const size_t form = panel->width * CHUNK_ROWS;
+
+    for (size_t j = 0; j < panel->width; j++) {
+        const AditMoments *moments = &panel->moments[j];
+        const double divisor = moments->deviation > 0 ? moments->deviation : INFINITY;
+        double *line = (double *)block->scratch + j * CHUNK_ROWS;
+
+        adit_column_gather(block->shard->inputs[j], block->rows + first, rows, line);
+        for (size_t i = 0; panel->sums > 1 && i < rows; i++)
+            line[ONES * form + i] = isfinite(line[i]) ? 1 : 0;
+        for (size_t i = 0; i < rows; i++)
+            line[i] = isfinite(line[i]) ? (line[i] - moments->mean) / divisor : 0;
+        for (size_t i = 0; panel->sums > 1 && i < rows; i++)
+            line[SQUARES * form + i] = line[i] * line[i];
+    }
+}
+
+static void accumulate(const void *data, const AditBlock *block, void *statistics)
+{
+    const Panel *panel = data;
+    const size_t form = panel->width * CHUNK_ROWS;
+    const double *lines = block->scratch;
+
+    for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team);
+         first += CHUNK_ROWS) {
+        const size_t rows = MIN(CHUNK_ROWS, block->count - first);
+
+        read_chunk(panel, block, first, rows);
+        for (size_t sum = 0; sum < panel->sums; sum++)
+            cblas_dgemm(
+                CblasRowMajor, CblasNoTrans, CblasTrans, (int)panel->count, (int)panel->width,
+                (int)rows, 1, lines + factors[sum][0] * form + panel->first * CHUNK_ROWS,
+                CHUNK_ROWS, lines + factors[sum][1] * form, CHUNK_ROWS, 1,
+                (double *)statistics + sum * panel->count * panel->width, (int)panel->width);
+    }
+}
+
+static void merge(const void *data, void *earlier, const void *later)
+{
+    const Panel *panel = data;
+
+    for (size_t i = 0; i < panel->sums * panel->count * panel->width; i++)
+        ((double *)earlier)[i] += ((const double *)later)[i];
+}
+
+static double correlate_pairwise(const double *sums, size_t step)
+{
+    const double count = sums[5 * step];
+    const double across = sums[3 * step] - sums[step] * sums[step] / count;
+    const double down = sums[4 * step] - sums[2 * step] * sums[2 * step] / count;
+
+    if (count < 3 || !(across > LEAST_SPREAD * sums[3 * step]) ||
+        !(down > LEAST_SPREAD * sums[4 * step]))
+        return NAN;
+    return (sums[0] - sums[step] * sums[2 * step] / count) / sqrt(across * down);
+}
+
+static gboolean update(void *data, const void *statistics, AditTeam *team)
+{
+    const Panel *panel = data;
+
+    for (size_t i = 0; i < panel->count; i++) {
+        for (size_t j = 0; j < panel->width; j++) {
+            const double *sums = (const double *)statistics + i * panel->width + j;
+            double r = panel->sums > 1 ? correlate_pairwise(sums, panel->count * panel->width)
+                                       : *sums / ((double)panel->rows - 1);
+
+            r = panel->first + i == j ? 1 : CLAMP(r, -1, 1);
+            panel->correlations[i * panel->width + j] =
+                panel->moments[panel->first + i].deviation > 0 && panel->moments[j].deviation > 0
+                    ? r
+                    : NAN;
+        }
+    }
+    return FALSE;
+}
+
+double *adit_correlate(const AditLoop *loop, const AditMoments *moments, size_t first, size_t count,
+                       GError **error)
+{
+    Panel panel = {moments, first, count, first + count, 1, loop->row_count};
+
+    for (size_t j = 0; j < panel.width; j++)
+        panel.sums = moments[j].count < loop->row_count ? G_N_ELEMENTS(factors) : panel.sums;
+
+    const AditStage stage = {
+        .name = N_("Correlating the columns"),
+        .statistics_size = panel.sums * count * panel.width * sizeof(double),
+        .scratch_size = (panel.sums > 1 ? FORMS : 1) * panel.width * CHUNK_ROWS * sizeof(double),
+        .block_rows = panel.width > MOST_INPUTS_FOR_SMALL_BLOCKS ? LARGE_BLOCK_ROWS : 0,
+        .accumulate = accumulate,
+        .merge = merge,
+        .update = update,
+    };
+    g_autofree double *correlations = panel.correlations =
+        adit_allocate(count, panel.width * sizeof(double), error);
+    return correlations && adit_loop_run(loop, &stage, &panel, error)
+               ? g_steal_pointer(&correlations)
+               : NULL;
+}

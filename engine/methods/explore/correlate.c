@@ -1,0 +1,73 @@
+/* The method that shows the correlations between the numeric inputs. */
+#include "engine/base/error.h"
+#include "engine/methods/common/correlation.h"
+#include "engine/methods/method.h"
+#include "engine/report/draft.h"
+
+enum { MOST_COLUMNS = 500 };
+
+static void *fit(const AditRun *run, GError **error)
+{
+    const GPtrArray *inputs = run->selection->inputs;
+    g_autoptr(GPtrArray) numeric = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    AditShard whole = adit_selection_get_shard(run->selection);
+
+    for (guint i = 0; i < inputs->len; i++) {
+        if (!adit_column_get_levels(inputs->pdata[i]))
+            g_ptr_array_add(numeric, inputs->pdata[i]);
+    }
+    if (numeric->len < 2) {
+        adit_fail(error, ADIT_ERROR_DATA, _("Correlations need at least two numeric inputs."));
+        return NULL;
+    }
+    whole.inputs = (const AditColumn *const *)numeric->pdata;
+    whole.input_count = MIN(numeric->len, MOST_COLUMNS);
+    for (size_t i = 0; i < whole.input_count; i++)
+        g_ptr_array_add(names, g_strdup(adit_column_get_name(whole.inputs[i])));
+
+    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    g_autofree AditMoments *moments = adit_moments_measure(loop, error);
+    double *values = moments ? adit_correlate(loop, moments, 0, names->len, error) : NULL;
+    if (!values)
+        return NULL;
+
+    AditFigure *figure =
+        adit_figure_new_matrix("correlations", _("Correlations"),
+                               (AditMatrix){g_steal_pointer(&names), values, _("Pearson's r")});
+    figure->subtitle = g_strdup_printf(
+        numeric->len > MOST_COLUMNS ? _("%s rows · the first 500 of %s inputs")
+                                    : _("%s rows · %s inputs"),
+        adit_format_count(whole.row_count, ADIT_TEXT), adit_format_count(numeric->len, ADIT_TEXT));
+    if (numeric->len > MOST_COLUMNS)
+        adit_report_warn(
+            run->report,
+            _("Only the first 500 inputs are shown. Choose the inputs to see others."));
+    return figure;
+}
+
+static gboolean report(void *figure, const AditRun *run, GError **error)
+{
+    const AditMatrix *matrix = &((const AditFigure *)figure)->matrix;
+
+    g_ptr_array_add(run->report->figures, adit_figure_ref(figure));
+    adit_report_add_number(run->report, "rows", N_("Rows"), (double)run->loop->row_count);
+    adit_report_add_number(run->report, "inputs", N_("Inputs"), matrix->names->len);
+    adit_draft_add(adit_draft_new_square("name", _("Column"), matrix->names, matrix->values),
+                   run->report, "correlations", N_("Correlation table"), ADIT_TABLE_DETAIL);
+    return TRUE;
+}
+
+const AditMethod adit_correlate_method = {
+    .id = "correlate",
+    .label = N_("Correlations"),
+    .help = N_(
+        "Correlate each pair of numeric inputs over the rows that have both, and draw a heat map."),
+    .takes_roles = TRUE,
+    .examples =
+        (const AditExample[]){
+            {N_("Save the heat map and its table:"), "iris.tsv --out iris-correlations"}, {0}},
+    .fit = fit,
+    .report = report,
+    .free_model = (GDestroyNotify)adit_figure_unref,
+};

@@ -1,0 +1,80 @@
+/* Reading a JSON file that may have been edited or damaged. */
+#include "engine/report/document.h"
+
+#include "engine/base/error.h"
+#include "engine/base/format.h"
+
+enum { DEEPEST_NESTING = 32 };
+
+static JsonNode *get_member(JsonObject *object, const char *key, GType type)
+{
+    JsonNode *member = object ? json_object_get_member(object, key) : NULL;
+
+    return member && json_node_get_value_type(member) == type ? member : NULL;
+}
+
+JsonObject *adit_json_get_object(JsonObject *object, const char *key)
+{
+    JsonNode *member = get_member(object, key, JSON_TYPE_OBJECT);
+
+    return member ? json_node_get_object(member) : NULL;
+}
+
+JsonArray *adit_json_get_array(JsonObject *object, const char *key)
+{
+    JsonNode *member = get_member(object, key, JSON_TYPE_ARRAY);
+
+    return member ? json_node_get_array(member) : NULL;
+}
+
+const char *adit_json_get_string(JsonObject *object, const char *key)
+{
+    JsonNode *member = get_member(object, key, G_TYPE_STRING);
+
+    return member ? json_node_get_string(member) : NULL;
+}
+
+/* json-glib recurses without a limit. */
+static gboolean is_shallow(const char *json)
+{
+    gboolean is_quoted = FALSE;
+    int depth = 0;
+
+    for (const char *at = json; *at && depth <= DEEPEST_NESTING; at++) {
+        if (*at == '\\' && at[1])
+            at++;
+        else if (*at == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted)
+            depth = MAX(depth + (*at == '[' || *at == '{') - (*at == ']' || *at == '}'), 0);
+    }
+    return depth <= DEEPEST_NESTING;
+}
+
+JsonNode *adit_document_read(const char *path, const char *format, int newest, const char *what,
+                             GError **error)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *bytes = NULL;
+
+    if (!g_file_get_contents(path, &bytes, NULL, error))
+        return NULL;
+
+    const char *json = bytes + (g_str_has_prefix(bytes, "\xef\xbb\xbf") ? 3 : 0);
+    g_autoptr(JsonNode) document = is_shallow(json) ? json_from_string(json, NULL) : NULL;
+    JsonObject *root =
+        document && JSON_NODE_HOLDS_OBJECT(document) ? json_node_get_object(document) : NULL;
+    JsonNode *version = get_member(root, "version", G_TYPE_INT64);
+
+    if (g_strcmp0(adit_json_get_string(root, "format"), format) != 0 || !version)
+        adit_fail(error, ADIT_ERROR_DATA, _("“%s” is not %s."), name, what);
+    else if (json_node_get_int(version) > newest)
+        adit_fail(
+            error, ADIT_ERROR_DATA,
+            _("“%s” has version %s of its format, and this Adit reads up to version %d. Use a "
+              "newer Adit."),
+            name, adit_format_count((guint64)json_node_get_int(version), ADIT_TEXT), newest);
+    else
+        return g_steal_pointer(&document);
+    return NULL;
+}

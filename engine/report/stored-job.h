@@ -1,0 +1,9 @@
+/* A report's job as JSON, with how its table was read and prepared; and reading those back. */
+#pragma once
+
+#include "engine/run/job.h"
+
+JsonNode *adit_stored_job_write(const AditReport *report);
+
+/* From a report in JSON: sets the import options, and adds the steps. */
+gboolean adit_stored_job_read(const char *path, AditJob *options, GPtrArray *steps, GError **error);
