@@ -9,7 +9,6 @@
     <file>ui/sidebar.ui</file>
     <file>ui/start-page.ui</file>
     <file>ui/table-view.ui</file>
-    <file>ui/variables.ui</file>
     <file>ui/window.ui</file>
     <file compressed="true">samples/iris.tsv</file>
     <file compressed="true">samples/pima.tsv</file>

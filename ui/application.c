@@ -63,6 +63,8 @@ static void on_startup(GtkApplication *application)
         {"app.quit", {"<Control>q"}},
         {"window.close", {"<Control>w"}},
         {"win.open", {"<Control>o"}},
+        {"win.import-options", {"<Control>i"}},
+        {"win.reload", {"<Control><Shift>r"}},
         {"win.run", {"<Control>r", "<Control>Return", "F5"}},
         {"win.cancel", {"Escape"}},
         {"win.export-shown", {"<Control>e"}},

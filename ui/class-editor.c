@@ -248,8 +248,7 @@ static void finalize(GObject *object)
 static void adit_class_editor_class_init(AditClassEditorClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    g_signal_new("changed", ADIT_TYPE_CLASS_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    adit_signal_add(class, "changed");
 }
 
 static void adit_class_editor_init(AditClassEditor *self)

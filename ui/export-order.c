@@ -16,6 +16,12 @@ void adit_export_order_clear(AditExportOrder *order)
     g_clear_pointer(&order->path, g_free);
 }
 
+void adit_export_order_free(void *order)
+{
+    adit_export_order_clear(order);
+    g_free(order);
+}
+
 /* A folder that does not exist yet, so that results neither replace files nor mix with them. */
 static char *name_new_folder(const char *parent, const AditReport *report)
 {
@@ -55,16 +61,18 @@ gboolean adit_export_order_place(AditExportOrder *order, const char *chosen, GEr
 static GdkContentProvider *export_table(const AditExportOrder *order, GError **error)
 {
     const AditTable *table = order->table;
+    const size_t rows = order->rows ? g_bytes_get_size(order->rows) / sizeof(uint32_t) : adit_table_get_rows(table);
     g_autoptr(GString) tsv = g_string_new(NULL);
 
     if (!order->path &&
-        adit_table_get_rows(table) > MOST_COPIED_CELLS / adit_table_get_column_count(table)) {
+        rows > MOST_COPIED_CELLS / adit_table_get_column_count(table)) {
         adit_fail(error, ADIT_ERROR_OUTPUT,
-                  _("A table of more than 5,000,000 cells is too large to copy. Export it."));
+                  _("More than 5,000,000 cells are too many to copy. Export the table."));
         return NULL;
     }
-    adit_tsv_append_header(tsv, table);
-    adit_tsv_append_rows(tsv, table, order->rows ? g_bytes_get_data(order->rows, NULL) : NULL,
+    if (rows == adit_table_get_rows(table))
+        adit_tsv_append_header(tsv, table);
+    adit_tsv_append_rows(tsv, table, order->rows ? g_bytes_get_data(order->rows, NULL) : NULL, rows,
                          order->path ? "NA" : "");
     if (!order->path)
         return gdk_content_provider_new_typed(G_TYPE_STRING, tsv->str);
@@ -72,8 +80,10 @@ static GdkContentProvider *export_table(const AditExportOrder *order, GError **e
     return NULL;
 }
 
-GdkContentProvider *adit_export_order_carry_out(const AditExportOrder *order, GError **error)
+void *adit_export_order_carry_out(void *data, AditMonitor *monitor, GError **error)
 {
+    const AditExportOrder *order = data;
+
     if (order->table)
         return export_table(order, error);
     if (order->only_model) {

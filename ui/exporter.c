@@ -26,17 +26,6 @@ static GtkWindow *get_parent(AditExporter *self)
     return gtk_window_get_transient_for(GTK_WINDOW(self));
 }
 
-static void free_order(void *order)
-{
-    adit_export_order_clear(order);
-    g_free(order);
-}
-
-static void *carry_out(void *order, GError **error)
-{
-    return adit_export_order_carry_out(order, error);
-}
-
 static void count_exports(AditExporter *self, int change)
 {
     self->under_way += change;
@@ -78,7 +67,7 @@ static void announce(void *owner, void *data, void *content, const GError *error
 /* Takes what `order` holds. */
 static void start(AditExporter *self, AditExportOrder *order)
 {
-    static const AditWork work = {carry_out, announce, free_order, g_object_unref};
+    static const AditWork work = {adit_export_order_carry_out, announce, adit_export_order_free, g_object_unref};
 
     count_exports(self, 1);
     adit_background_start(self, &work, g_memdup2(order, sizeof *order));
@@ -217,8 +206,7 @@ static void adit_exporter_class_init(AditExporterClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     g_signal_new("exported", ADIT_TYPE_EXPORTER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_STRING);
-    g_signal_new("busy-changed", ADIT_TYPE_EXPORTER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    adit_signal_add(class, "busy-changed");
     gtk_widget_class_add_binding_action(widget, GDK_KEY_Escape, 0, "window.close", NULL);
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/exporter.ui"));
     gtk_widget_class_bind_template_child(widget, AditExporter, labels);

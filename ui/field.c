@@ -2,11 +2,9 @@
 #include "ui/field.h"
 
 #include "engine/base/error.h"
-#include "engine/base/format.h"
+#include "ui/chooser.h"
 #include "ui/class-editor.h"
 #include "ui/widgets.h"
-
-#include <math.h>
 
 struct _AditField {
     GtkBox parent;
@@ -47,26 +45,10 @@ static void emit_changed(AditField *self)
     g_signal_emit_by_name(self, "changed");
 }
 
-static GtkWidget *make_choice(AditField *self)
-{
-    g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    GtkWidget *drop_down = adit_drop_down_new();
-
-    for (const AditChoice *choice = self->parameter->choices; choice->key; choice++)
-        g_ptr_array_add(labels, _(choice->label));
-    adit_drop_down_set_choices(GTK_DROP_DOWN(drop_down), (const char **)labels->pdata, 0);
-    g_signal_connect_swapped(drop_down, "notify::selected", G_CALLBACK(emit_changed), self);
-    return drop_down;
-}
-
 static GtkWidget *make_entry(AditField *self)
 {
-    GtkWidget *entry =
-        g_object_new(GTK_TYPE_ENTRY, "width-chars", 6, "max-width-chars", 6, "activates-default",
-                     TRUE, "input-purpose", GTK_INPUT_PURPOSE_NUMBER, NULL);
-
-    g_signal_connect_swapped(entry, "changed", G_CALLBACK(emit_changed), self);
-    return entry;
+    return g_object_new(GTK_TYPE_ENTRY, "width-chars", 6, "max-width-chars", 6, "activates-default",
+                     TRUE, "input-purpose", self->parameter->type == ADIT_PARAMETER_TEXT ? GTK_INPUT_PURPOSE_FREE_FORM : GTK_INPUT_PURPOSE_NUMBER, NULL);
 }
 
 static void on_file_chosen(void *self, GFile *file)
@@ -112,8 +94,6 @@ static GtkWidget *make_control(AditField *self)
     switch (self->parameter->type) {
     case ADIT_PARAMETER_FILE:
         return make_file(self);
-    case ADIT_PARAMETER_CHOICE:
-        return make_choice(self);
     case ADIT_PARAMETER_SWITCH:
         control = g_object_new(GTK_TYPE_SWITCH, "halign", GTK_ALIGN_START, NULL);
         g_signal_connect_swapped(control, "notify::active", G_CALLBACK(emit_changed), self);
@@ -121,11 +101,13 @@ static GtkWidget *make_control(AditField *self)
     case ADIT_PARAMETER_CLASS_VALUES:
     case ADIT_PARAMETER_CLASS_MATRIX:
         control = GTK_WIDGET(adit_class_editor_new(self->parameter));
-        g_signal_connect_swapped(control, "changed", G_CALLBACK(emit_changed), self);
-        return control;
+        break;
     default:
-        return make_entry(self);
+        control = self->parameter->choices || self->parameter->type == ADIT_PARAMETER_COLUMN
+                      ? GTK_WIDGET(adit_chooser_new(self->parameter)) : make_entry(self);
     }
+    g_signal_connect_swapped(control, "changed", G_CALLBACK(emit_changed), self);
+    return control;
 }
 
 AditField *adit_field_new(const AditParameter *parameter, GtkSizeGroup *labels)
@@ -136,7 +118,7 @@ AditField *adit_field_new(const AditParameter *parameter, GtkSizeGroup *labels)
     self->control = make_control(self);
     fill_row(GTK_BOX(self), _(parameter->label), _(parameter->help), self->control, labels);
     adit_field_set_text(self, NULL);
-    adit_field_suggest(self, NAN);
+    adit_field_suggest(self, NULL);
     return self;
 }
 
@@ -153,9 +135,8 @@ const char *adit_field_get_text(AditField *self)
         return adit_class_editor_get_text(ADIT_CLASS_EDITOR(self->control));
     if (GTK_IS_SWITCH(self->control))
         return gtk_switch_get_active(GTK_SWITCH(self->control)) ? ADIT_YES : ADIT_NO;
-    if (self->parameter->choices)
-        return self->parameter->choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control))]
-            .key;
+    if (ADIT_IS_CHOOSER(self->control))
+        return adit_chooser_get_text(ADIT_CHOOSER(self->control));
 
     const char *text = gtk_editable_get_text(GTK_EDITABLE(self->control));
     return *text ? text : self->parameter->fallback;
@@ -173,13 +154,22 @@ void adit_field_set_text(AditField *self, const char *text)
         emit_changed(self);
     } else if (GTK_IS_SWITCH(self->control)) {
         gtk_switch_set_active(GTK_SWITCH(self->control), g_str_equal(text, ADIT_YES));
-    } else if (GTK_IS_DROP_DOWN(self->control)) {
-        gtk_drop_down_set_selected(GTK_DROP_DOWN(self->control),
-                                   (guint)adit_parameter_find_choice(self->parameter, text));
+    } else if (ADIT_IS_CHOOSER(self->control)) {
+        adit_chooser_set_text(ADIT_CHOOSER(self->control), text);
     } else if (GTK_IS_ENTRY(self->control)) {
         gtk_editable_set_text(GTK_EDITABLE(self->control),
                               !text || g_str_equal(text, ADIT_AUTOMATIC) ? "" : text);
     }
+}
+
+void adit_field_append_word(AditField *self, const char *word)
+{
+    const char *typed = gtk_editable_get_text(GTK_EDITABLE(self->control));
+    g_autofree char *text = g_strconcat(typed, *typed && !g_str_has_suffix(typed, " ") ? " " : "", word, " ", NULL);
+
+    gtk_editable_set_text(GTK_EDITABLE(self->control), text);
+    gtk_entry_grab_focus_without_selecting(GTK_ENTRY(self->control));
+    gtk_editable_set_position(GTK_EDITABLE(self->control), -1);
 }
 
 JsonNode *adit_field_read(AditField *self, GError **error)
@@ -217,20 +207,63 @@ void adit_field_set_target(AditField *self, const AditColumn *target)
         adit_class_editor_set_target(ADIT_CLASS_EDITOR(self->control), target);
 }
 
-void adit_field_suggest(AditField *self, double value)
+void adit_field_set_table(AditField *self, const AditTable *table)
 {
+    if (self->parameter->type == ADIT_PARAMETER_COLUMN)
+        adit_chooser_set_table(ADIT_CHOOSER(self->control), table);
+}
+
+void adit_field_suggest(AditField *self, const char *value)
+{
+    const char *fallback = self->parameter->fallback;
+
+    if (ADIT_IS_CHOOSER(self->control))
+        adit_chooser_suggest(ADIT_CHOOSER(self->control), value);
     if (!GTK_IS_ENTRY(self->control))
         return;
 
     g_autofree char *hint = NULL;
-    if (self->parameter->fallback && !adit_parameter_allows_automatic(self->parameter))
-        hint = g_strdup(self->parameter->fallback);
-    else if (isnan(value))
+    if (!adit_parameter_allows_automatic(self->parameter))
+        hint = g_strdup(fallback);
+    else if (!value || g_str_equal(value, ADIT_AUTOMATIC))
         hint = g_strdup(_("automatic"));
     else
-        hint = g_strdup_printf(_("%s (automatic)"),
-                               adit_format_number(value, ADIT_DIGITS_SHOWN, ADIT_TEXT));
+        hint = g_strdup_printf(_("%s (automatic)"), value);
     gtk_entry_set_placeholder_text(GTK_ENTRY(self->control), hint);
+}
+
+void adit_fields_show(const GPtrArray *fields, const AditJob *job)
+{
+    for (guint i = 0; i < fields->len; i++) {
+        g_autofree char *text = adit_job_print(job, adit_field_get_parameter(fields->pdata[i])->key);
+        adit_field_set_text(fields->pdata[i], text);
+    }
+}
+
+gboolean adit_fields_check(const GPtrArray *fields, AditJob *job, GError **error)
+{
+    const gboolean is_valid = adit_fields_read(fields, job, error) && adit_job_check(job, error);
+
+    for (guint i = 0; i < fields->len; i++)
+        adit_field_set_unused(fields->pdata[i], adit_job_explain_unused(job, adit_field_get_parameter(fields->pdata[i])->key));
+    return is_valid;
+}
+
+GtkWidget *adit_form_new(const AditMethod *method, GPtrArray *fields, GCallback on_changed, void *data)
+{
+    g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+    GtkWidget *form = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+
+    for (const AditParameter *parameter = method->parameters; parameter->key; parameter++) {
+        if (parameter->type == ADIT_PARAMETER_COLUMNS)
+            continue;
+
+        AditField *field = adit_field_new(parameter, labels);
+        g_signal_connect_swapped(field, "changed", on_changed, data);
+        g_ptr_array_add(fields, field);
+        gtk_box_append(GTK_BOX(form), GTK_WIDGET(field));
+    }
+    return form;
 }
 
 void adit_field_set_unused(AditField *self, const char *reason)
@@ -249,8 +282,7 @@ static void finalize(GObject *object)
 static void adit_field_class_init(AditFieldClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    g_signal_new("changed", ADIT_TYPE_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 0);
+    adit_signal_add(class, "changed");
 }
 
 static void adit_field_init(AditField *self)

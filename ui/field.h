@@ -21,6 +21,9 @@ const AditParameter *adit_field_get_parameter(AditField *self);
 const char *adit_field_get_text(AditField *self);
 void adit_field_set_text(AditField *self, const char *text);
 
+/* For a field of text: adds a word at its end, and goes on typing there. */
+void adit_field_append_word(AditField *self, const char *word);
+
 /* The checked value. A failure names the field, and marks it until it is mended. */
 JsonNode *adit_field_read(AditField *self, GError **error);
 
@@ -28,11 +31,22 @@ JsonNode *adit_field_read(AditField *self, GError **error);
  * reported. */
 gboolean adit_fields_read(const GPtrArray *fields, AditJob *job, GError **error);
 
+/* The same, and checks the job, and disables the fields that have no effect in it. */
+gboolean adit_fields_check(const GPtrArray *fields, AditJob *job, GError **error);
+
+void adit_fields_show(const GPtrArray *fields, const AditJob *job);
+
+/* A box of fields for a method's own parameters, which are also added to `fields`. */
+GtkWidget *adit_form_new(const AditMethod *method, GPtrArray *fields, GCallback on_changed, void *data);
+
 /* For a field that has a number for each class. `target` may be NULL. */
 void adit_field_set_target(AditField *self, const AditColumn *target);
 
-/* Shows what an automatic number would be; NaN if that is not known. */
-void adit_field_suggest(AditField *self, double value);
+/* For a field that names a column. */
+void adit_field_set_table(AditField *self, const AditTable *table);
+
+/* Shows what an automatic value would be; NULL if that is not known. */
+void adit_field_suggest(AditField *self, const char *value);
 
 /* Disables the control and says why, or with NULL enables it. One that belongs to another choice is
  * hidden. */

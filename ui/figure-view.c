@@ -48,7 +48,7 @@ struct _AditFigureView {
 
 G_DEFINE_FINAL_TYPE(AditFigureView, adit_figure_view, GTK_TYPE_WIDGET)
 
-static void *draw_picture(void *data, GError **error)
+static void *draw_picture(void *data, AditMonitor *monitor, GError **error)
 {
     const Picture *picture = data;
     const int width = (int)picture->sheet.width * picture->scale;

@@ -75,6 +75,8 @@ AditGridLayout *adit_grid_layout_new(const AditTable *table, AditGridStyle style
 
     layout->table = adit_table_ref(table);
     layout->style = style;
+    if (style.numbers)
+        g_bytes_ref(style.numbers);
     layout->text = gtk_widget_create_pango_layout(widget, "0");
     pango_layout_get_pixel_size(layout->text, &digit_width, &line_height);
     pango_layout_set_single_paragraph_mode(layout->text, TRUE);
@@ -83,7 +85,7 @@ AditGridLayout *adit_grid_layout_new(const AditTable *table, AditGridStyle style
 
     layout->row_height = line_height + 6;
     layout->gutter =
-        (double)strlen(adit_format_count(adit_table_get_rows(table), ADIT_TEXT)) * digit_width +
+        (double)strlen(adit_format_count(adit_grid_layout_number_row(layout, MAX(adit_table_get_rows(table), 1) - 1), ADIT_TEXT)) * digit_width +
         2 * PADDING;
     layout->edges = g_new0(double, columns + 1);
     for (size_t i = 0; i < columns; i++)
@@ -100,6 +102,7 @@ void adit_grid_layout_free(AditGridLayout *layout)
     adit_table_unref(layout->table);
     g_object_unref(layout->text);
     g_clear_pointer(&layout->order, g_bytes_unref);
+    g_clear_pointer(&layout->style.numbers, g_bytes_unref);
     g_free(layout->edges);
     g_free(layout);
 }
@@ -107,6 +110,13 @@ void adit_grid_layout_free(AditGridLayout *layout)
 size_t adit_grid_layout_get_row(const AditGridLayout *layout, size_t place)
 {
     return layout->order ? ((const uint32_t *)g_bytes_get_data(layout->order, NULL))[place] : place;
+}
+
+size_t adit_grid_layout_number_row(const AditGridLayout *layout, size_t place)
+{
+    const size_t row = adit_grid_layout_get_row(layout, place);
+
+    return (layout->style.numbers ? ((const uint32_t *)g_bytes_get_data(layout->style.numbers, NULL))[row] : row) + 1;
 }
 
 size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x)
@@ -239,6 +249,8 @@ static void draw_columns(const AditGridLayout *layout, const AditGridView *view,
             graphene_rect_t cell = get_cell(layout, view, i, get_row_top(layout, view, row));
             if (row == view->row && i == view->column)
                 fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.3f : 0.12f));
+            else if (row >= view->range.top && row <= view->range.bottom && i >= view->range.left && i <= view->range.right)
+                fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.16f : 0.08f));
             draw_cell(layout, adit_table_get_column(layout->table, i),
                       adit_grid_layout_get_row(layout, row), cell, view->ink, snapshot);
         }
@@ -263,7 +275,7 @@ void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *vie
         if (row % 2)
             fill(snapshot, make_rect(0, cell.origin.y, view->width, height),
                  fade(view->ink, 0.03f));
-        set_text(layout, adit_format_count(adit_grid_layout_get_row(layout, row) + 1, ADIT_TEXT),
+        set_text(layout, adit_format_count(adit_grid_layout_number_row(layout, row), ADIT_TEXT),
                  cell);
         write_text(layout, cell, TRUE, fade(view->ink, 0.6f), snapshot);
     }

@@ -16,6 +16,14 @@ typedef struct {
     double *edges; /* the left of each column, then the right of the last */
 } AditGridLayout;
 
+/* Places as they are sorted, with both ends included. */
+typedef struct {
+    size_t top;
+    size_t bottom;
+    size_t left;
+    size_t right;
+} AditGridRange;
+
 /* What part of the table is in sight, and how to show it. */
 typedef struct {
     double left; /* how far it is scrolled */
@@ -24,6 +32,7 @@ typedef struct {
     double height;
     size_t row; /* the current cell */
     size_t column;
+    AditGridRange range;
     gboolean has_focus;
     GdkRGBA ink;
     GdkRGBA accent;
@@ -35,6 +44,9 @@ void adit_grid_layout_free(AditGridLayout *layout);
 
 /* The table's row that is shown at a place. */
 size_t adit_grid_layout_get_row(const AditGridLayout *layout, size_t place);
+
+/* The number that the row at a place is known by. */
+size_t adit_grid_layout_number_row(const AditGridLayout *layout, size_t place);
 
 /* The column that holds `x`, measured from the left of the first. */
 size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x);

@@ -3,9 +3,9 @@
 
 #include "engine/base/error.h"
 #include "engine/data/order.h"
-#include "engine/report/views.h"
 #include "ui/background.h"
-#include "ui/grid-layout.h"
+#include "ui/grid-copy.h"
+#include "ui/widgets.h"
 
 #include <math.h>
 
@@ -18,7 +18,8 @@ struct _AditGrid {
     GtkAdjustment *adjustments[2];
     size_t row;
     size_t column;
-    guint sorting; /* counts the changes of order, so that a late one is ignored */
+    size_t anchor[2]; /* the corner of the range that faces the current cell */
+    AditMonitor *sorting;
 };
 
 static void scrollable_init(GtkScrollableInterface *interface);
@@ -61,6 +62,12 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
               height - layout->row_height, layout->row_height);
 }
 
+static AditGridRange get_range(AditGrid *self)
+{
+    return (AditGridRange){MIN(self->row, self->anchor[DOWN]), MAX(self->row, self->anchor[DOWN]),
+                           MIN(self->column, self->anchor[ACROSS]), MAX(self->column, self->anchor[ACROSS])};
+}
+
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     AditGrid *self = ADIT_GRID(widget);
@@ -72,6 +79,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         .height = gtk_widget_get_height(widget),
         .row = self->row,
         .column = self->column,
+        .range = get_range(self),
         .has_focus = gtk_widget_has_focus(widget),
     };
 
@@ -81,12 +89,16 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         adit_grid_layout_draw(self->layout, &view, snapshot);
 }
 
-static void move_to(AditGrid *self, double row, double column)
+static void move_to(AditGrid *self, double row, double column, gboolean extends)
 {
     const AditGridLayout *layout = self->layout;
 
     self->row = (size_t)CLAMP(row, 0, (double)adit_table_get_rows(layout->table) - 1);
     self->column = (size_t)CLAMP(column, 0, (double)adit_table_get_column_count(layout->table) - 1);
+    if (!extends) {
+        self->anchor[DOWN] = self->row;
+        self->anchor[ACROSS] = self->column;
+    }
     gtk_adjustment_clamp_page(self->adjustments[ACROSS],
                               layout->edges[self->column] - layout->pinned,
                               layout->edges[self->column + 1]);
@@ -100,10 +112,9 @@ typedef struct {
     AditColumn *column;
     size_t index;
     gboolean is_falling;
-    guint number;
 } Sorting;
 
-static void *sort_rows(void *data, GError **error)
+static void *sort_rows(void *data, AditMonitor *monitor, GError **error)
 {
     const Sorting *sorting = data;
 
@@ -115,14 +126,12 @@ static void adopt_order(void *owner, void *data, void *order, const GError *erro
     AditGrid *self = owner;
     const Sorting *sorting = data;
 
-    if (sorting->number != self->sorting)
-        return;
     g_clear_pointer(&self->layout->order, g_bytes_unref);
     self->layout->order = order ? g_bytes_ref(order) : NULL;
     self->layout->sorted_column = sorting->index;
     self->layout->is_falling = sorting->is_falling;
     gtk_widget_set_cursor(owner, NULL);
-    move_to(self, 0, (double)sorting->index);
+    move_to(self, 0, (double)sorting->index, FALSE);
 }
 
 static void free_sorting(void *sorting)
@@ -137,16 +146,16 @@ static void sort_by(AditGrid *self, size_t index)
     static const AditWork work = {sort_rows, adopt_order, free_sorting,
                                   (GDestroyNotify)g_bytes_unref};
     const AditGridLayout *layout = self->layout;
-    Sorting sorting = {NULL, index, layout->order && layout->sorted_column == index,
-                       ++self->sorting};
+    Sorting sorting = {NULL, index, layout->order && layout->sorted_column == index};
 
     if (sorting.is_falling && layout->is_falling) {
+        adit_background_drop(&self->sorting);
         adopt_order(self, &sorting, NULL, NULL);
         return;
     }
     sorting.column = adit_column_ref(adit_table_get_column(layout->table, index));
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "progress");
-    adit_background_start(self, &work, g_memdup2(&sorting, sizeof sorting));
+    adit_background_replace(self, &self->sorting, &work, g_memdup2(&sorting, sizeof sorting));
 }
 
 static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_key, GtkTooltip *tooltip)
@@ -157,32 +166,39 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_key, 
     return layout && y < layout->row_height;
 }
 
-static void on_pressed(AditGrid *self, int presses, double x, double y)
+static size_t find_column(AditGrid *self, double x)
 {
     const AditGridLayout *layout = self->layout;
 
-    if (!layout)
-        return;
-
-    const gboolean is_on_labels = layout->pinned > 0 && x < layout->gutter + layout->pinned;
-    double across = is_on_labels ? 0
-                                 : MAX(x - layout->gutter, 0) +
-                                       gtk_adjustment_get_value(self->adjustments[ACROSS]);
-    double down =
-        MAX(y - layout->row_height, 0) + gtk_adjustment_get_value(self->adjustments[DOWN]);
-    gtk_widget_grab_focus(GTK_WIDGET(self));
-    if (y >= layout->row_height)
-        move_to(self, down / layout->row_height,
-                (double)adit_grid_layout_find_column(layout, across));
-    else if (x >= layout->gutter)
-        sort_by(self, adit_grid_layout_find_column(layout, across));
+    if (layout->pinned > 0 && x < layout->gutter + layout->pinned)
+        return 0;
+    return adit_grid_layout_find_column(layout, x - layout->gutter + gtk_adjustment_get_value(self->adjustments[ACROSS]));
 }
 
-static const char *format_cell(AditGrid *self, AditText *buffer)
+static void move_to_point(AditGrid *self, double x, double y, gboolean extends)
 {
-    return adit_column_format(adit_table_get_column(self->layout->table, self->column),
-                              adit_grid_layout_get_row(self->layout, self->row), ADIT_DIGITS_EXACT,
-                              buffer);
+    move_to(self, (y + gtk_adjustment_get_value(self->adjustments[DOWN])) / self->layout->row_height - 1,
+            (double)find_column(self, x), extends);
+}
+
+static void on_pressed(GtkEventController *drag, double x, double y, AditGrid *self)
+{
+    if (!self->layout)
+        return;
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    if (y >= self->layout->row_height)
+        move_to_point(self, MAX(x, self->layout->gutter), y, (gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK) != 0);
+    else if (x >= self->layout->gutter)
+        sort_by(self, find_column(self, x));
+}
+
+static void on_dragged(GtkGestureDrag *drag, double across, double down, AditGrid *self)
+{
+    double x = 0;
+    double y = 0;
+
+    if (self->layout && gtk_gesture_drag_get_start_point(drag, &x, &y) && y >= self->layout->row_height)
+        move_to_point(self, MAX(x, self->layout->gutter) + across, y + down, TRUE);
 }
 
 static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType state)
@@ -213,7 +229,7 @@ static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType st
     for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
         if (moves[i].key == key) {
             move_to(self, (double)self->row + moves[i].down,
-                    (double)self->column + moves[i].across);
+                    (double)self->column + moves[i].across, (state & GDK_SHIFT_MASK) != 0);
             return TRUE;
         }
     }
@@ -221,12 +237,29 @@ static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType st
         sort_by(self, self->column);
         return TRUE;
     }
-    if (!with_control || key != GDK_KEY_c)
-        return FALSE;
+    if (with_control && key == GDK_KEY_a) {
+        move_to(self, G_MAXINT32, G_MAXINT32, FALSE);
+        move_to(self, 0, 0, TRUE);
+    } else if (with_control && key == GDK_KEY_c) {
+        adit_grid_copy(GTK_WIDGET(self), self->layout, get_range(self));
+    }
+    return with_control && (key == GDK_KEY_a || key == GDK_KEY_c);
+}
 
-    g_autofree char *text = adit_tsv_defuse(format_cell(self, ADIT_TEXT));
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text);
-    return TRUE;
+size_t adit_grid_get_row(AditGrid *self)
+{
+    return adit_grid_layout_get_row(self->layout, self->row);
+}
+
+size_t adit_grid_get_column(AditGrid *self)
+{
+    return self->column;
+}
+
+void adit_grid_show_column(AditGrid *self, size_t column)
+{
+    if (self->layout && column != self->column)
+        move_to(self, (double)self->row, (double)column, FALSE);
 }
 
 char *adit_grid_describe_cell(AditGrid *self)
@@ -234,12 +267,16 @@ char *adit_grid_describe_cell(AditGrid *self)
     if (!self->layout)
         return g_strdup("");
 
+    const AditGridRange range = get_range(self);
     const AditColumn *column = adit_table_get_column(self->layout->table, self->column);
+    if (range.top < range.bottom || range.left < range.right)
+        return g_strdup_printf(_("%s × %s cells are selected. Ctrl+C copies them."),
+            adit_format_count(range.bottom - range.top + 1, ADIT_TEXT), adit_format_count(range.right - range.left + 1, ADIT_TEXT));
     return g_strdup_printf(
         adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? _("Row %s, %s (numeric): %s")
                                                             : _("Row %s, %s (categorical): %s"),
-        adit_format_count(adit_grid_layout_get_row(self->layout, self->row) + 1, ADIT_TEXT),
-        adit_column_get_name(column), format_cell(self, ADIT_TEXT));
+        adit_format_count(adit_grid_layout_number_row(self->layout, self->row), ADIT_TEXT),
+        adit_column_get_name(column), adit_column_format(column, adit_grid_get_row(self), ADIT_DIGITS_EXACT, ADIT_TEXT));
 }
 
 const AditTable *adit_grid_get_table(AditGrid *self)
@@ -254,12 +291,16 @@ GBytes *adit_grid_get_order(AditGrid *self)
 
 void adit_grid_set_table(AditGrid *self, const AditTable *table, AditGridStyle style)
 {
-    self->sorting++;
+    const AditTable *earlier = adit_grid_get_table(self);
+    const gboolean stays = table && earlier && adit_table_get_rows(table) == adit_table_get_rows(earlier) &&
+                           adit_table_get_column_count(table) == adit_table_get_column_count(earlier);
+
+    adit_background_drop(&self->sorting);
     gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
     g_clear_pointer(&self->layout, adit_grid_layout_free);
     if (table) {
         self->layout = adit_grid_layout_new(table, style, GTK_WIDGET(self));
-        move_to(self, 0, 0);
+        move_to(self, stays ? (double)self->row : 0, stays ? (double)self->column : 0, FALSE);
     }
     gtk_widget_queue_resize(GTK_WIDGET(self));
 }
@@ -294,6 +335,7 @@ static void finalize(GObject *object)
     AditGrid *self = ADIT_GRID(object);
 
     g_clear_pointer(&self->layout, adit_grid_layout_free);
+    adit_background_drop(&self->sorting);
     g_clear_object(&self->adjustments[ACROSS]);
     g_clear_object(&self->adjustments[DOWN]);
     G_OBJECT_CLASS(adit_grid_parent_class)->finalize(object);
@@ -314,20 +356,21 @@ static void adit_grid_class_init(AditGridClass *class)
     g_object_class_override_property(object, VADJUSTMENT, "vadjustment");
     g_object_class_override_property(object, HSCROLL_POLICY, "hscroll-policy");
     g_object_class_override_property(object, VSCROLL_POLICY, "vscroll-policy");
-    g_signal_new("moved", ADIT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    adit_signal_add(class, "moved");
     gtk_widget_class_set_accessible_role(widget, GTK_ACCESSIBLE_ROLE_GRID);
 }
 
 static void adit_grid_init(AditGrid *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
-    GtkGesture *click = gtk_gesture_click_new();
+    GtkGesture *drag = gtk_gesture_drag_new();
     GtkEventController *keys = gtk_event_controller_key_new();
 
-    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
+    g_signal_connect(drag, "drag-begin", G_CALLBACK(on_pressed), self);
+    g_signal_connect(drag, "drag-update", G_CALLBACK(on_dragged), self);
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
     g_signal_connect(self, "notify::has-focus", G_CALLBACK(gtk_widget_queue_draw), NULL);
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
     gtk_widget_add_controller(widget, keys);
     gtk_widget_set_focusable(widget, TRUE);
     gtk_widget_set_has_tooltip(widget, TRUE);

@@ -1,6 +1,6 @@
 /* A scrollable view of a table that draws only the cells in sight, so that its cost does not
- * depend on the table's size. A click on a heading sorts it. Emits "moved" when the current cell
- * changes. */
+ * depend on the table's size. A click on a heading sorts it, and a range of cells can be selected
+ * and copied. Emits "moved" when the current cell changes. */
 #pragma once
 
 #include "engine/data/table.h"
@@ -13,14 +13,23 @@ G_DECLARE_FINAL_TYPE(AditGrid, adit_grid, ADIT, GRID, GtkWidget)
 typedef struct {
     int digits;         /* significant ones, at most */
     gboolean is_report; /* gaps are blank, and a first column of text stays in view */
+    GBytes *numbers;    /* as uint32_t from 0, what the rows are known by; or NULL */
 } AditGridStyle;
 
-/* `table` may be NULL. */
+enum { ADIT_DATA_DIGITS = 10 };
+
+/* `table` may be NULL. The current cell stays while a table replaces another of its size. */
 void adit_grid_set_table(AditGrid *self, const AditTable *table, AditGridStyle style);
 const AditTable *adit_grid_get_table(AditGrid *self);
 
 /* The rows as they are sorted, as uint32_t; or NULL. */
 GBytes *adit_grid_get_order(AditGrid *self);
+
+size_t adit_grid_get_row(AditGrid *self); /* of the current cell, in the table */
+size_t adit_grid_get_column(AditGrid *self);
+
+/* Moves the current cell sideways, without "moved" if it is there already. */
+void adit_grid_show_column(AditGrid *self, size_t column);
 
 /* The current cell's row, column and whole value, in words. */
 char *adit_grid_describe_cell(AditGrid *self);

@@ -110,10 +110,9 @@ static void add_item(AditResults *self, Item item)
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", line, NULL);
     GtkWidget *icon = gtk_image_new_from_icon_name(item.table ? "view-grid-symbolic"
                                                               : "image-x-generic-symbolic");
-    GtkWidget *label = adit_label_new(item.title, NULL);
+    GtkWidget *label = adit_paragraph_new(item.title, NULL);
 
-    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
-                 "hexpand", TRUE, NULL);
+    gtk_widget_set_hexpand(label, TRUE);
     gtk_widget_add_css_class(icon, "dim-label");
     gtk_box_append(GTK_BOX(line), icon);
     gtk_box_append(GTK_BOX(line), label);
@@ -295,8 +294,7 @@ static void adit_results_class_init(AditResultsClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = dispose;
-    g_signal_new("changed", ADIT_TYPE_RESULTS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 0);
+    adit_signal_add(class, "changed");
     g_type_ensure(ADIT_TYPE_FIGURE_VIEW);
     g_type_ensure(ADIT_TYPE_NOTICES);
     g_type_ensure(ADIT_TYPE_TABLE_VIEW);
@@ -323,4 +321,5 @@ static void adit_results_class_init(AditResultsClass *class)
 static void adit_results_init(AditResults *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    adit_box_add_zoom(GTK_BOX(self->zoom_box));
 }

@@ -20,7 +20,6 @@ typedef struct {
 
 struct _AditSidebar {
     AdwBin parent;
-    size_t rows;
     guint usable_cores;
     gboolean is_updating;
     GArray *forms;
@@ -58,7 +57,7 @@ AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error)
 
     if (!adit_fields_read(get_form(self)->fields, job, error))
         return NULL;
-    if (adit_job_get_method(job)->learns)
+    if (adit_job_find_parameter(job, "inputs"))
         adit_variables_apply(self->variables, job);
     return adit_job_check(job, error) ? g_steal_pointer(&job) : NULL;
 }
@@ -106,6 +105,11 @@ static void show_matching_preset(const Form *form, const AditJob *job)
     gtk_drop_down_set_selected(form->presets, position);
 }
 
+static void suggest(AditField *field, double value)
+{
+    adit_field_suggest(field, isnan(value) ? NULL : adit_format_number(value, 4, ADIT_TEXT));
+}
+
 static void refresh(AditSidebar *self)
 {
     if (self->is_updating)
@@ -113,6 +117,7 @@ static void refresh(AditSidebar *self)
 
     const Form *form = get_form(self);
     const AditMethod *method = form->method;
+    const AditTable *table = adit_variables_get_table(self->variables);
     g_autoptr(AditJob) job = adit_job_new(method);
 
     adit_fields_read(form->fields, job, NULL);
@@ -126,9 +131,9 @@ static void refresh(AditSidebar *self)
         adit_field_set_target(field, adit_variables_get_target(self->variables));
         adit_field_set_unused(field, adit_job_explain_unused(job, key));
         if (g_str_equal(key, "threads"))
-            adit_field_suggest(field, why_serial ? 1 : self->usable_cores);
+            suggest(field, why_serial ? 1 : self->usable_cores);
         else if (method->suggest)
-            adit_field_suggest(field, method->suggest(job, key, self->rows));
+            suggest(field, method->suggest(job, key, table ? adit_table_get_rows(table) : 0));
     }
     for (guint i = 0; i < self->forms->len; i++)
         gtk_widget_set_visible(g_array_index(self->forms, Form, i).page,
@@ -137,10 +142,9 @@ static void refresh(AditSidebar *self)
         show_matching_preset(form, job);
 
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->help));
-    gtk_widget_set_sensitive(GTK_WIDGET(self->variables), method->learns);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->variables_box),
-                                method->learns ? NULL : _("This method chooses its own columns."));
+    gtk_widget_set_sensitive(GTK_WIDGET(find_field(self->shared_fields, "missing")), method->learns);
     self->is_updating = FALSE;
+    g_signal_emit_by_name(self, "changed");
 }
 
 static void apply_preset(AditSidebar *self)
@@ -236,7 +240,7 @@ static void add_form(AditSidebar *self, const AditMethod *method)
     g_array_append_val(self->forms, form);
 }
 
-static void *find_cores(void *data, GError **error)
+static void *find_cores(void *data, AditMonitor *monitor, GError **error)
 {
     AditCores cores = adit_cores_find("/");
 
@@ -266,11 +270,9 @@ static void ask_for_cores(AditSidebar *self)
     adit_background_start(self, &counting_cores, GINT_TO_POINTER(TRUE));
 }
 
-void adit_sidebar_set_table(AditSidebar *self, const AditTable *table)
+void adit_sidebar_follow(AditSidebar *self, AditPreparation *preparation)
 {
-    self->rows = adit_table_get_rows(table);
-    adit_variables_set_table(self->variables, table);
-    refresh(self);
+    adit_variables_follow(self->variables, preparation);
 }
 
 void adit_sidebar_set_busy(AditSidebar *self, gboolean is_busy)
@@ -309,6 +311,7 @@ static void adit_sidebar_class_init(AditSidebarClass *class)
 
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
+    adit_signal_add(class, "changed");
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/sidebar.ui"));
     gtk_widget_class_bind_template_child(widget, AditSidebar, labels);
     gtk_widget_class_bind_template_child(widget, AditSidebar, variables_box);
@@ -341,13 +344,15 @@ static void adit_sidebar_init(AditSidebar *self)
     adit_widget_describe(self->methods, _("Method"), NULL);
     gtk_box_append(self->method_box, GTK_WIDGET(self->methods));
     for (size_t i = 0; adit_methods_get(i); i++) {
+        if (adit_methods_get(i)->is_tool)
+            continue;
         g_ptr_array_add(names, _(adit_methods_get(i)->label));
         if (!share_form(self, adit_methods_get(i)))
             add_form(self, adit_methods_get(i));
     }
     adit_drop_down_set_choices(self->methods, (const char **)names->pdata, 0);
     g_signal_connect_swapped(self->methods, "notify::selected", G_CALLBACK(refresh), self);
-    g_signal_connect_swapped(self->variables, "target-changed", G_CALLBACK(refresh), self);
+    g_signal_connect_swapped(self->variables, "changed", G_CALLBACK(refresh), self);
 
     adit_sidebar_set_busy(self, FALSE);
     adit_background_start(self, &counting_cores, NULL);

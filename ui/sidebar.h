@@ -1,14 +1,15 @@
-/* The form from which a job is made: variables, method, and where it runs. */
+/* The form from which a job is made: variables, method, and where it runs. Emits "changed" when
+ * the form or its table has. */
 #pragma once
 
-#include "engine/run/job.h"
+#include "ui/preparation.h"
 
 #include <adwaita.h>
 
 #define ADIT_TYPE_SIDEBAR adit_sidebar_get_type()
 G_DECLARE_FINAL_TYPE(AditSidebar, adit_sidebar, ADIT, SIDEBAR, AdwBin)
 
-void adit_sidebar_set_table(AditSidebar *self, const AditTable *table);
+void adit_sidebar_follow(AditSidebar *self, AditPreparation *preparation);
 void adit_sidebar_set_busy(AditSidebar *self, gboolean is_busy);
 GtkWidget *adit_sidebar_get_run_button(AditSidebar *self);
 

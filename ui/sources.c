@@ -114,6 +114,9 @@ void adit_sources_fill_menu(GMenu *menu)
     add_section(menu, _("Samples"), adit_sources_list_samples());
 
     g_autoptr(GMenu) last = g_menu_new();
+    g_menu_append(last, _("_Paste a Table…"), "win.paste");
     g_menu_append(last, _("_Generate a Table…"), "win.generate");
+    g_menu_append(last, _("_Import Options…"), "win.import-options");
+    g_menu_append(last, _("_Reload"), "win.reload");
     g_menu_append_section(menu, NULL, G_MENU_MODEL(last));
 }

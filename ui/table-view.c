@@ -27,6 +27,7 @@ void adit_table_view_show(AditTableView *self, const AditTable *table, const cha
 {
     adit_widget_describe(self->grid, name, NULL);
     adit_grid_set_table(self->grid, table, style);
+    show_cell(self);
 }
 
 AditGrid *adit_table_view_get_grid(AditTableView *self)

@@ -1,7 +1,7 @@
-/* The controls for a table's class and inputs. Emits "target-changed". */
+/* The controls for the open table's class and inputs. Emits "changed" when the table has. */
 #pragma once
 
-#include "engine/run/job.h"
+#include "ui/preparation.h"
 
 #include <adwaita.h>
 
@@ -9,14 +9,13 @@
 G_DECLARE_FINAL_TYPE(AditVariables, adit_variables, ADIT, VARIABLES, GtkBox)
 
 AditVariables *adit_variables_new(GtkSizeGroup *labels);
+void adit_variables_follow(AditVariables *self, AditPreparation *preparation);
 
-/* Guesses the class, and the inputs. */
-void adit_variables_set_table(AditVariables *self, const AditTable *table);
-
-/* Whether categorical columns are offered as inputs. */
+/* Whether categorical columns count as inputs. */
 void adit_variables_take_categories(AditVariables *self, gboolean takes_categories);
 
 /* NULL if there is none. */
+const AditTable *adit_variables_get_table(AditVariables *self);
 const AditColumn *adit_variables_get_target(AditVariables *self);
 
 /* Sets the job's class and inputs. */

@@ -5,6 +5,11 @@
 
 enum { FEWEST_SEARCHED_CHOICES = 30, LONGEST_CHOICE = 48 };
 
+void adit_signal_add(void *class, const char *name)
+{
+    g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
 void adit_widget_describe(void *widget, const char *name, const char *tooltip)
 {
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
@@ -28,6 +33,14 @@ GtkWidget *adit_line_new(const char *text, const char *style)
 
     gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_MIDDLE);
     gtk_label_set_single_line_mode(GTK_LABEL(label), TRUE);
+    return label;
+}
+
+GtkWidget *adit_paragraph_new(const char *text, const char *style)
+{
+    GtkWidget *label = adit_label_new(text, style);
+
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
     return label;
 }
 
@@ -92,6 +105,94 @@ GtkWidget *adit_menu_button_add_face(GtkMenuButton *button)
     return label;
 }
 
+GtkWidget *adit_box_new(GtkOrientation orientation, int spacing, ...)
+{
+    GtkWidget *box = gtk_box_new(orientation, spacing);
+    va_list children;
+
+    va_start(children, spacing);
+    for (GtkWidget *child = NULL; (child = va_arg(children, GtkWidget *));)
+        gtk_box_append(GTK_BOX(box), child);
+    va_end(children);
+    return box;
+}
+
+GtkWidget *adit_styled(void *widget, const char *style)
+{
+    gtk_widget_add_css_class(widget, style);
+    return widget;
+}
+
+GtkWidget *adit_with_action(void *button, const char *action)
+{
+    gtk_actionable_set_action_name(button, action);
+    return button;
+}
+
+GtkWidget *adit_button_new(GType type, const char *label, const char *icon, const char *tooltip)
+{
+    GtkWidget *button = icon ? g_object_new(type, "icon-name", icon, NULL)
+                             : g_object_new(type, "label", label, "use-underline", TRUE, NULL);
+    g_autoptr(GString) name = g_string_new(label);
+
+    g_string_replace(name, "_", "", 1);
+    adit_widget_describe(button, name->str, tooltip);
+    return button;
+}
+
+GtkWidget *adit_toggles_new(const char *const *labels, GtkWidget **buttons, GCallback on_clicked, void *data)
+{
+    GtkWidget *box = adit_styled(g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL), "linked");
+
+    for (size_t i = 0; labels[i]; i++) {
+        buttons[i] = adit_button_new(GTK_TYPE_TOGGLE_BUTTON, _(labels[i]), NULL, NULL);
+        g_signal_connect_swapped(buttons[i], "clicked", on_clicked, data);
+        gtk_box_append(GTK_BOX(box), buttons[i]);
+    }
+    return adit_styled(box, "toggles");
+}
+
+void adit_box_add_zoom(GtkBox *box)
+{
+    GtkWidget *const buttons[] = {
+        adit_button_new(GTK_TYPE_BUTTON, _("Zoom out"), "zoom-out-symbolic", _("Zoom out (Ctrl+−)")),
+        adit_button_new(GTK_TYPE_BUTTON, _("Whole figure"), "zoom-fit-best-symbolic", _("Show the whole figure (Ctrl+0)")),
+        adit_button_new(GTK_TYPE_BUTTON, _("Zoom in"), "zoom-in-symbolic", _("Zoom in (Ctrl++, or scroll over the figure)")),
+    };
+
+    for (int i = 0; i < (int)G_N_ELEMENTS(buttons); i++) {
+        gtk_actionable_set_action_target(GTK_ACTIONABLE(buttons[i]), "i", i - 1);
+        gtk_box_append(box, adit_with_action(buttons[i], "win.zoom"));
+    }
+}
+
+GtkWidget *adit_dialog_frame(void *window, void *parent, const char *title, const char *accept, GtkWidget *body)
+{
+    GtkWidget *bar = g_object_new(ADW_TYPE_HEADER_BAR, "show-start-title-buttons", FALSE, "show-end-title-buttons", FALSE, NULL);
+    GtkWidget *cancel = adit_button_new(GTK_TYPE_BUTTON, _("_Cancel"), NULL, NULL);
+    GtkWidget *button = adit_styled(adit_button_new(GTK_TYPE_BUTTON, accept, NULL, NULL), "suggested-action");
+    GtkEventController *keys = gtk_shortcut_controller_new();
+
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0), gtk_named_action_new("window.close")));
+    gtk_widget_add_controller(window, keys);
+    adw_header_bar_pack_start(ADW_HEADER_BAR(bar), adit_with_action(cancel, "window.close"));
+    adw_header_bar_pack_end(ADW_HEADER_BAR(bar), button);
+    gtk_widget_set_vexpand(body, TRUE);
+    g_object_set(window, "title", title, "transient-for", gtk_widget_get_root(parent), "modal", TRUE,
+                 "destroy-with-parent", TRUE, "content", adit_stack_new(0, bar, adit_styled(body, "job-form")), "default-widget", button, NULL);
+    return button;
+}
+
+char *adit_table_describe_size(const AditTable *table)
+{
+    const size_t rows = adit_table_get_rows(table);
+    const size_t columns = adit_table_get_column_count(table);
+    g_autofree char *row_count = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows), adit_format_count(rows, ADIT_TEXT));
+
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %s column", "%s, %s columns", columns), row_count, adit_format_count(columns, ADIT_TEXT));
+}
+
 void adit_box_clear(GtkBox *box)
 {
     while (gtk_widget_get_first_child(GTK_WIDGET(box)))
@@ -145,8 +246,8 @@ void adit_choose_file(void *widget, GtkFileChooserAction action, const char *tit
 
     if (action == GTK_FILE_CHOOSER_ACTION_OPEN) {
         add_filter(GTK_FILE_CHOOSER(dialog), _("All files"), (const char *[]){"*", NULL});
-        add_filter(GTK_FILE_CHOOSER(dialog), _("Tab-delimited text"),
-                   (const char *[]){"*.tsv", "*.txt", "*.tab", "*.dat", "*.gz", NULL});
+        add_filter(GTK_FILE_CHOOSER(dialog), _("Tables"),
+                   (const char *[]){"*.tsv", "*.csv", "*.txt", "*.tab", "*.dat", "*.arff", "*.gct", "*.lrn", "*.gz", NULL});
     }
     if (last_folder)
         gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), last_folder, NULL);

@@ -1,6 +1,5 @@
-/* The main window's actions. */
+/* The main window's actions on what it has open, and which of all its actions can be used. */
 #include "engine/base/error.h"
-#include "ui/generator.h"
 #include "ui/widgets.h"
 #include "ui/window-private.h"
 
@@ -8,33 +7,21 @@
 
 #define ZOOM_STEP 1.5
 
-static void open_chosen(void *self, GFile *file)
-{
-    adit_window_open(self, file);
-}
-
-static void open_file(GSimpleAction *action, GVariant *parameter, void *self)
-{
-    adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Open a Table"), NULL, open_chosen);
-}
-
-static void open_uri(GSimpleAction *action, GVariant *uri, void *self)
-{
-    g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
-
-    adit_window_open(self, file);
-}
-
 static void run(GSimpleAction *action, GVariant *parameter, void *data)
 {
     AditWindow *self = data;
     g_autoptr(GError) error = NULL;
     g_autoptr(AditJob) job = adit_sidebar_make_job(self->sidebar, &error);
+    const char *failure = adit_preparation_get_failure(self->preparation);
 
-    if (job)
+    if (failure) {
+        adw_view_stack_set_visible_child_name(self->views, "data");
+        adit_alert(self, _("Mend or Remove the Step That Fails"), failure);
+    } else if (job) {
         adit_workbench_run(self->workbench, job);
-    else
+    } else {
         adit_alert(self, _("Check the Settings"), error->message);
+    }
 }
 
 static void cancel(GSimpleAction *action, GVariant *parameter, void *self)
@@ -42,36 +29,19 @@ static void cancel(GSimpleAction *action, GVariant *parameter, void *self)
     adit_workbench_cancel(ADIT_WINDOW(self)->workbench);
 }
 
-static void start_generating(GtkWindow *self, const AditJob *job)
+static void undo(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    if (!adit_workbench_is_busy(ADIT_WINDOW(self)->workbench))
-        adit_workbench_generate(ADIT_WINDOW(self)->workbench, job);
+    adit_preparation_travel(ADIT_WINDOW(self)->preparation, -1);
 }
 
-static void generate(GSimpleAction *action, GVariant *parameter, void *self)
+static void redo(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    adit_generator_present(self, start_generating);
+    adit_preparation_travel(ADIT_WINDOW(self)->preparation, 1);
 }
 
-static gboolean can_apply(AditWindow *self)
+static gboolean is_on_tab(AditWindow *self, const char *name)
 {
-    const AditReport *report = adit_results_get_report(self->results);
-
-    return report && (report->model || report->source) && !adit_workbench_is_busy(self->workbench);
-}
-
-static void apply_to_chosen(void *data, GFile *file)
-{
-    AditWindow *self = data;
-
-    if (can_apply(self))
-        adit_workbench_apply(self->workbench, adit_results_get_report(self->results), file);
-}
-
-static void apply(GSimpleAction *action, GVariant *parameter, void *self)
-{
-    adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Apply the Model To"), NULL,
-                     apply_to_chosen);
+    return g_strcmp0(adw_view_stack_get_visible_child_name(self->views), name) == 0;
 }
 
 /* The table in view, which may be the data; or NULL. */
@@ -80,9 +50,14 @@ static AditGrid *get_shown_grid(AditWindow *self, const char **id)
     AditGrid *data = adit_table_view_get_grid(self->data_view);
 
     *id = "data";
-    if (g_strcmp0(adw_view_stack_get_visible_child_name(self->views), "data") == 0)
-        return adit_grid_get_table(data) ? data : NULL;
-    return adit_results_get_grid(self->results, id);
+    if (is_on_tab(self, "results"))
+        return adit_results_get_grid(self->results, id);
+    return is_on_tab(self, "data") && adit_grid_get_table(data) ? data : NULL;
+}
+
+static const AditFigure *get_shown_figure(AditWindow *self)
+{
+    return is_on_tab(self, "explore") ? adit_explorer_get_figure(self->explorer) : adit_results_get_figure(self->results);
 }
 
 static void export_shown(GSimpleAction *action, GVariant *parameter, void *data)
@@ -94,7 +69,7 @@ static void export_shown(GSimpleAction *action, GVariant *parameter, void *data)
     if (grid)
         adit_exporter_save_table(self->exporter, grid, id);
     else
-        adit_exporter_save_figure(self->exporter, adit_results_get_figure(self->results));
+        adit_exporter_save_figure(self->exporter, get_shown_figure(self));
 }
 
 static void copy_shown(GSimpleAction *action, GVariant *parameter, void *data)
@@ -105,7 +80,7 @@ static void copy_shown(GSimpleAction *action, GVariant *parameter, void *data)
     if (grid)
         adit_exporter_copy_table(self->exporter, grid);
     else
-        adit_exporter_copy_figure(self->exporter, adit_results_get_figure(self->results));
+        adit_exporter_copy_figure(self->exporter, get_shown_figure(self));
 }
 
 static void export_model(GSimpleAction *action, GVariant *parameter, void *data)
@@ -125,20 +100,22 @@ static void export_report(GSimpleAction *action, GVariant *parameter, void *data
 /* By a number of steps; 0 shows the whole figure. */
 static void zoom(GSimpleAction *action, GVariant *steps, void *self)
 {
-    int direction = g_variant_get_int32(steps);
+    const int direction = g_variant_get_int32(steps);
+    const double factor = direction ? pow(ZOOM_STEP, direction) : 0;
 
-    adit_results_zoom(ADIT_WINDOW(self)->results, direction ? pow(ZOOM_STEP, direction) : 0);
+    if (is_on_tab(self, "explore"))
+        adit_explorer_zoom(ADIT_WINDOW(self)->explorer, factor);
+    else
+        adit_results_zoom(ADIT_WINDOW(self)->results, factor);
 }
 
 void adit_window_add_actions(AditWindow *self)
 {
     static const GActionEntry entries[] = {
-        {"open", open_file},
-        {"open-uri", open_uri, "s"},
         {"run", run},
         {"cancel", cancel},
-        {"generate", generate},
-        {"apply", apply},
+        {"undo", undo},
+        {"redo", redo},
         {"export-shown", export_shown},
         {"copy-shown", copy_shown},
         {"export-model", export_model},
@@ -159,15 +136,21 @@ static void enable(AditWindow *self, const char *name, gboolean is_enabled)
 void adit_window_update_actions(AditWindow *self)
 {
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
-    const gboolean has_data = adit_workbench_get_dataset(self->workbench) != NULL;
+    const AditDataset *source = adit_preparation_get_source(self->preparation);
+    const gboolean has_data = source != NULL;
     const AditReport *report = adit_results_get_report(self->results);
     const gboolean shows_something =
-        get_shown_grid(self, &(const char *){NULL}) || adit_results_get_figure(self->results);
+        get_shown_grid(self, &(const char *){NULL}) || get_shown_figure(self);
 
     enable(self, "open", !is_busy);
     enable(self, "generate", !is_busy);
     enable(self, "run", !is_busy && has_data);
-    enable(self, "apply", can_apply(self));
+    enable(self, "apply", !is_busy && report && (report->model || report->source));
+    enable(self, "paste", !is_busy);
+    enable(self, "import-options", !is_busy && has_data && source->origin->options);
+    enable(self, "reload", !is_busy && has_data && source->origin->file);
+    enable(self, "undo", adit_preparation_can_travel(self->preparation, -1));
+    enable(self, "redo", adit_preparation_can_travel(self->preparation, 1));
     enable(self, "cancel", is_busy);
     enable(self, "export-shown", shows_something);
     enable(self, "copy-shown", shows_something);

@@ -1,7 +1,10 @@
-/* The main window's parts, shared with the file that holds its actions. */
+/* The main window's parts, shared with the files that hold its actions. */
 #pragma once
 
+#include "ui/explorer.h"
 #include "ui/exporter.h"
+#include "ui/row-count.h"
+#include "ui/steps.h"
 #include "ui/notices.h"
 #include "ui/results.h"
 #include "ui/sidebar.h"
@@ -12,6 +15,7 @@
 struct _AditWindow {
     AdwApplicationWindow parent;
     AditWorkbench *workbench;
+    AditPreparation *preparation; /* the workbench's */
     AditExporter *exporter;
 
     GMenu *sources_menu;
@@ -23,15 +27,21 @@ struct _AditWindow {
     AdwViewStack *views;
     AditNotices *data_notices;
     AditTableView *data_view;
+    AditSteps *steps;
+    AditExplorer *explorer;
     AditResults *results;
     GtkWidget *status_bar;
     GtkLabel *status;
     GtkProgressBar *progress;
     GtkWidget *cancel_button;
     GtkWidget *exporting;
+    AditRowCount *row_count;
     GtkLabel *time;
 };
 
+void adit_window_show_toast(AditWindow *self, const char *message);
+
+void adit_window_add_sources(AditWindow *self);
 void adit_window_add_actions(AditWindow *self);
 
 /* Enables the actions that can be used now. */

@@ -5,11 +5,11 @@
 #include "ui/widgets.h"
 #include "ui/window-private.h"
 
-enum { DATA_DIGITS = 10, TOAST_SECONDS = 3 };
+enum { TOAST_SECONDS = 3 };
 
 G_DEFINE_FINAL_TYPE(AditWindow, adit_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static void show_toast(AditWindow *self, const char *message)
+void adit_window_show_toast(AditWindow *self, const char *message)
 {
     g_autofree char *markup = g_markup_escape_text(message, -1);
     AdwToast *toast = adw_toast_new(markup);
@@ -18,20 +18,12 @@ static void show_toast(AditWindow *self, const char *message)
     adw_toast_overlay_add_toast(self->toasts, toast);
 }
 
-void adit_window_open(AditWindow *self, GFile *file)
-{
-    if (adit_workbench_is_busy(self->workbench))
-        show_toast(self, _("Adit is busy. Wait, or cancel, and open the file again."));
-    else
-        adit_workbench_open(self->workbench, file);
-}
-
 static void on_busy_changed(AditWindow *self)
 {
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
 
     gtk_widget_set_visible(self->status_bar,
-                           is_busy || adit_workbench_get_dataset(self->workbench));
+                           is_busy || adit_preparation_get_dataset(self->preparation));
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_busy);
     gtk_widget_set_visible(self->cancel_button, is_busy);
     adit_sidebar_set_busy(self->sidebar, is_busy);
@@ -52,36 +44,44 @@ static void on_previewed(AditWindow *self, const AditFigure *figure)
     adit_results_preview(self->results, figure);
 }
 
-static void on_opened(AditWindow *self, GFile *file)
+static void show_row_count(AditWindow *self)
 {
-    const AditDataset *dataset = adit_workbench_get_dataset(self->workbench);
-    const size_t rows = adit_table_get_rows(dataset->table);
-    const size_t columns = adit_table_get_column_count(dataset->table);
-    g_autofree char *row_count =
-        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows),
-                        adit_format_count(rows, ADIT_TEXT));
-    g_autofree char *size =
-        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %s column", "%s, %s columns", columns),
-                        row_count, adit_format_count(columns, ADIT_TEXT));
-    g_autofree char *title = g_strdup_printf(_("%s – Adit"), dataset->name);
+    if (self->workbench && adit_preparation_get_dataset(self->preparation))
+        adit_row_count_show(self->row_count, self->preparation, adit_sidebar_make_job(self->sidebar, NULL));
+}
+
+static void on_prepared(AditWindow *self)
+{
+    const AditDataset *dataset = adit_preparation_get_dataset(self->preparation);
+    g_autofree char *size = adit_table_describe_size(dataset->table);
+
+    adw_window_title_set_subtitle(self->title, size);
+    if (adit_grid_get_table(adit_table_view_get_grid(self->data_view)) != dataset->table)
+        adit_table_view_show(self->data_view, dataset->table, _("Data table"),
+                             (AditGridStyle){ADIT_DATA_DIGITS, .numbers = dataset->source_rows});
+    if (!adit_workbench_is_busy(self->workbench))
+        gtk_label_set_text(self->status, adit_preparation_get_failure(self->preparation) ? _("A step fails") : _("Ready"));
+    adit_window_update_actions(self);
+}
+
+static void on_opened(AditWindow *self)
+{
+    const AditDataset *source = adit_preparation_get_source(self->preparation);
+    g_autofree char *title = g_strdup_printf(_("%s – Adit"), source->name);
     g_autofree char *status =
-        g_strdup_printf(file ? _("Read in %s") : _("Generated in %s"),
-                        adit_format_duration(dataset->origin->seconds, ADIT_TEXT));
+        g_strdup_printf(source->origin->options ? _("Read in %s") : _("Generated in %s"),
+                        adit_format_duration(source->origin->seconds, ADIT_TEXT));
 
     gtk_window_set_title(GTK_WINDOW(self), title);
-    adw_window_title_set_title(self->title, dataset->name);
-    adw_window_title_set_subtitle(self->title, size);
+    adw_window_title_set_title(self->title, source->name);
     gtk_label_set_text(self->status, status);
-    adit_sidebar_set_table(self->sidebar, dataset->table);
-    adit_notices_show(self->data_notices, dataset->warnings);
-    adit_table_view_show(self->data_view, dataset->table, _("Data table"),
-                         (AditGridStyle){DATA_DIGITS});
+    gtk_widget_set_visible(self->status_bar, TRUE);
+    adit_notices_show(self->data_notices, source->warnings);
     adw_view_stack_set_visible_child_name(self->views, "data");
     gtk_stack_set_visible_child_name(self->pages, "work");
     gtk_widget_grab_focus(adit_sidebar_get_run_button(self->sidebar));
-    if (file)
-        adit_sources_remember(file);
-    adit_window_update_actions(self);
+    if (source->origin->file)
+        adit_sources_remember(source->origin->file);
 }
 
 static void on_finished(AditWindow *self, const AditReport *report)
@@ -137,13 +137,7 @@ static gboolean close_request(GtkWindow *window)
 
     if (!adit_exporter_is_busy(self->exporter))
         return GTK_WINDOW_CLASS(adit_window_parent_class)->close_request(window);
-    show_toast(self, _("An export is under way. Close the window when it has finished."));
-    return TRUE;
-}
-
-static gboolean on_drop(AditWindow *self, const GValue *value)
-{
-    adit_window_open(self, g_value_get_object(value));
+    adit_window_show_toast(self, _("An export is under way. Close the window when it has finished."));
     return TRUE;
 }
 
@@ -164,6 +158,7 @@ static void unrealize(GtkWidget *widget)
 
     if (self->workbench) {
         g_signal_handlers_disconnect_by_data(self->workbench, self);
+        g_signal_handlers_disconnect_by_data(self->preparation, self);
         adit_workbench_cancel(self->workbench);
     }
     GTK_WIDGET_CLASS(adit_window_parent_class)->unrealize(widget);
@@ -176,6 +171,13 @@ static void adit_window_class_init(AditWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     widget->unrealize = unrealize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
+    /* Unlike the application's shortcuts, these leave an entry its own. */
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo", NULL);
+    g_type_ensure(ADIT_TYPE_EXPLORER);
+    g_type_ensure(ADIT_TYPE_ROW_COUNT);
+    g_type_ensure(ADIT_TYPE_STEPS);
     g_type_ensure(ADIT_TYPE_NOTICES);
     g_type_ensure(ADIT_TYPE_RESULTS);
     g_type_ensure(ADIT_TYPE_SIDEBAR);
@@ -191,6 +193,9 @@ static void adit_window_class_init(AditWindowClass *class)
     gtk_widget_class_bind_template_child(widget, AditWindow, views);
     gtk_widget_class_bind_template_child(widget, AditWindow, data_notices);
     gtk_widget_class_bind_template_child(widget, AditWindow, data_view);
+    gtk_widget_class_bind_template_child(widget, AditWindow, steps);
+    gtk_widget_class_bind_template_child(widget, AditWindow, explorer);
+    gtk_widget_class_bind_template_child(widget, AditWindow, row_count);
     gtk_widget_class_bind_template_child(widget, AditWindow, results);
     gtk_widget_class_bind_template_child(widget, AditWindow, status_bar);
     gtk_widget_class_bind_template_child(widget, AditWindow, status);
@@ -211,7 +216,6 @@ static void adit_window_init(AditWindow *self)
         {"previewed", G_CALLBACK(on_previewed)},       {"opened", G_CALLBACK(on_opened)},
         {"finished", G_CALLBACK(on_finished)},         {"stopped", G_CALLBACK(on_stopped)},
     };
-    GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
     g_autoptr(GtkWindowGroup) group = gtk_window_group_new();
 
     gtk_widget_init_template(GTK_WIDGET(self));
@@ -222,17 +226,22 @@ static void adit_window_init(AditWindow *self)
         g_signal_connect_swapped(self->workbench, signals[i].name, signals[i].handler, self);
 
     self->exporter = adit_exporter_new(GTK_WINDOW(self));
-    g_signal_connect_swapped(self->exporter, "exported", G_CALLBACK(show_toast), self);
+    g_signal_connect_swapped(self->exporter, "exported", G_CALLBACK(adit_window_show_toast), self);
     g_signal_connect_swapped(self->exporter, "busy-changed", G_CALLBACK(on_exporting_changed),
                              self);
 
-    g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
-    gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(drop));
+    self->preparation = adit_workbench_get_preparation(self->workbench);
+    g_signal_connect_swapped(self->preparation, "changed", G_CALLBACK(on_prepared), self);
+    g_signal_connect_swapped(self->sidebar, "changed", G_CALLBACK(show_row_count), self);
+    adit_sidebar_follow(self->sidebar, self->preparation);
+    adit_steps_follow(self->steps, self->preparation);
+    adit_explorer_follow(self->explorer, self->preparation);
 
     adit_sources_fill_menu(self->sources_menu);
     g_signal_connect_object(gtk_recent_manager_get_default(), "changed",
                             G_CALLBACK(adit_sources_fill_menu), self->sources_menu,
                             G_CONNECT_SWAPPED);
     gtk_window_set_default_widget(GTK_WINDOW(self), adit_sidebar_get_run_button(self->sidebar));
+    adit_window_add_sources(self);
     adit_window_add_actions(self);
 }

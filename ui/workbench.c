@@ -7,13 +7,13 @@
 #include "ui/background.h"
 
 enum { POLL_MILLISECONDS = 100 };
-enum { BUSY_CHANGED, PROGRESSED, PREVIEWED, OPENED, FINISHED, STOPPED, SIGNALS };
+enum { BUSY_CHANGED, PROGRESSED, PREVIEWED, OPENED, MISREAD, FINISHED, STOPPED, SIGNALS };
 
 struct _AditWorkbench {
     GObject parent;
-    AditDataset *dataset;
-    AditMonitor *monitor; /* while busy */
-    guint poll;
+    AditPreparation *preparation;
+    AditMonitor *monitor;
+    guint poll; /* while busy */
 };
 
 G_DEFINE_FINAL_TYPE(AditWorkbench, adit_workbench, G_TYPE_OBJECT)
@@ -22,7 +22,6 @@ static guint signals[SIGNALS];
 
 /* All that the other thread touches. */
 typedef struct {
-    AditMonitor *monitor;
     GFile *file;
     AditDataset *dataset;
     AditJob *job;
@@ -33,19 +32,23 @@ static void free_order(void *data)
 {
     g_autofree Order *order = data;
 
-    adit_monitor_unref(order->monitor);
     g_clear_object(&order->file);
     g_clear_pointer(&order->dataset, adit_dataset_unref);
     g_clear_pointer(&order->job, adit_job_free);
     g_clear_pointer(&order->source, adit_report_unref);
 }
 
+static AditMonitor *get_monitor(AditWorkbench *self)
+{
+    return self->monitor ? self->monitor : adit_preparation_get_monitor(self->preparation);
+}
+
 static gboolean poll_monitor(void *data)
 {
     AditWorkbench *self = data;
     double fraction = 0;
-    g_autofree char *text = adit_monitor_dup_progress(self->monitor, &fraction);
-    g_autoptr(AditFigure) figure = adit_monitor_steal_figure(self->monitor);
+    g_autofree char *text = adit_monitor_dup_progress(get_monitor(self), &fraction);
+    g_autoptr(AditFigure) figure = adit_monitor_steal_figure(get_monitor(self));
 
     g_signal_emit(self, signals[PROGRESSED], 0, text, fraction);
     if (figure)
@@ -53,77 +56,85 @@ static gboolean poll_monitor(void *data)
     return G_SOURCE_CONTINUE;
 }
 
+static void follow_work(AditWorkbench *self)
+{
+    if (adit_workbench_is_busy(self) == (self->poll != 0))
+        return;
+    if (self->poll)
+        g_clear_handle_id(&self->poll, g_source_remove);
+    else
+        self->poll = g_timeout_add(POLL_MILLISECONDS, poll_monitor, self);
+    g_signal_emit(self, signals[BUSY_CHANGED], 0);
+    if (self->poll)
+        poll_monitor(self);
+}
+
 static void begin(AditWorkbench *self, const AditWork *work, Order order)
 {
-    g_return_if_fail(!self->monitor);
-
-    self->monitor = adit_monitor_new();
-    self->poll = g_timeout_add(POLL_MILLISECONDS, poll_monitor, self);
-    g_signal_emit(self, signals[BUSY_CHANGED], 0);
-    poll_monitor(self);
-
-    order.monitor = adit_monitor_ref(self->monitor);
-    adit_background_start(self, work, g_memdup2(&order, sizeof order));
+    adit_background_replace(self, &self->monitor, work, g_memdup2(&order, sizeof order));
+    follow_work(self);
 }
 
 static void end(AditWorkbench *self, const char *heading, const GError *error)
 {
-    g_clear_handle_id(&self->poll, g_source_remove);
-    g_clear_pointer(&self->monitor, adit_monitor_unref);
-    g_signal_emit(self, signals[BUSY_CHANGED], 0);
+    follow_work(self);
     if (error)
         g_signal_emit(self, signals[STOPPED], 0, heading, error);
 }
 
-static void *import_file(void *data, GError **error)
+void adit_workbench_adopt(AditWorkbench *self, const AditDataset *dataset, AditRoles *roles)
+{
+    adit_preparation_open(self->preparation, dataset, roles);
+    g_signal_emit(self, signals[OPENED], 0);
+}
+
+static void *import_file(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
 
-    return adit_import(&(AditImport){order->file}, order->monitor, error);
+    return adit_import(&(AditImport){order->file, NULL, order->job, ADIT_IMPORT_REUSED}, monitor, error);
 }
 
-static void adopt_dataset(void *owner, void *data, void *dataset, const GError *error)
+static void on_table_made(void *owner, void *data, void *dataset, const GError *error)
 {
-    AditWorkbench *self = owner;
-    GFile *file = ((const Order *)data)->file;
+    const Order *order = data;
+    const gboolean is_misread = order->file && !order->job && g_error_matches(error, ADIT_ERROR, ADIT_ERROR_DATA) && g_file_query_exists(order->file, NULL);
 
-    if (dataset) {
-        g_clear_pointer(&self->dataset, adit_dataset_unref);
-        self->dataset = adit_dataset_ref(dataset);
-    }
-    end(self, file ? _("The File Could Not Be Opened") : _("The Table Could Not Be Made"), error);
+    end(owner, order->file ? _("The File Could Not Be Opened") : _("The Table Could Not Be Made"), is_misread ? NULL : error);
+    if (is_misread)
+        g_signal_emit(owner, signals[MISREAD], 0, order->file, error->message);
     if (dataset)
-        g_signal_emit(self, signals[OPENED], 0, file);
+        adit_workbench_adopt(owner, dataset, NULL);
 }
 
-void adit_workbench_open(AditWorkbench *self, GFile *file)
+void adit_workbench_open(AditWorkbench *self, GFile *file, const AditJob *options)
 {
-    static const AditWork work = {import_file, adopt_dataset, free_order,
+    static const AditWork work = {import_file, on_table_made, free_order,
                                   (GDestroyNotify)adit_dataset_unref};
 
-    begin(self, &work, (Order){.file = g_object_ref(file)});
+    begin(self, &work, (Order){g_object_ref(file), .job = options ? adit_job_dup(options) : NULL});
 }
 
-static void *generate(void *data, GError **error)
+static void *generate(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
 
-    return adit_generate(order->job, order->monitor, error);
+    return adit_generate(order->job, monitor, error);
 }
 
 void adit_workbench_generate(AditWorkbench *self, const AditJob *job)
 {
-    static const AditWork work = {generate, adopt_dataset, free_order,
+    static const AditWork work = {generate, on_table_made, free_order,
                                   (GDestroyNotify)adit_dataset_unref};
 
     begin(self, &work, (Order){.job = adit_job_dup(job)});
 }
 
-static void *run_job(void *data, GError **error)
+static void *run_job(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
 
-    return adit_run(order->dataset, order->job, order->monitor, error);
+    return adit_run(order->dataset, order->job, monitor, error);
 }
 
 static void announce_report(void *owner, void *data, void *report, const GError *error)
@@ -141,50 +152,48 @@ void adit_workbench_run(AditWorkbench *self, const AditJob *job)
                                   (GDestroyNotify)adit_report_unref};
 
     begin(self, &work,
-          (Order){.dataset = adit_dataset_ref(self->dataset), .job = adit_job_dup(job)});
+          (Order){.dataset = adit_dataset_ref(adit_preparation_get_dataset(self->preparation)), .job = adit_job_dup(job)});
 }
 
-static void *apply_model(void *data, GError **error)
+static void *apply_model(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
-    g_autoptr(AditDataset) dataset = import_file(data, error);
 
-    return dataset ? adit_apply(order->source, dataset, order->monitor, error) : NULL;
+    return adit_apply(order->source, order->dataset, monitor, error);
 }
 
-void adit_workbench_apply(AditWorkbench *self, const AditReport *source, GFile *file)
+void adit_workbench_apply(AditWorkbench *self, const AditReport *source, const AditDataset *dataset)
 {
     static const AditWork work = {apply_model, announce_report, free_order,
                                   (GDestroyNotify)adit_report_unref};
 
-    begin(self, &work, (Order){.file = g_object_ref(file), .source = adit_report_ref(source)});
+    begin(self, &work, (Order){.dataset = adit_dataset_ref(dataset), .source = adit_report_ref(source)});
 }
 
 void adit_workbench_cancel(AditWorkbench *self)
 {
-    if (self->monitor)
-        adit_monitor_cancel(self->monitor);
+    if (get_monitor(self))
+        adit_monitor_cancel(get_monitor(self));
 }
 
-const AditDataset *adit_workbench_get_dataset(AditWorkbench *self)
+AditPreparation *adit_workbench_get_preparation(AditWorkbench *self)
 {
-    return self->dataset;
+    return self->preparation;
 }
 
 gboolean adit_workbench_is_busy(AditWorkbench *self)
 {
-    return self->monitor != NULL;
+    return get_monitor(self) != NULL;
 }
 
-static void dispose(GObject *object)
+static void finalize(GObject *object)
 {
     AditWorkbench *self = ADIT_WORKBENCH(object);
 
-    adit_workbench_cancel(self);
+    adit_background_drop(&self->monitor);
     g_clear_handle_id(&self->poll, g_source_remove);
-    g_clear_pointer(&self->monitor, adit_monitor_unref);
-    g_clear_pointer(&self->dataset, adit_dataset_unref);
-    G_OBJECT_CLASS(adit_workbench_parent_class)->dispose(object);
+    g_object_unref(self->preparation);
+    G_OBJECT_CLASS(adit_workbench_parent_class)->finalize(object);
 }
 
 static guint add_signal(const char *name, guint count, GType first, GType second)
@@ -195,15 +204,18 @@ static guint add_signal(const char *name, guint count, GType first, GType second
 
 static void adit_workbench_class_init(AditWorkbenchClass *class)
 {
-    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->finalize = finalize;
     signals[BUSY_CHANGED] = add_signal("busy-changed", 0, 0, 0);
     signals[PROGRESSED] = add_signal("progressed", 2, G_TYPE_STRING, G_TYPE_DOUBLE);
     signals[PREVIEWED] = add_signal("previewed", 1, G_TYPE_POINTER, 0);
-    signals[OPENED] = add_signal("opened", 1, G_TYPE_FILE, 0);
+    signals[OPENED] = add_signal("opened", 0, 0, 0);
+    signals[MISREAD] = add_signal("misread", 2, G_TYPE_FILE, G_TYPE_STRING);
     signals[FINISHED] = add_signal("finished", 1, G_TYPE_POINTER, 0);
     signals[STOPPED] = add_signal("stopped", 2, G_TYPE_STRING, G_TYPE_POINTER);
 }
 
 static void adit_workbench_init(AditWorkbench *self)
 {
+    self->preparation = g_object_new(ADIT_TYPE_PREPARATION, NULL);
+    g_signal_connect_object(self->preparation, "changed", G_CALLBACK(follow_work), self, G_CONNECT_SWAPPED);
 }

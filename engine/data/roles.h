@@ -12,6 +12,9 @@ AditRoles *adit_roles_dup(AditRoles *roles);
 /* There is one class: an earlier one becomes unused. */
 void adit_roles_set(AditRoles *roles, const char *name, AditRole role);
 
+/* Notes a column's present role under `name`. An identifier counts as unused. */
+void adit_roles_keep(AditRoles *roles, const char *name, const AditColumn *column);
+
 /* ADIT_ROLE_AUTOMATIC if it has none. */
 AditRole adit_roles_get(AditRoles *roles, const char *name);
 

@@ -3,7 +3,6 @@
 
 #include "engine/base/error.h"
 #include "engine/import/load.h"
-#include "engine/run/cores.h"
 
 #include <math.h>
 
@@ -42,11 +41,7 @@ static void set_spelling(AditReading *reading, const AditJob *options)
 
 static size_t count_threads(const AditImport *import, const AditFileText *text)
 {
-    if (text->size <= MOST_BYTES_FOR_ONE_THREAD && import->stretch_bytes == 0)
-        return 1;
-
-    const size_t threads = import->threads ? import->threads : adit_cores_find("/").usable;
-    return MIN(threads, ADIT_MOST_THREADS);
+    return text->size <= MOST_BYTES_FOR_ONE_THREAD && import->stretch_bytes == 0 ? 1 : import->threads;
 }
 
 static AditReadType tell_type(const AditBuilder *builder)

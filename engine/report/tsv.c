@@ -49,12 +49,12 @@ void adit_tsv_append_header(GString *tsv, const AditTable *table)
     }
 }
 
-void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order,
+void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order, size_t rows,
                           const char *gap)
 {
     const size_t columns = adit_table_get_column_count(table);
 
-    for (size_t place = 0; place < adit_table_get_rows(table); place++) {
+    for (size_t place = 0; place < rows; place++) {
         const size_t row = order ? order[place] : place;
         for (size_t i = 0; i < columns; i++) {
             const AditColumn *column = adit_table_get_column(table, i);
@@ -75,7 +75,7 @@ char *adit_table_to_tsv(const AditTable *table)
     GString *tsv = g_string_new(NULL);
 
     adit_tsv_append_header(tsv, table);
-    adit_tsv_append_rows(tsv, table, NULL, "NA");
+    adit_tsv_append_rows(tsv, table, NULL, adit_table_get_rows(table), "NA");
     return g_string_free(tsv, FALSE);
 }
 

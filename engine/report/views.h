@@ -20,7 +20,7 @@ char *adit_table_to_tsv(const AditTable *table);
 
 /* Its two parts. `order` lists the rows, or is NULL; `gap` stands for a missing value. */
 void adit_tsv_append_header(GString *tsv, const AditTable *table);
-void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order,
+void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order, size_t rows,
                           const char *gap);
 
 /* Text as adit_table_to_tsv() spells it, before any quoting. */

@@ -62,6 +62,13 @@ AditCores adit_cores_find(const char *root)
     return cores;
 }
 
+size_t adit_choose_threads(size_t wanted)
+{
+    const size_t threads = wanted ? wanted : adit_cores_find("/").usable;
+
+    return MIN(threads, ADIT_MOST_THREADS);
+}
+
 char *adit_cores_describe(const AditCores *cores)
 {
     GString *text = g_string_new(NULL);

@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+enum { ADIT_MOST_THREADS = 1024 };
+
 typedef struct {
     guint packages;
     guint cores; /* physical, in the whole machine */
@@ -14,6 +16,9 @@ typedef struct {
 
 /* `root` is where to find /proc and /sys for the quota: "/" except in tests. */
 AditCores adit_cores_find(const char *root);
+
+/* `wanted` or, if that is 0, one for each usable core. */
+size_t adit_choose_threads(size_t wanted);
 
 /* One or two sentences on what was found. */
 char *adit_cores_describe(const AditCores *cores);

@@ -3,7 +3,6 @@
 
 #include "engine/base/error.h"
 #include "engine/methods/classifier/classifier.h"
-#include "engine/run/cores.h"
 
 struct AditJob {
     const AditMethod *method;
@@ -249,11 +248,7 @@ size_t adit_job_count_threads(const AditJob *job)
 {
     if (adit_job_explain_unused(job, "threads"))
         return 1;
-    if (adit_job_is_set(job, "threads"))
-        return adit_job_get_size(job, "threads");
-
-    const AditCores cores = adit_cores_find("/");
-    return MIN(cores.usable, ADIT_MOST_THREADS);
+    return adit_choose_threads(adit_job_is_set(job, "threads") ? adit_job_get_size(job, "threads") : 0);
 }
 
 gboolean adit_job_check(const AditJob *job, GError **error)

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "engine/methods/method.h"
+#include "engine/run/cores.h"
 
-enum { ADIT_JOB_VERSION = 1, ADIT_MOST_THREADS = 1024 };
+enum { ADIT_JOB_VERSION = 1 };
 
 /* The parameters of every method: where it runs. */
 extern const AditParameter adit_run_parameters[];

@@ -2,6 +2,7 @@
 #include "engine/run/team.h"
 
 #include "engine/base/memory.h"
+#include "engine/run/cores.h"
 
 #include <omp.h>
 #include <stdatomic.h>
@@ -33,11 +34,11 @@ AditTeam *adit_team_new(size_t threads, AditMonitor *monitor)
 {
     AditTeam *team = g_new0(AditTeam, 1);
 
-    team->threads = threads;
+    team->threads = adit_choose_threads(threads);
     team->monitor = monitor;
     team->cancellable = adit_monitor_get_cancellable(monitor);
-    team->scratch = g_new0(Scratch, threads);
-    team->queues = g_aligned_alloc0(threads, sizeof(Queue), _Alignof(Queue));
+    team->scratch = g_new0(Scratch, team->threads);
+    team->queues = g_aligned_alloc0(team->threads, sizeof(Queue), _Alignof(Queue));
     /* OpenBLAS follows this setting, and its results change with its number of threads. */
     team->previous_omp_threads = omp_get_max_threads();
     omp_set_num_threads(1);

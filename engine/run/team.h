@@ -15,7 +15,7 @@ typedef struct {
 
 typedef void (*AditTaskFunc)(void *data, const AditTask *task);
 
-/* Use and free a team on the thread that made it. */
+/* Use and free a team on the thread that made it. 0 threads stands for one on each core. */
 AditTeam *adit_team_new(size_t threads, AditMonitor *monitor);
 void adit_team_free(AditTeam *team);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditTeam, adit_team_free)

@@ -1,0 +1,289 @@
+/* The open table, the roles and the steps that have been chosen for it, and the table they give. */
+#include "ui/preparation.h"
+
+#include "ui/background.h"
+#include "ui/widgets.h"
+
+/* Immutable, and shared by reference. */
+typedef struct {
+    AditRoles *roles;
+    GPtrArray *steps;
+} Plan;
+
+/* A plan, and what comes of it. */
+typedef struct {
+    Plan *plan;
+    AditDataset *source;
+    AditDataset *dataset;
+    char *failure;
+} Result;
+
+struct _AditPreparation {
+    GObject parent;
+    AditDataset *read; /* as the importer gave it */
+    GPtrArray *history;
+    guint current;
+    Result result;
+    AditMonitor *monitor;
+};
+
+G_DEFINE_FINAL_TYPE(AditPreparation, adit_preparation, G_TYPE_OBJECT)
+
+static void clear_plan(void *data)
+{
+    g_hash_table_unref(((Plan *)data)->roles);
+    g_ptr_array_unref(((Plan *)data)->steps);
+}
+
+static void release_plan(void *plan)
+{
+    g_rc_box_release_full(plan, clear_plan);
+}
+
+/* Takes `steps`. */
+static Plan *make_plan(AditRoles *roles, GPtrArray *steps)
+{
+    const Plan plan = {roles ? adit_roles_dup(roles) : adit_roles_new(), steps};
+
+    return g_rc_box_dup(sizeof plan, &plan);
+}
+
+static Plan *get_plan(AditPreparation *self)
+{
+    return self->history->pdata[self->current];
+}
+
+static void clear_result(Result *result)
+{
+    g_clear_pointer(&result->plan, release_plan);
+    g_clear_pointer(&result->source, adit_dataset_unref);
+    g_clear_pointer(&result->dataset, adit_dataset_unref);
+    g_clear_pointer(&result->failure, g_free);
+}
+
+static void free_result(void *result)
+{
+    clear_result(result);
+    g_free(result);
+}
+
+static Result start_result(AditPreparation *self, Plan *plan)
+{
+    g_autoptr(AditTable) cast = adit_roles_apply(plan->roles, self->read->table);
+
+    return (Result){g_rc_box_acquire(plan), adit_dataset_derive(self->read, adit_roles_settle(cast))};
+}
+
+/* Takes what `result` holds. */
+static void adopt(AditPreparation *self, Result *result)
+{
+    clear_result(&self->result);
+    self->result = *result;
+    *result = (Result){0};
+    if (!self->result.dataset)
+        self->result.dataset = adit_dataset_ref(self->result.source);
+}
+
+static void *take_steps(void *data, AditMonitor *monitor, GError **error)
+{
+    Result *result = data;
+    g_autoptr(GPtrArray) steps = adit_jobs_dup(result->plan->steps);
+    g_autoptr(GError) failure = NULL;
+    size_t failed = 0;
+
+    result->dataset = adit_prepare(result->source, steps, 0, monitor, &failed, &failure);
+    if (g_cancellable_set_error_if_cancelled(adit_monitor_get_cancellable(monitor), error))
+        return NULL;
+    if (failure) {
+        result->failure = g_strdup(failure->message);
+        g_ptr_array_set_size(steps, (int)failed);
+        result->dataset = adit_prepare(result->source, steps, 0, monitor, NULL, error);
+    }
+    if (!result->dataset)
+        return NULL;
+
+    g_autoptr(AditRoles) roles = adit_roles_dup(result->plan->roles);
+    g_autoptr(AditTable) table = result->dataset->table;
+    const AditColumn *split = adit_table_find_role(table, ADIT_ROLE_SPLIT);
+    if (split)
+        g_hash_table_remove(roles, adit_column_get_name(split));
+    result->dataset->table = adit_roles_apply(roles, table);
+    return result;
+}
+
+/* Takes `plan`. */
+static void remember(AditPreparation *self, Plan *plan)
+{
+    g_ptr_array_set_size(self->history, (int)MIN(self->current + 1, self->history->len));
+    g_ptr_array_add(self->history, plan);
+    self->current = self->history->len - 1;
+}
+
+static void on_steps_taken(void *owner, void *data, void *result, const GError *error)
+{
+    AditPreparation *self = owner;
+
+    if (result)
+        adopt(self, result);
+    else if (!g_ptr_array_find(self->history, self->result.plan, &self->current))
+        remember(self, g_rc_box_acquire(self->result.plan));
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void carry_out(AditPreparation *self)
+{
+    static const AditWork work = {take_steps, on_steps_taken, free_result};
+    Result result = start_result(self, get_plan(self));
+
+    adit_background_drop(&self->monitor);
+    if (result.plan->steps->len == 0)
+        adopt(self, &result);
+    else
+        adit_background_replace(self, &self->monitor, &work, g_memdup2(&result, sizeof result));
+    g_signal_emit_by_name(self, "changed");
+}
+
+/* Takes `steps`. */
+static void change(AditPreparation *self, AditRoles *roles, GPtrArray *steps)
+{
+    remember(self, make_plan(roles, steps));
+    carry_out(self);
+}
+
+gboolean adit_preparation_is_from(AditPreparation *self, GFile *file, GBytes *pasted)
+{
+    const AditOrigin *origin = self->read ? self->read->origin : NULL;
+
+    return origin && (file ? origin->file && g_file_equal(file, origin->file) : pasted && pasted == origin->pasted);
+}
+
+void adit_preparation_open(AditPreparation *self, const AditDataset *source, AditRoles *roles)
+{
+    const gboolean is_same = adit_preparation_is_from(self, source->origin->file, source->origin->pasted);
+
+    if (!is_same)
+        g_ptr_array_set_size(self->history, 0);
+    if (!is_same || roles)
+        remember(self, make_plan(roles, is_same ? adit_jobs_dup(get_plan(self)->steps) : adit_jobs_new()));
+    g_clear_pointer(&self->read, adit_dataset_unref);
+    self->read = adit_dataset_ref(source);
+
+    /* Until the steps are through, the table is shown without them. */
+    Plan *bare = make_plan(get_plan(self)->roles, adit_jobs_new());
+    Result result = start_result(self, bare);
+    release_plan(bare);
+    adopt(self, &result);
+    carry_out(self);
+}
+
+const AditDataset *adit_preparation_get_source(AditPreparation *self)
+{
+    return self->result.source;
+}
+
+const AditDataset *adit_preparation_get_dataset(AditPreparation *self)
+{
+    return self->result.dataset;
+}
+
+const char *adit_preparation_get_failure(AditPreparation *self)
+{
+    return self->result.failure;
+}
+
+GPtrArray *adit_preparation_list_columns(AditPreparation *self)
+{
+    const AditTable *source = self->result.source->table;
+    const AditTable *table = self->result.dataset->table;
+    GPtrArray *columns = g_ptr_array_new();
+
+    for (size_t i = 0; i < adit_table_get_column_count(source); i++)
+        g_ptr_array_add(columns, (void *)adit_table_get_column(source, i));
+    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
+        if (!adit_table_find(source, adit_column_get_name(adit_table_get_column(table, i)), NULL))
+            g_ptr_array_add(columns, (void *)adit_table_get_column(table, i));
+    }
+    return columns;
+}
+
+AditRoles *adit_preparation_get_choices(AditPreparation *self)
+{
+    return get_plan(self)->roles;
+}
+
+AditRoles *adit_preparation_dup_roles(AditPreparation *self)
+{
+    g_autoptr(GPtrArray) columns = adit_preparation_list_columns(self);
+    AditRoles *roles = adit_roles_new();
+
+    for (guint i = 0; i < columns->len; i++)
+        adit_roles_keep(roles, adit_column_get_name(columns->pdata[i]), columns->pdata[i]);
+    return roles;
+}
+
+void adit_preparation_set_roles(AditPreparation *self, AditRoles *roles)
+{
+    change(self, roles, adit_jobs_dup(get_plan(self)->steps));
+}
+
+const GPtrArray *adit_preparation_get_steps(AditPreparation *self)
+{
+    return get_plan(self)->steps;
+}
+
+void adit_preparation_set_step(AditPreparation *self, size_t place, const AditJob *step)
+{
+    GPtrArray *steps = adit_jobs_dup(get_plan(self)->steps);
+
+    if (place < steps->len)
+        g_ptr_array_remove_index(steps, (guint)place);
+    if (step)
+        g_ptr_array_insert(steps, (int)MIN(place, steps->len), adit_job_dup(step));
+    change(self, get_plan(self)->roles, steps);
+}
+
+void adit_preparation_swap_steps(AditPreparation *self, size_t first)
+{
+    GPtrArray *steps = adit_jobs_dup(get_plan(self)->steps);
+
+    g_ptr_array_insert(steps, (int)first, g_ptr_array_steal_index(steps, (guint)first + 1));
+    change(self, get_plan(self)->roles, steps);
+}
+
+gboolean adit_preparation_can_travel(AditPreparation *self, int direction)
+{
+    return direction < 0 ? self->current > 0 : self->current + 1 < self->history->len;
+}
+
+void adit_preparation_travel(AditPreparation *self, int direction)
+{
+    self->current += (guint)direction;
+    carry_out(self);
+}
+
+AditMonitor *adit_preparation_get_monitor(AditPreparation *self)
+{
+    return self->monitor;
+}
+
+static void finalize(GObject *object)
+{
+    AditPreparation *self = ADIT_PREPARATION(object);
+
+    adit_background_drop(&self->monitor);
+    clear_result(&self->result);
+    g_clear_pointer(&self->read, adit_dataset_unref);
+    g_ptr_array_unref(self->history);
+    G_OBJECT_CLASS(adit_preparation_parent_class)->finalize(object);
+}
+
+static void adit_preparation_class_init(AditPreparationClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    adit_signal_add(class, "changed");
+}
+
+static void adit_preparation_init(AditPreparation *self)
+{
+    self->history = g_ptr_array_new_with_free_func(release_plan);
+}
