@@ -35,6 +35,7 @@ GOptionContext *adit_step_flags_new(GPtrArray *steps)
 {
     GOptionContext *context = g_option_context_new(NULL);
     GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, steps, NULL);
+    g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
 
     g_option_context_set_main_group(context, group);
     for (size_t i = 0; steps && adit_step_kinds_get(i); i++) {
@@ -42,8 +43,10 @@ GOptionContext *adit_step_flags_new(GPtrArray *steps)
 
         if (!adit_parameters_find(form->parameters, form->id))
             add_flag(group, form->id, G_OPTION_FLAG_NO_ARG);
-        for (const AditParameter *parameter = form->parameters; parameter->key; parameter++)
-            add_flag(group, parameter->key, G_OPTION_FLAG_FILENAME);
+        for (const AditParameter *parameter = form->parameters; parameter->key; parameter++) {
+            if (g_hash_table_add(added, (char *)parameter->key))
+                add_flag(group, parameter->key, G_OPTION_FLAG_FILENAME);
+        }
     }
     return context;
 }

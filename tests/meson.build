@@ -19,8 +19,9 @@ test_environment = {
 }
 
 foreach name : [
-  'cli', 'clusters', 'discriminant', 'evaluation', 'figures', 'generate', 'import', 'kernels',
-  'methods', 'predict', 'published', 'reading', 'run', 'som', 'unsuitable',
+  'cli', 'clusters', 'dialects', 'discriminant', 'evaluation', 'figures', 'generate', 'import',
+  'kernels', 'methods', 'predict', 'prepare', 'published', 'reading', 'run', 'som', 'unsuitable',
+  'wild',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support),
     depends: adit_cli, env: test_environment, protocol: 'tap', suite: 'engine', timeout: 600)

@@ -171,15 +171,22 @@ AditDataset *import_sample(const char *name)
     return import_path(path, NULL);
 }
 
-AditDataset *import_outside(const char *name)
+char *outside_path(const char *name)
 {
     const char *folder = g_getenv("ADIT_TEST_DATA");
     g_autofree char *path = g_build_filename(folder ? folder : "", name, NULL);
 
     if (folder && g_file_test(path, G_FILE_TEST_EXISTS))
-        return import_path(path, NULL);
+        return g_steal_pointer(&path);
     g_test_skip_printf("%s is not in ADIT_TEST_DATA", name);
     return NULL;
+}
+
+AditDataset *import_outside(const char *name)
+{
+    g_autofree char *path = outside_path(name);
+
+    return path ? import_path(path, NULL) : NULL;
 }
 
 char *save_model(const AditReport *report)

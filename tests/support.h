@@ -56,6 +56,7 @@ AditDataset *import_text(const char *text, GError **error);
 AditDataset *import_sample(const char *name);
 
 /* From the folder that ADIT_TEST_DATA names. If it is not there, skips the test and gives NULL. */
+char *outside_path(const char *name);
 AditDataset *import_outside(const char *name);
 
 /* Returns the file's path. */

@@ -224,6 +224,30 @@ static void test_failed_export_changes_no_file(void)
         g_assert_true(g_str_has_suffix(name, ".tsv"));
 }
 
+static void test_a_report_keeps_the_choices(void)
+{
+    g_free(write_file("t.tsv", "a\tb\n1\t-9\n2\t4\n", -1));
+    g_auto(Outcome) first = run("prepare t.tsv --missing-words=-9 --rename a=x --fill mean --json");
+
+    g_free(write_file("report.json", first.output, -1));
+    g_free(write_file("t.tsv", "b,a\n6,1\n-9,2\n8,3\n", -1));
+    g_auto(Outcome) second = run("prepare t.tsv --like report.json --where x>1");
+    g_assert_cmpstr(second.output, ==, "b\tx\n7\t2\n8\t3\n");
+}
+
+static void test_a_model_keeps_what_values_mean(void)
+{
+    g_free(write_file("t.tsv", "a\tk\n1\tlow\n2\tlow\n-9\tlow\n8\thigh\n9\thigh\n7\thigh\n9\thigh\n", -1));
+    g_free(write_file("new.tsv", "a\n-9\n1\n", -1));
+    g_auto(Outcome) trained = run("lda t.tsv --target k --missing-words=-9 --rename a=x --fill mode --out m");
+    g_autoptr(JsonNode) json = run_for_json("predict m/model.json new.tsv --json");
+    g_auto(Outcome) scored = run("predict m/model.json new.tsv");
+
+    assert_contains(scored.output, "\n1\thigh\t");
+    assert_contains(scored.output, "\n2\tlow\t");
+    assert_json(json, "$.job.import.rename", "[\"a=x\"]");
+}
+
 typedef struct {
     const char *name;
     const char *table; /* saved as t.tsv */
@@ -250,6 +274,10 @@ static const Case cases[] = {
     {"categories-left-out", "x\tc\tk\n1\tu\ta\n2\tv\ta\n4\tu\tb\n6\tv\tb\n", "lda t.tsv --target k",
      0, "“c” holds categories"},
     {"only-categories", "c\tk\nu\ta\nv\ta\nu\ta\nv\tb\nv\tb\n", "lda t.tsv --target k", 0, "c=u"},
+    {"import-options", "x\na:b\n1,5:n.d.\n", "prepare t.tsv --skip 1 --separator : --missing-words n.d. --rename a=c", 0, "c\tb\n1.5\tNA\n"},
+    {"steps-in-order", "a\tb\n1\tNA\n100\t2\nNA\t3\n", "prepare t.tsv --log --of a --log-base 10 --fill mean --of log10_a --where b>2", 0, "log10_a\tb\n1\t3\n"},
+    {"steps-follow-roles", "a\tb\tk\n1\t1\t1\n", "prepare t.tsv --target k --ignore b --log", 0, "log_a\tb\tk\n"},
+    {"steps-in-the-report", "", "lda iris.tsv --target Species --drop-duplicates --pca 2", 0, "2 components hold 95.8%"},
     {"generated-to-output", "", "generate blobs --rows 3 --columns 2", 0, "v1\tv2\tclass\n"},
 
     {"no-model-there", "", "predict model.json iris.tsv", 1, "No such file"},
@@ -288,6 +316,7 @@ static const Case cases[] = {
     {"flag-without-value", "", "som iris.tsv --epochs", 2, "--epochs"},
     {"bad-number", "", "som iris.tsv --threads 0", 2,
      "--threads: “0” is not a whole number from 1"},
+    {"option-before-its-step", "", "prepare iris.tsv --of a --log", 2, "--of must follow a step"},
     {"no-class", "", "lda iris.tsv", 2, "--target"},
     {"two-evaluations", "", "qda iris.tsv --target Species --folds 3 --holdout 0.2", 2,
      "--folds does not go with"},
@@ -338,6 +367,8 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/flags-override-the-preset", test_flags_override_the_preset);
     g_test_add_func("/cli/out-folder", test_out_folder);
     g_test_add_func("/cli/from-generate-to-predict", test_from_generate_to_predict);
+    g_test_add_func("/cli/report-keeps-choices", test_a_report_keeps_the_choices);
+    g_test_add_func("/cli/model-keeps-meanings", test_a_model_keeps_what_values_mean);
     g_test_add_func("/cli/failed-export", test_failed_export_changes_no_file);
     g_test_add_func("/cli/progress-on-a-terminal", test_progress_on_a_terminal);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -50,6 +50,8 @@ static const Case cases[] = {
     {"spaces", "a b kind\n1.5 -2 \"x y\"\nnan 3000 z\n", CLEAN},
     {"aligned", "   a     b  kind\n 1.5    -2  x y\n  NA  3000  z\n", CLEAN},
     {"single-quotes", "a,b,kind\n1.5,-2,'x y'\nNA,3000,'z'\n", CLEAN},
+    {"single-quotes-and-row-names", "'a b' 'c'\n'r' 1 2\n's' 3 4\n", "row_name\ta b\tc\nr\t1\t2\ns\t3\t4\n", "one cell short"},
+    {"comma-in-a-comment", "# May, 2020\na b c\n1 2,5 3\n4 5,5 6\n", "a\tb\tc\n1\t2.5\t3\n4\t5.5\t6\n", "start on line 2"},
     {"quoted-decimal-commas", "a,b,kind\n\"1,5\",-2,x y\nNA,3000,z\n", CLEAN},
     {"inner-comment", "a\tb\tkind\n1.5\t-2\tx y\n# lunch\nNA\t3000\tz\n", CLEAN,
      "the first on line 3"},

@@ -43,7 +43,7 @@ static void release_plan(void *plan)
 /* Takes `steps`. */
 static Plan *make_plan(AditRoles *roles, GPtrArray *steps)
 {
-    const Plan plan = {roles ? adit_roles_dup(roles) : adit_roles_new(), steps};
+    Plan plan = {roles ? adit_roles_dup(roles) : adit_roles_new(), steps};
 
     return g_rc_box_dup(sizeof plan, &plan);
 }

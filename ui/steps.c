@@ -107,7 +107,7 @@ void adit_steps_follow(AditSteps *self, AditPreparation *preparation)
 
 static GtkWidget *make_add_button(void)
 {
-    GtkWidget *button = adit_button_new(GTK_TYPE_MENU_BUTTON, _("Add _Step"), NULL, _("Select rows, fill gaps, drop columns or transform them"));
+    GtkWidget *button = adit_button_new(GTK_TYPE_MENU_BUTTON, _("Add _Step"), NULL, NULL);
     g_autoptr(GMenu) menu = g_menu_new();
 
     for (size_t i = 0; adit_step_kinds_get(i); i++) {

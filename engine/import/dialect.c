@@ -17,8 +17,22 @@ static gboolean suits_spaces(const AditHead *head, size_t width, size_t agreeing
                 0);
 }
 
-/* How well the head reads in its dialect: 2 for each record of the usual width, and 1 for a header
- * that is a cell short. 0 if it makes a single column. */
+/* 2 for each line that is part of a record of this width, or 1 if that may be a comment; and 2 if
+ * quotes enclose cells. A wrong dialect finds more records where it misses a quoted line break. */
+static size_t rate_lines(const AditHead *head, size_t width)
+{
+    size_t rating = head->quoted > 0 ? 2 : 0;
+
+    for (size_t i = 0; adit_head_get(head, i); i++) {
+        const AditRecord *record = adit_head_get(head, i);
+        if (record->count == width)
+            rating += 2 * (record->end_line - record->line) - (*adit_head_get_span(head, record, 0).text == '#');
+    }
+    return rating;
+}
+
+/* How well the head reads in its dialect, with 1 more for a header that is a cell short. 0 if it
+ * makes a single column. */
 static size_t rate(const AditHead *head, size_t declared)
 {
     const char separator = head->dialect.separator;
@@ -27,7 +41,7 @@ static size_t rate(const AditHead *head, size_t declared)
     size_t first = 0;
 
     if (declared > 0)
-        return width == declared ? 2 * agreeing : 0;
+        return width == declared ? rate_lines(head, width) : 0;
     if (width < 2)
         return 0;
     while (adit_head_get(head, first)->count != width)
@@ -42,7 +56,7 @@ static size_t rate(const AditHead *head, size_t declared)
         return 0;
     if (separator == ' ' && !suits_spaces(head, width, agreeing))
         return 0;
-    return 2 * agreeing + (first > 0 && adit_head_get(head, first - 1)->count + 1 == width);
+    return rate_lines(head, width) + (first > 0 && adit_head_get(head, first - 1)->count + 1 == width);
 }
 
 static AditDialect read_options(const AditJob *options, gboolean is_arff)

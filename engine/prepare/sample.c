@@ -162,7 +162,7 @@ static gboolean split_rows(AditStepWork *work, GError **error)
                         (void *)adit_table_find(table, adit_column_get_name(column), NULL),
                         adit_column_new_counted(adit_column_get_name(column), keys, rows, levels, 0,
                                                 ADIT_ROLE_SPLIT));
-    work->detail = g_strdup_printf(_("%s rows for training, and %s for testing."),
+    work->detail = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s row for training, and %s for testing.", "%s rows for training, and %s for testing.", counts[0]),
                                    adit_format_count(counts[0], ADIT_TEXT),
                                    adit_format_count(counts[1], ADIT_TEXT));
     work->table = adit_table_replace(table, replacements, NULL, error);

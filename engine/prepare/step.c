@@ -211,7 +211,8 @@ AditTable *adit_table_replace(const AditTable *table, GHashTable *replacements,
         void *column =
             i < count ? (void *)adit_table_get_column(table, i) : added->pdata[i - count];
 
-        g_hash_table_lookup_extended(replacements, column, NULL, &column);
+        if (g_hash_table_contains(replacements, column))
+            column = g_hash_table_lookup(replacements, column);
         if (column && !g_hash_table_add(names, (char *)adit_column_get_name(column))) {
             adit_fail(error, ADIT_ERROR_DATA,
                       _("The table already has a column “%s”. Rename or skip it."),
