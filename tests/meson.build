@@ -28,8 +28,13 @@ foreach name : [
 endforeach
 
 executable('bench-fits', 'bench/fits.c', dependencies: support)
+executable('bench-import', 'bench/import.c', dependencies: support)
 benchmark('limits', executable('bench-limits', 'bench/limits.c', dependencies: support),
   timeout: 1800, verbose: true)
+
+# Only ./dev fuzz, which has Clang, builds it.
+executable('fuzz-import', 'fuzz/import.c', dependencies: support, link_args: '-fsanitize=fuzzer',
+  build_by_default: false)
 
 atspi = dependency('atspi-2', include_type: 'system', required: false)
 if adwaita.found() and atspi.found()

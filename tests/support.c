@@ -129,6 +129,14 @@ char *read_file(const char *path)
     return text;
 }
 
+double read_status(const char *key)
+{
+    g_autofree char *status = read_file("/proc/self/status");
+    const double kibibytes = g_ascii_strtod(strstr(status, key) + strlen(key), NULL);
+
+    return kibibytes * 1024 / 1e6;
+}
+
 char *sample_path(const char *name)
 {
     return g_build_filename(ADIT_SOURCE_DIR, "resources", "samples", name, NULL);

@@ -48,6 +48,9 @@ char *write_file(const char *name, const char *text, gssize length);
 char *write_matrix(const char *name, const Matrix *matrix);
 char *read_file(const char *path);
 
+/* A line of /proc/self/status, in megabytes. */
+double read_status(const char *key);
+
 char *sample_path(const char *name);
 char *fixture_path(const char *name);
 AditDataset *import_path(const char *path, GError **error);

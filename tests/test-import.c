@@ -77,6 +77,7 @@ static const Case cases[] = {
     {"thousands-beside-commas", "a\tb\n1.230\t0,5\n", "a\tb\n1230\t0.5\n",
      "“1.230” on line 2 is 1230"},
     {"mixed-marks", "a\tb\n1.5\t1\n2,5\t1\n", "a\tb\n1.5\t1\n2,5\t1\n", "“2,5” on line 3"},
+    {"long-decimals-with-flaws", "a\n0.123456789\n0.12345678x\n1.23456e+0x\n1.2345.6789\n", "a\n0.123456789\n0.12345678x\n1.23456e+0x\n1.2345.6789\n"},
     {"percentages", "a\tb\n12%\t1\n", "a\tb\n12%\t1\n", "“12%” on line 2"},
     {"decomposed-accents", "e\u0301\n\u00e9\ne\u0301\n", "\u00e9\n\u00e9\n\u00e9\n"},
     {"look-alike-case", "a\nred\nRed\n", "a\nred\nRed\n", "both “red” and “Red”"},

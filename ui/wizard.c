@@ -83,14 +83,11 @@ static char *describe_size(const AditDataset *preview)
     const AditTable *table = preview->table;
     const double share = preview->origin->share;
     g_autofree char *size = adit_table_describe_size(table);
-    double bytes = 0;
 
-    for (size_t i = 0; i < adit_table_get_column_count(table); i++)
-        bytes += (double)adit_table_get_rows(table) * (adit_column_get_levels(adit_table_get_column(table, i)) ? sizeof(int32_t) : sizeof(double));
     if (share <= 0)
         return g_strdup_printf(_("The start of the file: %s"), size);
 
-    g_autofree char *memory = g_format_size((guint64)(bytes / share));
+    g_autofree char *memory = g_format_size((guint64)(adit_table_count_bytes(table) / share));
     if (share >= 1)
         return g_strdup_printf(_("%s · %s in memory"), size, memory);
     return g_strdup_printf(_("The first %s%% of the file: %s · all of it will take about %s of memory"),

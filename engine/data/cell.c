@@ -6,8 +6,8 @@
 
 enum {
     MOST_DIGITS = 19,      /* fit in 64 bits */
-    MOST_EXACT_POWER = 22, /* of ten, in a double */
-    MOST_LONG_POWER = 27,  /* in 64 bits of precision */
+    MOST_EXACT_POWER = 22, /* of five, in a double */
+    MOST_WIDE_POWER = 27,  /* in 63 bits */
     HUGE_EXPONENT = 100000,
     LONGEST_GROUPED = 64,
 };
@@ -68,29 +68,44 @@ static gboolean read_numeral(const char *at, const char *end, Numeral *numeral)
     return at == end && numeral->whole + numeral->decimals > 0;
 }
 
-/* One operation on exact operands rounds correctly. In long double a second rounding follows, which
- * can go wrong only if the first lands just half way between two doubles. */
-static gboolean scale_exactly(guint64 digits, long exponent, double *value)
+static const guint64 fives[MOST_WIDE_POWER + 1] = {1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125, 95367431640625, 476837158203125, 2384185791015625, 11920928955078125, 59604644775390625, 298023223876953125, 1490116119384765625, 7450580596923828125};
+
+static double raise_two(long exponent)
 {
-    static const long double powers[MOST_LONG_POWER + 1] = {
-        1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
-        1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
-        1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    const guint64 bits = (guint64)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
+    double value = 0;
+
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Ten is five times two, and only the five needs rounding. That is done once: by one operation on
+ * exact doubles, or from a quotient of 62 bits whose last one says whether anything remains. */
+static inline gboolean scale_exactly(guint64 digits, size_t count, long exponent, double *value)
+{
     const long size = labs(exponent);
 
-    if (digits <= LARGEST_EXACT && size <= MOST_EXACT_POWER) {
-        const double power = (double)powers[size];
-        *value = exponent < 0 ? (double)digits / power : (double)digits * power;
+    if (count <= DBL_DIG && size <= MOST_EXACT_POWER) {
+        const double power = (double)(gint64)fives[size];
+        const double exact = (double)(gint64)digits;
+        *value = (exponent < 0 ? exact / power : exact * power) * raise_two(exponent);
         return TRUE;
     }
-    if (LDBL_MANT_DIG < 64 || size > MOST_LONG_POWER)
-        return FALSE;
-
-    const long double fine = exponent < 0 ? digits / powers[size] : digits * powers[size];
-    *value = (double)fine;
-
-    const long double mirrored = fine + (fine - *value);
-    return fine == *value || (double)mirrored != mirrored;
+#ifdef __SIZEOF_INT128__
+    if (size <= MOST_WIDE_POWER && exponent >= 0) {
+        *value = (double)((__uint128_t)digits * fives[size]) * raise_two(exponent);
+        return TRUE;
+    }
+    if (size <= MOST_WIDE_POWER) {
+        const int shift = __builtin_clzll(digits | 1) + 62 - __builtin_clzll(fives[size]);
+        const __uint128_t dividend = (__uint128_t)digits << shift;
+        const guint64 quotient = (guint64)(dividend / fives[size]);
+        const guint64 remains = quotient * fives[size] != (guint64)dividend;
+        *value = (double)(gint64)(quotient | remains) * raise_two(exponent - shift);
+        return TRUE;
+    }
+#endif
+    return FALSE;
 }
 
 static double evaluate(const Numeral *numeral, const char *start, const char *end)
@@ -101,11 +116,49 @@ static double evaluate(const Numeral *numeral, const char *start, const char *en
     for (const char *at = start; count > MOST_DIGITS && (*at == '0' || *at == numeral->mark); at++)
         count -= *at == '0';
     if (count <= MOST_DIGITS && labs(numeral->exponent) < HUGE_EXPONENT &&
-        scale_exactly(numeral->digits, numeral->exponent - (long)numeral->decimals, &value))
+        scale_exactly(numeral->digits, count, numeral->exponent - (long)numeral->decimals, &value))
         return value;
 
     g_autofree char *copy = g_strdelimit(g_strndup(start, (size_t)(end - start)), ",", '.');
     return g_ascii_strtod(copy, NULL);
+}
+
+/* Appends `count` characters to `digits`, of which it takes up to eight, and notes any that is not a digit. */
+static inline guint64 append_word(guint64 digits, const char *text, long count, guint64 *others)
+{
+    static const guint32 powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const long taken = CLAMP(count, 0, 8);
+    const guint64 word = adit_digits_load(text) << (32 - 4 * taken) << (32 - 4 * taken);
+
+    *others |= adit_digits_find_others(word);
+    return digits * powers[taken] + adit_digits_join(word);
+}
+
+gboolean adit_cell_read_long(const char *text, size_t length, char mark, double *value)
+{
+    const char *start = text + (*text == '-');
+    const char *end = text + length;
+    const long whole = __builtin_ctzll(adit_digits_find_others(adit_digits_load(start)) | 1ULL << 63) / 8;
+    long exponent = 0;
+    guint64 others = 0;
+
+    if (end - start <= 8 || start[whole] != mark)
+        return FALSE;
+    if ((end[-4] | ('e' ^ 'E')) == 'e' && (end[-3] == '+' || end[-3] == '-')) {
+        exponent = (long)append_word(0, end - 2, 2, &others) * (end[-3] == '-' ? -1 : 1);
+        end -= 4;
+    }
+
+    const char *fraction = start + whole + 1;
+    const long decimals = end - fraction;
+    guint64 digits = append_word(0, start, whole, &others);
+    const long count = decimals + (digits > 0 ? whole : 0);
+    for (long at = 0; at < MOST_DIGITS; at += 8)
+        digits = append_word(digits, fraction + at, decimals - at, &others);
+    if (others || count > MOST_DIGITS || !scale_exactly(digits, (size_t)count, exponent - decimals, value))
+        return FALSE;
+    *value = copysign(*value, (double)(text - start));
+    return TRUE;
 }
 
 static AditCellKind read_plain(const Numeral *numeral, const char *start, const char *end,

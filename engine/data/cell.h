@@ -35,7 +35,11 @@ extern const char *const adit_usual_missing_words[];
 AditCellKind adit_cell_read(const char *text, size_t length, const AditSpelling *spelling,
                             double *value);
 
-/* The same for a whole string in the usual spelling. `value` may be NULL. */
+/* A quicker way for a decimal of more than eight characters, such as 0.123456789 or -1.500e+03.
+ * It may decline any. It reads up to 32 bytes past the text. */
+gboolean adit_cell_read_long(const char *text, size_t length, char mark, double *value);
+
+/* The same as adit_cell_read() for a whole string in the usual spelling. `value` may be NULL. */
 AditCellKind adit_cell_read_string(const char *text, double *value);
 
 gboolean adit_cell_is_missing(const char *text, size_t length, const AditSpelling *spelling);

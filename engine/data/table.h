@@ -19,6 +19,9 @@ size_t adit_table_get_rows(const AditTable *table);
 size_t adit_table_get_column_count(const AditTable *table);
 const AditColumn *adit_table_get_column(const AditTable *table, size_t index);
 
+/* What its cells take if each is stored, without the names of the categories. */
+double adit_table_count_bytes(const AditTable *table);
+
 /* A list of the same columns, to make another table from. */
 GPtrArray *adit_table_dup_columns(const AditTable *table);
 

@@ -113,6 +113,7 @@ static void fill_numbers(AditBuilder *builder, const AditReading *reading, const
 {
     const AditCellKind foreign = adit_reading_get_foreign_kind(reading);
     const char mark = reading->spelling.mark;
+    const AditCellKind decimal = mark == '.' ? ADIT_CELL_POINT : ADIT_CELL_COMMA;
     const char *text = cells->text;
     const size_t stride = cells->stride;
     const size_t count = cells->count;
@@ -127,6 +128,8 @@ static void fill_numbers(AditBuilder *builder, const AditReading *reading, const
         AditCellKind kind = read_short(text + bounds[0], length, mark, &values[i]);
 
         if (G_LIKELY(settled >> kind & 1))
+            continue;
+        if ((settled >> decimal & 1) && adit_cell_read_long(text + bounds[0], length, mark, &values[i]))
             continue;
         kind = read_any(reading, text, bounds, &values[i]);
         note(builder, kind, cells->first + i);

@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 import discriminants
+import imports
 import maps
 
-GROUPS = {"som": maps.KEYS, "lda": tuple(discriminants.SHAPES)}
+GROUPS = {"som": maps.KEYS, "lda": tuple(discriminants.SHAPES), "import": tuple(imports.SHAPES)}
 
 
 def main() -> None:
@@ -35,6 +36,7 @@ def main() -> None:
     arguments.only = {key for name in arguments.only or keys for key in GROUPS.get(name, (name,))}
     maps.race_all(arguments)
     discriminants.race_all(arguments)
+    imports.race_all(arguments)
 
 
 if __name__ == "__main__":

@@ -47,14 +47,6 @@ static void *run_job(void *data)
     return NULL;
 }
 
-/* In megabytes. */
-static double read_status(const char *key)
-{
-    g_autofree char *status = read_file("/proc/self/status");
-
-    return strtod(strstr(status, key) + strlen(key), NULL) * 1024 / 1e6;
-}
-
 static void reset_peak_memory(void)
 {
     malloc_trim(0);
