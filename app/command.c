@@ -174,7 +174,7 @@ static gboolean follow_report(AditCommand *command, const char *path, GError **e
 {
     g_autoptr(GPtrArray) steps = adit_jobs_new();
 
-    if (!adit_stored_job_read(path, command->import, steps, error)) {
+    if (!adit_stored_job_read(path, command->job, command->import, steps, error)) {
         g_prefix_error(error, "--like: ");
         return FALSE;
     }

@@ -18,7 +18,10 @@ static gboolean take_flag(const char *flag, const char *value, void *data, GErro
     AditJob *step = steps->len > 0 ? steps->pdata[steps->len - 1] : NULL;
     if (!step || !adit_job_find_parameter(step, key))
         return adit_fail(error, ADIT_ERROR_USAGE, _("%s must follow a step that takes it."), flag);
-    if (adit_job_set(step, key, value, error))
+
+    g_autofree char *earlier = g_str_equal(key, "of") ? adit_job_print(step, key) : NULL;
+    g_autofree char *all = earlier ? g_strjoin(",", earlier, value, NULL) : g_strdup(value);
+    if (adit_job_set(step, key, all, error))
         return TRUE;
     g_prefix_error(error, "%s: ", flag);
     return FALSE;

@@ -88,6 +88,7 @@ engine_sources = files(
   'methods/som/start.c',
   'methods/som/umatrix.c',
   'prepare/carry.c',
+  'prepare/cast.c',
   'prepare/components.c',
   'prepare/drop-columns.c',
   'prepare/drop-rows.c',

@@ -114,13 +114,23 @@ void driver_press(const char *button)
     g_assert_true(done && g_variant_get_boolean(done));
 }
 
-void driver_fill(const char *entry, const char *text)
+static void fill(AtspiRole role, const char *entry, const char *text)
 {
-    g_autoptr(Node) node = find(ATSPI_ROLE_TEXT, entry);
+    g_autoptr(Node) node = find(role, entry);
     g_autoptr(GVariant) done =
         accessible_call(node, "EditableText", "SetTextContents", g_variant_new("(s)", text));
 
     g_assert_true(done && g_variant_get_boolean(done));
+}
+
+void driver_fill(const char *entry, const char *text)
+{
+    fill(ATSPI_ROLE_TEXT, entry, text);
+}
+
+void driver_search(const char *text)
+{
+    fill(ATSPI_ROLE_ENTRY, "^Find columns", text);
 }
 
 void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks)
@@ -163,4 +173,18 @@ void driver_choose_file(const char *title, const char *path)
             return;
         g_free(xdotool((const char *[]){"key", "Return", NULL}));
     }
+}
+
+void driver_open(const char *path)
+{
+    driver_key("Adit$", "ctrl+o");
+    driver_choose_file("^Open a Table$", path);
+}
+
+void driver_choose(const char *window, const char *drop_down, const char *key)
+{
+    driver_point(window, ATSPI_ROLE_COMBO_BOX, drop_down, TRUE);
+    driver_expect(ATSPI_ROLE_LIST_ITEM, "");
+    driver_key(NULL, key);
+    driver_key(NULL, "Return");
 }

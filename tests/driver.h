@@ -19,6 +19,7 @@ void driver_press(const char *button);
 
 /* Sets the text of an entry, or with NULL of the one that has the focus. */
 void driver_fill(const char *entry, const char *text);
+void driver_search(const char *text);
 
 /* Moves the pointer to the middle of a node in the window with this title, and may click. */
 void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks);
@@ -29,3 +30,9 @@ void driver_key(const char *window, const char *keys);
 
 /* Answers the file chooser with this title. */
 void driver_choose_file(const char *title, const char *path);
+
+/* Gets as far as the wizard. */
+void driver_open(const char *path);
+
+/* Opens a drop-down list, moves in it by a key, and chooses. */
+void driver_choose(const char *window, const char *drop_down, const char *key);

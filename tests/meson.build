@@ -38,9 +38,11 @@ executable('fuzz-import', 'fuzz/import.c', dependencies: support, link_args: '-f
 
 atspi = dependency('atspi-2', include_type: 'system', required: false)
 if adwaita.found() and atspi.found()
-  test('window', find_program('on-display'),
-    args: executable('test-window', 'test-window.c', 'accessible.c', 'driver.c',
-      dependencies: [support, atspi.partial_dependency(compile_args: true, includes: true)]),
-    depends: adit, env: test_environment, protocol: 'tap', suite: 'window', timeout: 600,
-    is_parallel: false)
+  foreach name : ['window', 'wizard']
+    test(name, find_program('on-display'),
+      args: executable('test-' + name, 'test-' + name + '.c', 'accessible.c', 'driver.c',
+        dependencies: [support, atspi.partial_dependency(compile_args: true, includes: true)]),
+      depends: adit, env: test_environment, protocol: 'tap', suite: 'window', timeout: 600,
+      is_parallel: false)
+  endforeach
 endif

@@ -131,10 +131,10 @@ char *read_file(const char *path)
 
 double read_status(const char *key)
 {
-    g_autofree char *status = read_file("/proc/self/status");
-    const double kibibytes = g_ascii_strtod(strstr(status, key) + strlen(key), NULL);
+    g_autofree char *status = NULL;
 
-    return kibibytes * 1024 / 1e6;
+    g_assert_true(g_file_get_contents("/proc/self/status", &status, NULL, NULL));
+    return g_ascii_strtod(strstr(status, key) + strlen(key), NULL) * 1024 / 1e6;
 }
 
 char *sample_path(const char *name)

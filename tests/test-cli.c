@@ -226,13 +226,13 @@ static void test_failed_export_changes_no_file(void)
 
 static void test_a_report_keeps_the_choices(void)
 {
-    g_free(write_file("t.tsv", "a\tb\n1\t-9\n2\t4\n", -1));
-    g_auto(Outcome) first = run("prepare t.tsv --missing-words=-9 --rename a=x --fill mean --json");
+    g_free(write_file("t.tsv", "a\tb\tc\n1\t-9\t1\n2\t4\t1\n", -1));
+    g_auto(Outcome) first = run("prepare t.tsv --missing-words=-9 --rename a=x --ignore c --fill mean --json");
 
     g_free(write_file("report.json", first.output, -1));
-    g_free(write_file("t.tsv", "b,a\n6,1\n-9,2\n8,3\n", -1));
+    g_free(write_file("t.tsv", "b,a,c\n6,1,1\n-9,2,\n8,3,1\n", -1));
     g_auto(Outcome) second = run("prepare t.tsv --like report.json --where x>1");
-    g_assert_cmpstr(second.output, ==, "b\tx\n7\t2\n8\t3\n");
+    g_assert_cmpstr(second.output, ==, "b\tx\tc\n7\t2\tNA\n8\t3\t1\n");
 }
 
 static void test_a_model_keeps_what_values_mean(void)
@@ -256,6 +256,8 @@ typedef struct {
     const char *message;
 } Case;
 
+#define SPARE "x\ty\tnote\tnone\tk\n1\t2\tu\t\ta\n2\t\t\t\ta\n3\t1\t\t\ta\n7\t5\t\t\tb\n8\t9\t\t\tb\n9\t6\tu\t\tb\n"
+
 static const Case cases[] = {
     {"help", "", "--help", 0, "adit-cli som iris.tsv"},
     {"method-help", "", "som --help", 0, "--radius-start X"},
@@ -277,6 +279,13 @@ static const Case cases[] = {
     {"import-options", "x\na:b\n1,5:n.d.\n", "prepare t.tsv --skip 1 --separator : --missing-words n.d. --rename a=c", 0, "c\tb\n1.5\tNA\n"},
     {"steps-in-order", "a\tb\n1\tNA\n100\t2\nNA\t3\n", "prepare t.tsv --log --of a --log-base 10 --fill mean --of log10_a --where b>2", 0, "log10_a\tb\n1\t3\n"},
     {"steps-follow-roles", "a\tb\tk\n1\t1\t1\n", "prepare t.tsv --target k --ignore b --log", 0, "log_a\tb\tk\n"},
+    {"steps-pass-over-other-columns", SPARE, "lda t.tsv --target k --drop-incomplete --pca 1 --json", 0, "\"rows_used\": 5"},
+    {"steps-keep-the-notice", SPARE, "lda t.tsv --target k --drop-incomplete", 0, "“note” holds categories"},
+    {"made-inputs", SPARE, "lda t.tsv --target k --inputs log_x --log --drop-incomplete --json", 0, "\"rows_used\": 6"},
+    {"used-up-and-ignored", SPARE, "prepare t.tsv --ignore x --log --of x --of y", 0, "log_x\tlog_y\t"},
+    {"lost-class", SPARE, "prepare t.tsv --target k --sample 1", 0, "leaves no row of the class"},
+    {"outliers-before-folds", "", "lda iris.tsv --target Species --drop-outliers 2 --folds 3", 0, "may be far too low"},
+    {"class-in-a-step", SPARE, "prepare t.tsv --target x --log --of x", 1, "“x” is the class"},
     {"steps-in-the-report", "", "lda iris.tsv --target Species --drop-duplicates --pca 2", 0, "2 components hold 95.8%"},
     {"generated-to-output", "", "generate blobs --rows 3 --columns 2", 0, "v1\tv2\tclass\n"},
 

@@ -24,6 +24,8 @@ static const Case cases[] = {
     {"where-gaps-differ-from-nothing", PEOPLE, "where;where=site != Oslo and age not in 20", HEAD "40\tLa Paz\t4\n", "4 rows"},
     {"where-dates", "d\n2024-03-09\n2024-11-01\n", "where;where=d > 2024-06-01", "d\n2024-11-01\n", "1 row removed."},
     {"where-unknown-value", PEOPLE, "where;where=site = Rome", NULL, "has no value “Rome”"},
+    {"where-not-an-unknown-value", "s\nx\n", "where;where=s != y", "s\nx\n", "has no value “y”"},
+    {"where-as-in-r", PEOPLE, "where;where=site > M & age < 2", NULL, "Join tests with"},
     {"where-unknown-column", PEOPLE, "where;where=Age > 1", NULL, "The columns are “age”"},
     {"where-word-for-number", PEOPLE, "where;where=age > 1,5", NULL, "“1,5” is not a number"},
     {"where-nothing-left", PEOPLE, "drop-constant|where;where=age > 50", NULL, "Step 2, “Select rows”: No row is left."},
@@ -37,6 +39,7 @@ static const Case cases[] = {
     {"split-then-fill", PARTS, "split;split=part|fill;fill=mean",
      "x\tpart\n1\ttraining\n3\ttraining\n2\ttraining\n99\ttest\n2\ttest\n", "2 gaps"},
     {"split-by-value", "x\tp\n1\t0\n2\t1\n", "split;split=p;test-value=1", "x\tp\n1\ttraining\n2\ttest\n", "1 row for training"},
+    {"split-of-three", "p\tx\ntrain\t1\nTest\t2\ncheck\t3\n", "split;split=p", "p\tx\ntraining\t1\ntest\t2\ntraining\t3\n", "2 rows for training"},
     {"split-unclear", "x\tp\n1\t0\n2\t1\n", "split;split=p", NULL, "Set Test value"},
     {"duplicates", "a\tb\n0\tx\n-0\tx\nNA\ty\n0\ty\nNA\ty\n", "drop-duplicates", "a\tb\n0\tx\nNA\ty\n0\ty\n", "2 rows"},
     {"duplicates-of", "a\tb\n1\tx\n2\tx\n", "drop-duplicates;of=b", "a\tb\n1\tx\n", "1 row"},
@@ -109,6 +112,21 @@ static void test_samples(void)
         g_assert_cmpuint(source / 50, ==, row / 10);
         g_assert_cmpfloat(get_cell(even->table, "Sepal.Width", row), ==, get_cell(iris->table, "Sepal.Width", source));
     }
+}
+
+static void test_small_strata_have_a_chance(void)
+{
+    g_autoptr(AditDataset) source = import_text("g\na\nb\nc\nd\n", NULL);
+    size_t firsts = 0;
+
+    for (int seed = 0; seed < 200; seed++) {
+        g_autofree char *step = g_strdup_printf("sample;sample=0.5;stratify=g;sample-seed=%d", seed);
+        g_autoptr(AditDataset) sample = prepare(source, step, 1, NULL);
+
+        g_assert_cmpuint(adit_table_get_rows(sample->table), ==, 2);
+        firsts += adit_dataset_number_row(sample, 0) == 1;
+    }
+    g_assert_cmpfloat_with_epsilon((double)firsts, 100, 25);
 }
 
 static double sum_products(const AditTable *table, const char *one, const char *other)
@@ -209,6 +227,7 @@ int main(int argc, char **argv)
         g_test_add_data_func(path, &cases[i], test_case);
     }
     g_test_add_func("/prepare/samples", test_samples);
+    g_test_add_func("/prepare/small-strata", test_small_strata_have_a_chance);
     g_test_add_func("/prepare/components-of-iris", test_components_of_iris);
     g_test_add_func("/prepare/components-of-a-wide-table", test_components_of_a_wide_table);
     g_test_add_func("/prepare/any-threads", test_the_same_on_any_threads);

@@ -3,12 +3,6 @@
 #include "tests/driver.h"
 #include "tests/picture.h"
 
-static void open_file(const char *path)
-{
-    driver_key("Adit$", "ctrl+o");
-    driver_choose_file("^Open a Table$", path);
-}
-
 static Picture *save_figure(const char *name)
 {
     g_autofree char *path = scratch_path(name);
@@ -42,7 +36,9 @@ static void test_from_a_file_to_a_png(void)
         get_figure(report, "umatrix"), &(AditExport){ADIT_FORMAT_PNG, 1140, 990, TRUE});
 
     driver_start(NULL);
-    open_file(path);
+    driver_open(path);
+    driver_expect_label("^43,500 rows, 10 columns · ");
+    driver_press("^Import _");
     driver_expect_label("^43,500 rows, 10 columns$");
     driver_expect_label("^9 of 9$");
     driver_press("^Get number of cores");
@@ -93,8 +89,9 @@ static void test_failures_leave_everything_as_it_was(void)
     driver_fill("^Width", "900000");
     driver_press("^Run\\b");
     dismiss_message("too large: it needs about");
-    open_file(ragged);
-    dismiss_message("^<b>&.tsv: Line 3 has 1 cell");
+    driver_open(ragged);
+    driver_expect_label("^<b>&.tsv: Line 3 has 1 cell");
+    driver_key("^Import <b>&", "Escape");
 
     driver_fill("^Width", " 5 ");
     driver_press("^Run\\b");
@@ -178,16 +175,9 @@ static void test_wide_table_and_recent_files(void)
 
     driver_start(NULL);
     driver_press("^wide_table.tsv");
+    driver_press("^Import _");
     driver_expect_label("^56 rows, 12,625 columns$");
     driver_close();
-}
-
-static void choose(const char *drop_down, const char *keys)
-{
-    driver_point("Adit$", ATSPI_ROLE_COMBO_BOX, drop_down, TRUE);
-    driver_expect(ATSPI_ROLE_LIST_ITEM, "");
-    driver_key(NULL, keys);
-    driver_key(NULL, "Return");
 }
 
 static void test_from_a_generated_table_to_predictions(void)
@@ -208,7 +198,7 @@ static void test_from_a_generated_table_to_predictions(void)
     driver_press("^_Generate");
     driver_expect_label("^300 rows, 22 columns$");
 
-    choose("^Method", "Down");
+    driver_choose("Adit$", "^Method", "Down");
     driver_point("Adit$", ATSPI_ROLE_PUSH_BUTTON, "^Priors", TRUE);
     driver_fill("^c1", "0.5");
     driver_fill("^c2", "0.25");
@@ -235,9 +225,11 @@ static void test_from_a_generated_table_to_predictions(void)
 
     driver_press("^Apply to…");
     driver_choose_file("^Apply the Model To$", other);
+    driver_press("^Apply _");
     dismiss_message("^new.tsv lacks the columns .v3.");
     driver_press("^Apply to…");
     driver_choose_file("^Apply the Model To$", same);
+    driver_press("^Apply _");
     driver_expect_label("^2  Applied: Linear");
     driver_press("^Export Table…");
     driver_choose_file("^Save Table$", rows);

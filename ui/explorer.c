@@ -195,7 +195,7 @@ static GtkWidget *make_controls(AditExplorer *self)
 {
     GtkWidget *kinds = adit_toggles_new(kind_labels, self->kinds, G_CALLBACK(on_kind_clicked), self);
     GtkWidget *tools = adit_row_new(6, adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("Copy figure"), "edit-copy-symbolic", _("Copy the figure (Shift+Ctrl+C)")), "win.copy-shown"));
-    GtkWidget *export = adit_button_new(GTK_TYPE_BUTTON, _("Export Figure…"), NULL, _("Save the figure as PNG, SVG or PDF (Ctrl+E)"));
+    GtkWidget *export = adit_button_new(GTK_TYPE_BUTTON, _("Export…"), NULL, _("Save the figure as PNG, SVG or PDF (Ctrl+E)"));
 
     gtk_orientable_set_orientation(GTK_ORIENTABLE(kinds), GTK_ORIENTATION_VERTICAL);
     adit_box_add_zoom(GTK_BOX(tools));

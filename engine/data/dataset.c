@@ -83,6 +83,7 @@ static void clear(void *data)
     g_ptr_array_unref(dataset->warnings);
     g_atomic_rc_box_release_full(dataset->origin, clear_origin);
     g_array_unref(dataset->outcomes);
+    g_clear_pointer(&dataset->cast_by, adit_job_free);
     g_clear_pointer(&dataset->source_rows, g_bytes_unref);
 }
 

@@ -44,6 +44,7 @@ typedef struct {
     GPtrArray *warnings; /* what the importer assumed, or found odd */
     AditOrigin *origin;
     GArray *outcomes;    /* of AditOutcome */
+    AditJob *cast_by;    /* the job whose class and inputs the steps were given; or NULL */
     GBytes *source_rows; /* as uint32_t, each row's place before preparation; NULL if the same */
 } AditDataset;
 

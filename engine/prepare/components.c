@@ -78,6 +78,8 @@ static gboolean set_up(Projection *projection, const AditTable *learned, const A
             adit_step_find_numbers(table, adit_column_format(names, j, 0, ADIT_TEXT), error);
         if (!projection->sources[j])
             return FALSE;
+        if (adit_column_get_number(projection->divisors, j) <= 0)
+            return adit_saved_model_reject("divisor", error);
     }
     if (!adit_memory_check((double)projection->count * (double)projection->rows * sizeof(double),
                            _("The table of components"), error))

@@ -4,8 +4,10 @@
 #include "engine/base/memory.h"
 #include "engine/prepare/step.h"
 #include "engine/report/draft.h"
+#include "engine/report/saved-model.h"
 
 #include <math.h>
+#include <string.h>
 
 static gboolean check_positive(const AditStepWork *work, const AditColumn *column, double offset,
                                GError **error)
@@ -26,12 +28,21 @@ static gboolean check_positive(const AditStepWork *work, const AditColumn *colum
     return adit_team_check(work->team, error);
 }
 
+static const char *get_prefix(const AditJob *step)
+{
+    return adit_job_is(step, "log-base", "e") ? "log_" : adit_job_is(step, "log-base", "2") ? "log2_" : "log10_";
+}
+
+static const char *trace(const AditJob *step, const char *name)
+{
+    return g_str_has_prefix(name, get_prefix(step)) ? name + strlen(get_prefix(step)) : name;
+}
+
 static gboolean learn(AditStepWork *work, GError **error)
 {
     g_autoptr(GPtrArray) columns = adit_step_list_columns(work, TRUE, error);
     const double offset = adit_job_get_number(work->step, "log-offset");
-    const char *base =
-        adit_job_is(work->step, "log-base", "e") ? "" : adit_job_get_text(work->step, "log-base");
+    const char *base = adit_job_get_text(work->step, "log-base");
 
     if (!columns)
         return FALSE;
@@ -43,17 +54,17 @@ static gboolean learn(AditStepWork *work, GError **error)
     AditDraft *draft = adit_draft_new();
     for (guint i = 0; i < columns->len; i++) {
         g_autofree char *result =
-            g_strdup_printf("log%s_%s", base, adit_column_get_name(columns->pdata[i]));
+            g_strconcat(get_prefix(work->step), adit_column_get_name(columns->pdata[i]), NULL);
         adit_draft_text(draft, "column", NULL, adit_column_get_name(columns->pdata[i]));
         adit_draft_text(draft, "result", NULL, result);
         adit_draft_number(draft, "offset", NULL, offset);
-        adit_draft_number(draft, "base", NULL, *base ? g_ascii_strtod(base, NULL) : G_E);
+        adit_draft_number(draft, "base", NULL, *base == 'e' ? G_E : g_ascii_strtod(base, NULL));
         adit_draft_end_row(draft);
     }
     work->learned = adit_draft_to_table(draft);
-    work->detail = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s column becomes log%s_….",
-                                               "%s columns become log%s_….", columns->len),
-                                   adit_format_count(columns->len, ADIT_TEXT), base);
+    work->detail = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s column becomes %s….",
+                                               "%s columns become %s….", columns->len),
+                                   adit_format_count(columns->len, ADIT_TEXT), get_prefix(work->step));
     return TRUE;
 }
 
@@ -111,6 +122,9 @@ static AditTable *apply(const AditTable *learned, const AditTable *table, AditTe
                            _("The table of logarithms"), error))
         return NULL;
     for (size_t i = 0; i < count; i++) {
+        const double base = adit_column_get_number(taking.bases, i);
+        if (base != 2 && base != 10 && base != G_E && !adit_saved_model_reject("base", error))
+            return NULL;
         sources[i] =
             adit_step_find_numbers(table, adit_column_format(names, i, 0, ADIT_TEXT), error);
         if (!sources[i])
@@ -155,4 +169,5 @@ const AditStepKind adit_log_step = {
     learn,
     apply,
     narrow,
+    trace,
 };

@@ -2,7 +2,7 @@
 #include "engine/prepare/prepare.h"
 
 #include "engine/base/error.h"
-#include "engine/data/roles.h"
+#include "engine/data/levels.h"
 #include "engine/report/draft.h"
 
 static void clear_work(AditStepWork *work)
@@ -77,11 +77,37 @@ static gboolean change_columns(AditStepWork *work, GError **error)
     return work->table != NULL;
 }
 
+/* The class must outlast a step, and a loss of one of its values is worth a warning. */
+static gboolean check_class(AditDataset *dataset, const AditColumn *before, const AditJob *step, GError **error)
+{
+    const AditColumn *after = adit_table_find(dataset->table, adit_column_get_name(before), NULL);
+
+    if (!after)
+        return adit_fail(error, ADIT_ERROR_DATA, _("Column “%s” is the class, which no step may remove or replace."), adit_column_get_name(before));
+    if (!adit_column_get_levels(before) || adit_column_get_role(after) != ADIT_ROLE_CLASS || adit_job_find_parameter(step, "where"))
+        return TRUE;
+
+    g_autofree int32_t *keys = adit_names_match(adit_column_get_levels(before), adit_column_get_levels(after));
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    for (size_t key = 0; key < adit_column_get_level_count(before); key++) {
+        if (keys[key] < 0)
+            g_ptr_array_add(lost, (char *)adit_column_get_level(before, key));
+    }
+
+    g_autofree char *names = adit_names_list(lost);
+    if (lost->len > 0)
+        g_ptr_array_add(dataset->warnings, g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "The step “%s” leaves no row of the class %s.", "The step “%s” leaves no row of the classes %s.", lost->len),
+                                                           _(adit_job_get_method(step)->label), names));
+    return TRUE;
+}
+
 /* `dataset` is still being made, and so may change. */
 static gboolean take_step(AditDataset *dataset, const AditJob *step, AditTeam *team, GError **error)
 {
     const size_t rows = adit_table_get_rows(dataset->table);
     const size_t columns = adit_table_get_column_count(dataset->table);
+    g_autoptr(AditTable) before = adit_table_ref(dataset->table);
+    const AditColumn *target = adit_table_find_role(before, ADIT_ROLE_CLASS);
     g_auto(AditStepWork) work = {step, dataset, team, .dropped = g_ptr_array_new()};
 
     adit_monitor_begin(adit_team_get_monitor(team), adit_job_get_method(step)->label, 1);
@@ -90,7 +116,7 @@ static gboolean take_step(AditDataset *dataset, const AditJob *step, AditTeam *t
         !change_columns(&work, error))
         return FALSE;
     adopt_table(dataset, g_steal_pointer(&work.table));
-    if (work.is_removed && !remove_rows(dataset, work.is_removed, error))
+    if ((work.is_removed && !remove_rows(dataset, work.is_removed, error)) || (target && !check_class(dataset, target, step, error)))
         return FALSE;
 
     const AditOutcome outcome = {
@@ -126,65 +152,6 @@ AditDataset *adit_prepare(const AditDataset *source, const GPtrArray *steps, siz
     return g_steal_pointer(&dataset);
 }
 
-/* Returns whether the table has them all. */
-static gboolean give_role(AditRoles *roles, const AditTable *table, JsonArray *names, AditRole role)
-{
-    gboolean has_all = TRUE;
-
-    for (guint i = 0; names && i < json_array_get_length(names); i++) {
-        const AditColumn *column =
-            adit_table_find(table, json_array_get_string_element(names, i), NULL);
-        if (column)
-            adit_roles_set(roles, adit_column_get_name(column), role);
-        has_all &= column != NULL;
-    }
-    return has_all;
-}
-
-/* Inputs that only the steps make, such as PC1, are left to be found afterwards. */
-static AditTable *follow_job(const AditTable *table, const AditJob *job, gboolean *names_inputs)
-{
-    g_autoptr(AditRoles) roles = adit_roles_new();
-    JsonArray *inputs = adit_job_get_names(job, "inputs");
-    const AditColumn *target = adit_job_is_set(job, "target")
-                                   ? adit_table_find(table, adit_job_get_text(job, "target"), NULL)
-                                   : NULL;
-
-    *names_inputs = inputs && give_role(roles, table, inputs, ADIT_ROLE_INPUT);
-    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
-        const AditColumn *column = adit_table_get_column(table, i);
-        if (!g_hash_table_contains(roles, adit_column_get_name(column)) && *names_inputs &&
-            adit_column_get_role(column) <= ADIT_ROLE_INPUT)
-            adit_roles_set(roles, adit_column_get_name(column), ADIT_ROLE_UNUSED);
-    }
-    give_role(roles, table, adit_job_get_names(job, "ignore"), ADIT_ROLE_UNUSED);
-    if (target)
-        adit_roles_set(roles, adit_column_get_name(target), ADIT_ROLE_CLASS);
-    return adit_roles_apply(roles, table);
-}
-
-AditDataset *adit_prepare_for_job(const AditDataset *source, const GPtrArray *steps, AditJob *job,
-                                  AditMonitor *monitor, GError **error)
-{
-    gboolean names_inputs = FALSE;
-
-    if (steps->len == 0 && !adit_job_get_method(job)->takes_roles)
-        return adit_dataset_ref(source);
-
-    g_autoptr(AditDataset) cast =
-        adit_dataset_derive(source, adit_job_find_parameter(job, "inputs")
-                                        ? follow_job(source->table, job, &names_inputs)
-                                        : adit_table_ref(source->table));
-    AditDataset *dataset =
-        adit_prepare(cast, steps, adit_job_count_threads(job), monitor, NULL, error);
-
-    if (dataset && names_inputs) {
-        g_autoptr(GPtrArray) inputs = adit_table_list_role(dataset->table, ADIT_ROLE_INPUT);
-        adit_job_set_names(job, "inputs", inputs);
-    }
-    return dataset;
-}
-
 char *adit_outcome_describe(const AditOutcome *outcome)
 {
     GString *text = g_string_new(NULL);
@@ -203,6 +170,11 @@ char *adit_outcome_describe(const AditOutcome *outcome)
                           : text->len > 0 ? ""
                                           : _("Nothing removed."));
     return g_strchomp(g_string_free(text, FALSE));
+}
+
+static gboolean tests_on_own_rows(const AditJob *job)
+{
+    return adit_job_get_method(job)->classifies && !adit_job_is(job, "evaluation", "resubstitution") && !adit_job_is(job, "evaluation", "test");
 }
 
 void adit_report_outcomes(const AditDataset *dataset, AditReport *report)
@@ -229,6 +201,8 @@ void adit_report_outcomes(const AditDataset *dataset, AditReport *report)
         const AditOutcome *outcome = &g_array_index(dataset->outcomes, AditOutcome, i);
         g_autofree char *id = g_strdup_printf("loadings_%u", i + 1);
 
+        if (outcome->rows_removed > 0 && adit_job_find_parameter(outcome->step, "drop-outliers") && tests_on_own_rows(report->job))
+            adit_report_warn(report, _("Step %u removed outliers from the rows for testing too, so the test error may be far too low. Test on another file, or split the rows in an earlier step."), i + 1);
         if (outcome->columns_added > 0)
             adit_report_add_table(report, g_intern_string(id), N_("Loadings of the components"),
                                   ADIT_TABLE_EXTRA, adit_table_ref(outcome->learned));

@@ -40,8 +40,9 @@ static gboolean draw_sample(AditStepWork *work, GError **error)
     g_autoptr(AditColumn) column =
         is_stratified ? find_categories(work, "stratify", MOST_STRATA, error) : NULL;
     const double size = adit_job_get_number(work->step, "sample");
-    const double share = size < 1 ? size : size / (double)work->training_count;
+    const double share = (size < 1 ? rint(size * (double)work->training_count) : size) / (double)work->training_count;
     const uint64_t seed = adit_job_get_size(work->step, "sample-seed");
+    const double offset = 0.001 + 0.998 * adit_random_uniform(seed, 0);
 
     if (is_stratified && !column)
         return FALSE;
@@ -56,9 +57,10 @@ static gboolean draw_sample(AditStepWork *work, GError **error)
         strata[i].first = strata[i - 1].first + strata[i - 1].size;
     for (size_t i = 0; i < work->training_count; i++) {
         Stratum *stratum = get_stratum(strata, column, work->training[i]);
-        /* Rounding the running total makes the strata's shares add up to the whole one. */
-        const double wanted = rint(share * (double)(stratum->first + stratum->size)) -
-                              rint(share * (double)stratum->first);
+        /* Rounding the running total makes the strata's shares add up to the whole one, and doing
+         * so at a random point gives every row the same chance. */
+        const double wanted = floor(share * (double)(stratum->first + stratum->size) + offset) -
+                              floor(share * (double)stratum->first + offset);
 
         work->is_removed[work->training[i]] =
             (double)adit_random_order(adit_random(~seed, stratum->first), stratum->dealt++,
@@ -116,12 +118,12 @@ static int32_t find_test_key(const AditJob *step, const AditColumn *column, GErr
     g_ptr_array_add(asked, (char *)adit_job_get_text(step, "test-value"));
 
     g_autofree int32_t *key = adit_names_match(asked, levels);
-    for (guint i = 0; adit_job_is_default(step, "test-value") && levels->len == 2 && i < 2; i++) {
+    for (guint i = 0; adit_job_is_default(step, "test-value") && i < levels->len; i++) {
         const char *level = levels->pdata[i];
-        if (g_ascii_strncasecmp(level, "test", 4) == 0)
+        if (g_ascii_strncasecmp(level, "test", levels->len == 2 ? 4 : 5) == 0)
             *key = (int32_t)i;
-        if (g_ascii_strncasecmp(level, "train", 5) == 0 ||
-            g_ascii_strncasecmp(level, "learn", 5) == 0)
+        if (levels->len == 2 && (g_ascii_strncasecmp(level, "train", 5) == 0 ||
+            g_ascii_strncasecmp(level, "learn", 5) == 0))
             *key = (int32_t)(1 - i);
     }
     if (*key < 0)

@@ -32,6 +32,9 @@ typedef struct {
     /* Given the names of the columns that are needed after the step, adds those needed before it,
      * and returns the part of `learned` that makes them; or NULL if that is nothing. */
     AditTable *(*narrow)(const AditTable *learned, GHashTable *needed);
+
+    /* For a step that renames: the name that a column had before it. May be NULL. */
+    const char *(*trace)(const AditJob *step, const char *name);
 } AditStepKind;
 
 /* NULL past the last, or if there is none. */

@@ -118,12 +118,20 @@ static void read_values(const char **from, Test *test)
     *from = at;
 }
 
+static gboolean check_one_value(const char *value, GError **error)
+{
+    return !strpbrk(value, "&|<=>") ||
+           adit_fail(error, ADIT_ERROR_DATA, _("“%s” is no value of its column. Join tests with “and” or “or”."), value);
+}
+
 static gboolean test_numbers(const Test *test, guint8 *meets, GError **error)
 {
     g_autofree double *values = g_new(double, test->values->len + 1);
 
     for (guint i = 0; i < test->values->len; i++) {
         const AditCellKind kind = adit_cell_read_string(test->values->pdata[i], &values[i]);
+        if (!check_one_value(test->values->pdata[i], error))
+            return FALSE;
         if (kind < ADIT_CELL_CODE || strchr(test->values->pdata[i], ','))
             return adit_fail(error, ADIT_ERROR_DATA,
                              _("Column “%s” is numeric, and “%s” is not a number such as 1250.5."),
@@ -141,8 +149,18 @@ static gboolean test_numbers(const Test *test, guint8 *meets, GError **error)
     return TRUE;
 }
 
+/* A value that is not there may be a slip. Only where it is to be left out does the step go on. */
+static gboolean note_unknown(const Test *test, const char *value, AditStepWork *work, GError **error)
+{
+    g_autofree char *names = adit_names_list(adit_column_get_levels(test->column));
+
+    g_free(work->detail);
+    work->detail = g_strdup_printf(_("Column “%s” has no value “%s”. It has %s."), adit_column_get_name(test->column), value, names);
+    return test->operation->passes != EQUAL || adit_fail(error, ADIT_ERROR_DATA, "%s", work->detail);
+}
+
 /* Text is in the order of the grid, so that dates such as 2024-03-01 compare as they should. */
-static gboolean test_categories(const Test *test, guint8 *meets, GError **error)
+static gboolean test_categories(const Test *test, guint8 *meets, AditStepWork *work, GError **error)
 {
     const GPtrArray *levels = adit_column_get_levels(test->column);
     const unsigned passes = test->operation->passes;
@@ -157,36 +175,34 @@ static gboolean test_categories(const Test *test, guint8 *meets, GError **error)
                 ? BELOW
                 : ABOVE;
     for (guint i = 0; i < test->values->len; i++) {
-        g_autofree char *names = keys[i] < 0 ? adit_names_list(levels) : NULL;
+        const char *value = test->values->pdata[i];
+
         if (keys[i] >= 0)
             found[keys[i] + 1] = EQUAL;
-        else if (!is_ordering)
-            return adit_fail(error, ADIT_ERROR_DATA, _("Column “%s” has no value “%s”. It has %s."),
-                             adit_column_get_name(test->column),
-                             (const char *)test->values->pdata[i], names);
+        else if (!check_one_value(value, error) || (!is_ordering && !note_unknown(test, value, work, error)))
+            return FALSE;
     }
     for (size_t row = 0; row < adit_column_get_rows(test->column); row++)
         meets[row] &= (found[adit_column_get_key(test->column, row) + 1] & passes) != 0;
     return TRUE;
 }
 
-static gboolean run_test(const AditTable *table, const char **at, guint8 *meets, GError **error)
+static gboolean run_test(AditStepWork *work, const char **at, guint8 *meets, GError **error)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     Test test = {.values = values};
 
-    if (!read_column(table, at, &test, error))
+    if (!read_column(work->dataset->table, at, &test, error))
         return FALSE;
     if (!g_str_has_prefix(test.operation->spelling, "is "))
         read_values(at, &test);
-    return adit_column_get_levels(test.column) ? test_categories(&test, meets, error)
+    return adit_column_get_levels(test.column) ? test_categories(&test, meets, work, error)
                                                : test_numbers(&test, meets, error);
 }
 
 static gboolean run(AditStepWork *work, GError **error)
 {
-    const AditTable *table = work->dataset->table;
-    const size_t rows = adit_table_get_rows(table);
+    const size_t rows = adit_table_get_rows(work->dataset->table);
     g_autofree char *condition =
         g_utf8_normalize(adit_job_get_text(work->step, "where"), -1, G_NORMALIZE_NFC);
     g_autofree guint8 *meets = adit_team_allocate(work->team, rows, 1);
@@ -196,7 +212,7 @@ static gboolean run(AditStepWork *work, GError **error)
     memset(work->is_removed, 1, rows);
     memset(meets, 1, rows);
     for (const char *at = pass_spaces(condition);; at = pass_spaces(strchr(at, ' '))) {
-        if (!run_test(table, &at, meets, error))
+        if (!run_test(work, &at, meets, error))
             return FALSE;
         if (starts_with(at, "and "))
             continue;

@@ -33,6 +33,7 @@ AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
     if (origin->file && g_file_peek_path(origin->file))
         g_ptr_array_add(report->data_paths, g_file_get_path(origin->file));
     report->import_options = origin->options ? adit_job_dup(origin->options) : NULL;
+    report->cast_by = dataset->cast_by ? adit_job_dup(dataset->cast_by) : NULL;
     report->steps = adit_jobs_new();
     for (guint i = 0; i < dataset->outcomes->len; i++)
         g_ptr_array_add(report->steps,
@@ -63,6 +64,7 @@ static void clear(void *data)
     adit_job_free(report->job);
     g_clear_pointer(&report->import_options, adit_job_free);
     g_ptr_array_unref(report->steps);
+    g_clear_pointer(&report->cast_by, adit_job_free);
     g_free(report->data_name);
     g_ptr_array_unref(report->data_paths);
     g_free(report->title);

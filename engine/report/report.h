@@ -38,6 +38,7 @@ typedef struct AditReport {
     AditJob *job;
     AditJob *import_options; /* or NULL */
     GPtrArray *steps;        /* the jobs that prepared the table */
+    AditJob *cast_by;        /* as in the dataset */
     char *data_name;
     GPtrArray *data_paths;     /* the files that it was made from */
     char *title;               /* a few words, such as "Map 30 × 30" */

@@ -6,6 +6,20 @@
 #include "engine/report/document.h"
 #include "engine/report/views.h"
 
+static JsonObject *write_roles(const AditJob *job)
+{
+    static const AditMethod form = {.id = "roles", .is_form = TRUE, .parameters = adit_role_parameters};
+    g_autoptr(AditJob) roles = adit_job_new(&form);
+    JsonObject *object = json_object_new();
+
+    for (const AditParameter *role = adit_role_parameters; role->key; role++) {
+        g_autofree char *text = adit_job_print(job, role->key);
+        adit_job_set(roles, role->key, text, NULL);
+    }
+    adit_job_write(roles, object);
+    return object;
+}
+
 JsonNode *adit_stored_job_write(const AditReport *report)
 {
     g_autoptr(JsonObject) object = json_object_new();
@@ -26,6 +40,8 @@ JsonNode *adit_stored_job_write(const AditReport *report)
     }
     json_object_set_object_member(object, "import", options);
     json_object_set_array_member(object, "steps", steps);
+    if (report->cast_by)
+        json_object_set_object_member(object, "roles", write_roles(report->cast_by));
     return json_node_init_object(json_node_alloc(), object);
 }
 
@@ -42,7 +58,7 @@ static gboolean read_step(JsonNode *node, GPtrArray *steps, GError **error)
     return adit_job_read(steps->pdata[steps->len - 1], object, error);
 }
 
-gboolean adit_stored_job_read(const char *path, AditJob *options, GPtrArray *steps, GError **error)
+gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps, GError **error)
 {
     g_autoptr(JsonNode) document =
         adit_document_read(path, "adit-report", ADIT_REPORT_VERSION,
@@ -51,11 +67,14 @@ gboolean adit_stored_job_read(const char *path, AditJob *options, GPtrArray *ste
     if (!document)
         return FALSE;
 
-    JsonObject *job = adit_json_get_object(json_node_get_object(document), "job");
-    JsonObject *import = adit_json_get_object(job, "import");
-    JsonArray *stored = adit_json_get_array(job, "steps");
-    gboolean is_read = !import || adit_job_read(options, import, error);
+    JsonObject *object = adit_json_get_object(json_node_get_object(document), "job");
+    JsonObject *import = adit_json_get_object(object, "import");
+    JsonObject *roles = adit_json_get_object(object, "roles");
+    JsonArray *stored = adit_json_get_array(object, "steps");
+    gboolean is_read = (!import || adit_job_read(options, import, error)) && (!roles || adit_job_read(job, roles, error));
 
+    if (is_read && import && !stored)
+        return adit_fail(error, ADIT_ERROR_DATA, _("The report's job has no list of steps."));
     for (guint i = 0; is_read && stored && i < json_array_get_length(stored); i++)
         is_read = read_step(json_array_get_element(stored, i), steps, error);
     return is_read;

@@ -49,9 +49,9 @@ static Layout lay_out(const AditMatrix *matrix, AditCanvas *canvas)
     return layout;
 }
 
-static AditColour choose_colour(double value, const AditCanvas *canvas)
+static AditColour choose_colour(double value)
 {
-    return isnan(value) ? canvas->empty : adit_palette_diverge(value);
+    return isnan(value) ? adit_colour(0x9a9a9a) : adit_palette_diverge(value);
 }
 
 /* As an image of a pixel for each cell, which keeps a vector file small. */
@@ -62,7 +62,7 @@ static void paint_image(const AditMatrix *matrix, const Layout *layout, AditCanv
     guint32 *pixels = (guint32 *)cairo_image_surface_get_data(image);
 
     for (size_t i = 0; pixels && i < count * count; i++) {
-        const AditColour colour = choose_colour(matrix->values[i], canvas);
+        const AditColour colour = choose_colour(matrix->values[i]);
         pixels[i] = (guint32)lrint(255 * colour.red) << 16 |
                     (guint32)lrint(255 * colour.green) << 8 | (guint32)lrint(255 * colour.blue);
     }
@@ -93,7 +93,7 @@ static void paint_cells(const AditMatrix *matrix, const Layout *layout, AditCanv
         char text[G_ASCII_DTOSTR_BUF_SIZE];
 
         cairo_rectangle(canvas->cairo, box.x + 0.5, box.y + 0.5, box.width - 1, box.height - 1);
-        adit_canvas_use(canvas, choose_colour(value, canvas));
+        adit_canvas_use(canvas, choose_colour(value));
         cairo_fill(canvas->cairo);
         if (layout->cell >= SMALLEST_WRITTEN_CELL && !isnan(value))
             adit_canvas_write(canvas,

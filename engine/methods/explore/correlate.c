@@ -39,6 +39,8 @@ static void *fit(const AditRun *run, GError **error)
         numeric->len > MOST_COLUMNS ? _("%s rows · the first 500 of %s inputs")
                                     : _("%s rows · %s inputs"),
         adit_format_count(whole.row_count, ADIT_TEXT), adit_format_count(numeric->len, ADIT_TEXT));
+    if (numeric->len < inputs->len)
+        adit_report_warn(run->report, _("The inputs that hold text are left out."));
     if (numeric->len > MOST_COLUMNS)
         adit_report_warn(
             run->report,
