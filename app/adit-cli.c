@@ -86,11 +86,7 @@ static char *describe(const AditCommand *command, const AditReport *report)
 {
     if (command->wants_json)
         return adit_report_to_json(report);
-    if (!prints_rows(command))
-        return adit_report_to_text(report);
-
-    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
-    return adit_table_to_tsv(rows);
+    return prints_rows(command) ? adit_report_rows_to_tsv(report) : adit_report_to_text(report);
 }
 
 static GOutputStream *open_output(const char *path, GError **error)

@@ -32,6 +32,7 @@ engine_sources = files(
   'import/naming.c',
   'import/options.c',
   'import/remarks.c',
+  'import/shapes.c',
   'import/span.c',
   'import/split.c',
   'import/survey.c',

@@ -277,6 +277,8 @@ static const Case cases[] = {
      0, "“c” holds categories"},
     {"only-categories", "c\tk\nu\ta\nv\ta\nu\ta\nv\tb\nv\tb\n", "lda t.tsv --target k", 0, "c=u"},
     {"import-options", "x\na:b\n1,5:n.d.\n", "prepare t.tsv --skip 1 --separator : --missing-words n.d. --rename a=c", 0, "c\tb\n1.5\tNA\n"},
+    {"categories-are-quoted", "a,b\n1,2\n", "prepare t.tsv --categorical a", 0, "a\tb\n\"1\"\t2\n"},
+    {"and-read-back", "a\tb\n\"1\"\t2\nNA\t3\n", "describe t.tsv --json", 0, "[\"a\", \"categorical\""},
     {"steps-in-order", "a\tb\n1\tNA\n100\t2\nNA\t3\n", "prepare t.tsv --log --of a --log-base 10 --fill mean --of log10_a --where b>2", 0, "log10_a\tb\n1\t3\n"},
     {"steps-follow-roles", "a\tb\tk\n1\t1\t1\n", "prepare t.tsv --target k --ignore b --log", 0, "log_a\tb\tk\n"},
     {"steps-pass-over-other-columns", SPARE, "lda t.tsv --target k --drop-incomplete --pca 1 --json", 0, "\"rows_used\": 5"},

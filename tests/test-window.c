@@ -38,7 +38,7 @@ static void test_from_a_file_to_a_png(void)
     driver_start(NULL);
     driver_open(path);
     driver_expect_label("^43,500 rows, 10 columns · ");
-    driver_press("^Import _");
+    driver_press("^Import( Import)?$");
     driver_expect_label("^43,500 rows, 10 columns$");
     driver_expect_label("^9 of 9$");
     driver_press("^Get number of cores");
@@ -175,7 +175,7 @@ static void test_wide_table_and_recent_files(void)
 
     driver_start(NULL);
     driver_press("^wide_table.tsv");
-    driver_press("^Import _");
+    driver_press("^Import( Import)?$");
     driver_expect_label("^56 rows, 12,625 columns$");
     driver_close();
 }
@@ -225,11 +225,11 @@ static void test_from_a_generated_table_to_predictions(void)
 
     driver_press("^Apply to…");
     driver_choose_file("^Apply the Model To$", other);
-    driver_press("^Apply _");
+    driver_press("^Apply( Apply)?$");
     dismiss_message("^new.tsv lacks the columns .v3.");
     driver_press("^Apply to…");
     driver_choose_file("^Apply the Model To$", same);
-    driver_press("^Apply _");
+    driver_press("^Apply( Apply)?$");
     driver_expect_label("^2  Applied: Linear");
     driver_press("^Export Table…");
     driver_choose_file("^Save Table$", rows);

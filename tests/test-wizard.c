@@ -31,7 +31,7 @@ static void test_correcting_a_wrong_guess(void)
     driver_press("^Select All");
     driver_point(WIZARD, ATSPI_ROLE_PUSH_BUTTON, "^Skip", TRUE);
     driver_expect_label("^3 rows, 2 columns · ");
-    driver_press("^Import _");
+    driver_press("^Import( Import)?$");
     driver_expect_label("^2 of 3 rows in use$");
     assert_data("first.tsv", "<b>dose\tage\n1.25\t30\n2.5\tNA\n3.125\t50\n");
 
@@ -51,14 +51,14 @@ static void test_the_encoding_mends_a_file(void)
     driver_expect_label("Line 1, column 1: .caf\\\\xE9. is not UTF-8");
     driver_choose(WIZARD, "^Encoding", "Down");
     driver_expect_label("^Row 1, café ");
-    driver_press("^Import _");
+    driver_press("^Import( Import)?$");
     driver_expect_label("^1 of 1 rows? in use$");
     driver_close();
 }
 
 static void add_step(const char *keys)
 {
-    driver_point("Adit$", ATSPI_ROLE_PUSH_BUTTON, "^Add .?Step", TRUE);
+    driver_point("Adit$", ATSPI_ROLE_PUSH_BUTTON, "^Add Step", TRUE);
     driver_expect(ATSPI_ROLE_MENU_ITEM, "^Select rows");
     driver_key(NULL, keys);
     driver_key(NULL, "Return");
@@ -74,18 +74,18 @@ static void test_roles_steps_and_undoing(void)
     driver_search("insulin");
     driver_point(ROLES, ATSPI_ROLE_LABEL, "^insulin$", TRUE);
     driver_key(ROLES, "Delete");
-    driver_press("^OK _");
+    driver_press("^OK( OK)?$");
     driver_expect_label("^532 of 768 rows in use$");
 
     add_step("Home");
     driver_expect_label("^Give a condition");
     driver_fill("^Condition", "age >= 30");
     driver_expect_label("^396 rows removed");
-    driver_press("^Add _");
+    driver_press("^Add( Add)?$");
     driver_expect_label("^1\\. Select rows$");
-    add_step("End");
+    add_step("Up");
     driver_expect_label("components hold");
-    driver_press("^Add _");
+    driver_press("^Add( Add)?$");
     driver_expect_label("^7 columns removed\\. \\d components");
 
     driver_press("^Remove step");
@@ -111,7 +111,7 @@ static void test_a_copied_range_is_pasted(void)
     g_usleep(G_USEC_PER_SEC / 2);
     driver_key("Adit$", "ctrl+v");
     driver_expect_label("^3 rows, 2 columns · ");
-    driver_press("^Import _");
+    driver_press("^Import( Import)?$");
     driver_expect_label("^3 rows, 2 columns$");
     assert_data("pasted.tsv", "b\tc\ny\t'=2\nz\t'=3\nx\t'=1\n");
     driver_close();

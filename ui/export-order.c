@@ -73,7 +73,7 @@ static GdkContentProvider *export_table(const AditExportOrder *order, GError **e
     if (rows == adit_table_get_rows(table))
         adit_tsv_append_header(tsv, table);
     adit_tsv_append_rows(tsv, table, order->rows ? g_bytes_get_data(order->rows, NULL) : NULL, rows,
-                         order->path ? "NA" : "");
+                         order->path ? ADIT_TSV_FOR_IMPORT : ADIT_TSV_FOR_PASTING);
     if (!order->path)
         return gdk_content_provider_new_typed(G_TYPE_STRING, tsv->str);
     adit_save(order->path, tsv->str, tsv->len, error);

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Asking the system takes longer than a job this small. */
@@ -83,10 +84,14 @@ static double free_memory(void)
 {
     static const char key[] = "MemAvailable:";
     g_autofree char *text = NULL;
+    g_autofree char *pages = NULL;
+    struct rlimit space;
     double limit = adit_cgroup_memory_limit("/");
 
     if (g_file_get_contents("/proc/meminfo", &text, NULL, NULL) && strstr(text, key))
         limit = fmin(limit, 1024 * g_ascii_strtod(strstr(text, key) + strlen(key), NULL));
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY && g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
+        limit = fmin(limit, fmax((double)space.rlim_cur - g_ascii_strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE), 0));
     return limit;
 }
 

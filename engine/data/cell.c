@@ -14,7 +14,7 @@ enum {
 
 #define LARGEST_EXACT (G_GUINT64_CONSTANT(1) << 53)
 
-const char *const adit_usual_missing_words[] = {"NA", "N/A", "#N/A", "NaN", "-NaN", "?", ".", NULL};
+const char *const adit_usual_missing_words[] = {"NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "?", ".", NULL};
 
 /* Digits with at most one mark among them, and perhaps an exponent. */
 typedef struct {

@@ -153,7 +153,7 @@ static void write_part(void *data, const AditTask *task)
 
     if (first == 0)
         adit_tsv_append_header(text, table);
-    adit_tsv_append_rows(text, table, NULL, adit_table_get_rows(table), "NA");
+    adit_tsv_append_rows(text, table, NULL, adit_table_get_rows(table), ADIT_TSV_FOR_SCRIPTS);
 }
 
 gboolean adit_generate_to_stream(const AditJob *job, GOutputStream *stream, AditMonitor *monitor,

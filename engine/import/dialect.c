@@ -12,7 +12,7 @@ static gboolean suits_spaces(const AditHead *head, size_t width, size_t agreeing
         return FALSE;
     return (width > 2 && agreeing == records) ||
            (adit_head_count_numbers(head, adit_head_get(head, records - 1)) > 0 &&
-            adit_head_count_numbers(head, adit_head_get(head, records / 2 + records % 2 - 1)) +
+            adit_head_count_numbers(head, adit_head_get(head, records / 2)) +
                     (records < 3) >
                 0);
 }
@@ -31,8 +31,8 @@ static size_t rate_lines(const AditHead *head, size_t width)
     return rating;
 }
 
-/* How well the head reads in its dialect, with 1 more for a header that is a cell short. 0 if it
- * makes a single column. */
+/* How well the head reads in its dialect, with a little more for a header that is a cell short,
+ * and numbers to break a tie. 0 if it makes a single column. */
 static size_t rate(const AditHead *head, size_t declared)
 {
     const char separator = head->dialect.separator;
@@ -52,11 +52,13 @@ static size_t rate(const AditHead *head, size_t declared)
     const gboolean follows_one = first > 0 && adit_head_get(head, first - 1)->count == 1;
     if (separator != '\t' && follows_one && head->quoted == 0 &&
         (2 * agreeing < head->records->len - first || agreeing == 1 ||
-         (width == 2 && separator != ';' && adit_head_count_numbers(head, top) > 0)))
+         (width == 2 && separator != ';' && adit_head_count_numbers(head, top) > 0 && adit_head_get_kind(head, top, 1) < ADIT_CELL_POINT && adit_head_get_kind(head, top, 0) < ADIT_CELL_POINT)))
         return 0;
     if (separator == ' ' && !suits_spaces(head, width, agreeing))
         return 0;
-    return rate_lines(head, width) + (first > 0 && adit_head_get(head, first - 1)->count + 1 == width);
+
+    const size_t lines = rate_lines(head, width) + (first > 0 && adit_head_get(head, first - 1)->count + 1 == width);
+    return 2 * lines + (adit_head_count_numbers(head, adit_head_get(head, head->records->len - 1)) > 1);
 }
 
 static AditDialect read_options(const AditJob *options, gboolean is_arff)
@@ -68,6 +70,7 @@ static AditDialect read_options(const AditJob *options, gboolean is_arff)
 
     if (adit_job_is(options, "quotes", "none") || adit_job_is(options, "quotes", "single"))
         dialect.quote = adit_job_is(options, "quotes", "single") ? '\'' : '\0';
+    dialect.has_escapes = adit_job_is(options, "quotes", "escaped");
     dialect.guesses_comments = g_str_equal(comment, ADIT_AUTOMATIC);
     if (!g_str_equal(comment, "none") && !(is_arff && dialect.guesses_comments))
         g_strlcpy(dialect.comment, dialect.guesses_comments ? "#" : comment,
@@ -90,12 +93,24 @@ static size_t try(AditHead *head, AditDialect *dialect, gboolean guesses_quotes,
     adit_head_split(head, dialect);
 
     const size_t rating = rate(head, width);
-    if (!guesses_quotes || head->quoted > 0 ||
+    AditDialect other = *dialect;
+    const size_t quoted = head->quoted;
+
+    /* R puts a backslash before a quote within quotes. */
+    if (guesses_quotes && memmem(head->window.text, head->window.length, "\\\"", 2)) {
+        other.has_escapes = TRUE;
+        adit_head_split(head, &other);
+        if (head->last != ADIT_SPLIT_OPEN_QUOTE && rate(head, width) + (head->quoted > quoted) > rating) {
+            *dialect = other;
+            return rate(head, width);
+        }
+        other.has_escapes = FALSE;
+    }
+    if (!guesses_quotes || quoted > 0 ||
         !memchr(head->window.text, '\'', head->window.length))
         return rating;
 
     /* Single quotes must enclose something, and an apostrophe must open nothing. */
-    AditDialect other = *dialect;
     other.quote = '\'';
     adit_head_split(head, &other);
     if (head->quoted < 2 || head->last == ADIT_SPLIT_OPEN_QUOTE || rate(head, width) < rating)
@@ -139,7 +154,7 @@ void adit_dialect_find(AditHead *head, const AditJob *options, gboolean is_arff,
 
 void adit_dialect_describe(const AditDialect *dialect, AditJob *found)
 {
-    const char *quotes = dialect->quote == '"' ? "double" : dialect->quote ? "single" : "none";
+    const char *quotes = dialect->has_escapes ? "escaped" : dialect->quote == '"' ? "double" : dialect->quote ? "single" : "none";
 
     adit_job_set(found, "separator",
                  dialect->is_aligned ? "aligned"

@@ -126,8 +126,13 @@ AditLayout *adit_layout_find(const AditFileText *text, const AditJob *options, G
                            .found = adit_job_dup(options),
                            .notices = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(layout->headings, clear_heading);
-    if (!adit_head_init(&head, text, count_skipped(options), error) ||
-        !pass_empty_stretches(&head, options, error) || !read_format(layout, &head, error))
+    if (!adit_head_init(&head, text, count_skipped(options), error))
+        return NULL;
+
+    /* A series matrix of the Gene Expression Omnibus. */
+    if (adit_job_is_default(options, "comment") && (g_str_has_prefix(head.window.text, "!Series_") || g_str_has_prefix(head.window.text, "!Sample_")))
+        adit_job_set(layout->found, "comment", "!", NULL);
+    if (!pass_empty_stretches(&head, layout->found, error) || !read_format(layout, &head, error))
         return NULL;
 
     AditDialect *dialect = &layout->dialect;

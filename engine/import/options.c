@@ -27,7 +27,7 @@ static const AditChoice separators[] = {
     {"semicolon", N_("Semicolon")},
     {"bar", N_("Bar")},
     {"spaces", N_("Spaces")},
-    {"aligned", N_("2+ spaces")},
+    {"aligned", N_("Aligned")},
     {0},
 };
 static const char separator_letters[] = "\0\t,;|  ";
@@ -93,10 +93,11 @@ static const AditParameter parameters[] = {
      .choices = (const AditChoice[]){AUTOMATIC_CHOICE,
                                      {"double", N_("Double")},
                                      {"single", N_("Single")},
+                                     {"escaped", N_("Double, with \\\"")},
                                      {"none", N_("None")},
                                      {0}},
      .label = N_("Quotes"),
-     .help = N_("The marks around a cell that holds a separator or a line break.")},
+     .help = N_("The marks around a cell that holds a separator or a line break. A quote within them is doubled, or escaped by a backslash as R does.")},
     {.key = "header",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = ADIT_AUTOMATIC,

@@ -21,6 +21,7 @@ typedef struct {
     gboolean is_arff;    /* either quote, with backslashes; and % ends a line */
     char comment[ADIT_LONGEST_COMMENT_PREFIX + 1];
     gboolean guesses_comments; /* a line with the cells of a row is then a row */
+    gboolean has_escapes;      /* a quote within quotes has a backslash before it */
     size_t width;              /* the cells of a row, once that is known */
     size_t least_width;        /* without those at its end that have no name */
 } AditDialect;

@@ -2,6 +2,7 @@
 #include "engine/report/views.h"
 
 #include "engine/data/cell.h"
+#include "engine/run/job.h"
 
 #include <string.h>
 
@@ -49,11 +50,26 @@ void adit_tsv_append_header(GString *tsv, const AditTable *table)
     }
 }
 
+/* Whether bare cells could be read back as other than these categories. */
+static gboolean needs_marks(const AditColumn *column)
+{
+    for (size_t key = 0; adit_column_get_levels(column) && key < adit_column_get_level_count(column); key++) {
+        const AditCellKind kind = adit_cell_read_string(adit_column_get_level(column, key), NULL);
+        if (kind == ADIT_CELL_DASHES || kind >= ADIT_CELL_CODE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order, size_t rows,
-                          const char *gap)
+                          AditTsvUse use)
 {
     const size_t columns = adit_table_get_column_count(table);
+    const char *gap = use == ADIT_TSV_FOR_PASTING ? "" : "NA";
+    g_autofree gboolean *is_marked = g_new(gboolean, columns);
 
+    for (size_t i = 0; i < columns; i++)
+        is_marked[i] = use == ADIT_TSV_FOR_IMPORT && needs_marks(adit_table_get_column(table, i));
     for (size_t place = 0; place < rows; place++) {
         const size_t row = order ? order[place] : place;
         for (size_t i = 0; i < columns; i++) {
@@ -64,19 +80,31 @@ void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *
             if (cell == gap || adit_column_get_type(column) == ADIT_COLUMN_NUMERIC)
                 g_string_append(tsv, cell);
             else
-                append_text(tsv, cell, list_special(table), FALSE);
+                append_text(tsv, cell, list_special(table), is_marked[i]);
             g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
         }
     }
 }
 
-char *adit_table_to_tsv(const AditTable *table)
+static char *write_table(const AditTable *table, AditTsvUse use)
 {
     GString *tsv = g_string_new(NULL);
 
     adit_tsv_append_header(tsv, table);
-    adit_tsv_append_rows(tsv, table, NULL, adit_table_get_rows(table), "NA");
+    adit_tsv_append_rows(tsv, table, NULL, adit_table_get_rows(table), use);
     return g_string_free(tsv, FALSE);
+}
+
+char *adit_table_to_tsv(const AditTable *table)
+{
+    return write_table(table, ADIT_TSV_FOR_SCRIPTS);
+}
+
+char *adit_report_rows_to_tsv(const AditReport *report)
+{
+    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
+
+    return rows ? write_table(rows, adit_job_get_method(report->job)->gives_table ? ADIT_TSV_FOR_IMPORT : ADIT_TSV_FOR_SCRIPTS) : NULL;
 }
 
 /* Takes `text`, and adds nothing if it is NULL. */
@@ -92,13 +120,11 @@ static gboolean add_text(const AditBundle *bundle, const char *id, const char *s
 gboolean adit_report_bundle_tables(const AditReport *report, const AditBundle *bundle,
                                    GError **error)
 {
-    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
-
     for (guint i = 0; i < report->tables->len; i++) {
         const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
         if (!add_text(bundle, entry->id, "tsv", adit_table_to_tsv(entry->table), error))
             return FALSE;
     }
-    return add_text(bundle, "rows", "tsv", rows ? adit_table_to_tsv(rows) : NULL, error) &&
+    return add_text(bundle, "rows", "tsv", adit_report_rows_to_tsv(report), error) &&
            add_text(bundle, "model", "json", adit_report_to_model_json(report), error);
 }

@@ -18,10 +18,19 @@ char *adit_report_to_model_json(const AditReport *report);
 /* With full precision, and with an apostrophe before text that a spreadsheet would run. */
 char *adit_table_to_tsv(const AditTable *table);
 
-/* Its two parts. `order` lists the rows, or is NULL; `gap` stands for a missing value. */
+/* The same of the per-row outputs; NULL if there are none. */
+char *adit_report_rows_to_tsv(const AditReport *report);
+
+typedef enum {
+    ADIT_TSV_FOR_SCRIPTS,
+    ADIT_TSV_FOR_PASTING, /* a gap is an empty cell */
+    ADIT_TSV_FOR_IMPORT,  /* categories that look like numbers are quoted, and so stay categories */
+} AditTsvUse;
+
+/* Its two parts. `order` lists the rows, or is NULL. */
 void adit_tsv_append_header(GString *tsv, const AditTable *table);
 void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order, size_t rows,
-                          const char *gap);
+                          AditTsvUse use);
 
 /* Text as adit_table_to_tsv() spells it, before any quoting. */
 char *adit_tsv_defuse(const char *text);
