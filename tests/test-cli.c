@@ -227,7 +227,8 @@ static void test_failed_export_changes_no_file(void)
 static void test_a_report_keeps_the_choices(void)
 {
     g_free(write_file("t.tsv", "a\tb\tc\n1\t-9\t1\n2\t4\t1\n", -1));
-    g_auto(Outcome) first = run("prepare t.tsv --missing-words=-9 --rename a=x --ignore c --fill mean --json");
+    g_auto(Outcome) first =
+        run("prepare t.tsv --missing-words=-9 --rename a=x --ignore c --fill mean --json");
 
     g_free(write_file("report.json", first.output, -1));
     g_free(write_file("t.tsv", "b,a,c\n6,1,1\n-9,2,\n8,3,1\n", -1));
@@ -237,9 +238,11 @@ static void test_a_report_keeps_the_choices(void)
 
 static void test_a_model_keeps_what_values_mean(void)
 {
-    g_free(write_file("t.tsv", "a\tk\n1\tlow\n2\tlow\n-9\tlow\n8\thigh\n9\thigh\n7\thigh\n9\thigh\n", -1));
+    g_free(write_file("t.tsv",
+                      "a\tk\n1\tlow\n2\tlow\n-9\tlow\n8\thigh\n9\thigh\n7\thigh\n9\thigh\n", -1));
     g_free(write_file("new.tsv", "a\n-9\n1\n", -1));
-    g_auto(Outcome) trained = run("lda t.tsv --target k --missing-words=-9 --rename a=x --fill mode --out m");
+    g_auto(Outcome) trained =
+        run("lda t.tsv --target k --missing-words=-9 --rename a=x --fill mode --out m");
     g_autoptr(JsonNode) json = run_for_json("predict m/model.json new.tsv --json");
     g_auto(Outcome) scored = run("predict m/model.json new.tsv");
 
@@ -256,7 +259,9 @@ typedef struct {
     const char *message;
 } Case;
 
-#define SPARE "x\ty\tnote\tnone\tk\n1\t2\tu\t\ta\n2\t\t\t\ta\n3\t1\t\t\ta\n7\t5\t\t\tb\n8\t9\t\t\tb\n9\t6\tu\t\tb\n"
+#define SPARE                                                                                      \
+    "x\ty\tnote\tnone\tk\n1\t2\tu\t\ta\n2\t\t\t\ta\n3\t1\t\t\ta\n7\t5\t\t\tb\n8\t9\t\t\tb\n9\t6\t" \
+    "u\t\tb\n"
 
 static const Case cases[] = {
     {"help", "", "--help", 0, "adit-cli som iris.tsv"},
@@ -276,19 +281,31 @@ static const Case cases[] = {
     {"categories-left-out", "x\tc\tk\n1\tu\ta\n2\tv\ta\n4\tu\tb\n6\tv\tb\n", "lda t.tsv --target k",
      0, "“c” holds categories"},
     {"only-categories", "c\tk\nu\ta\nv\ta\nu\ta\nv\tb\nv\tb\n", "lda t.tsv --target k", 0, "c=u"},
-    {"import-options", "x\na:b\n1,5:n.d.\n", "prepare t.tsv --skip 1 --separator : --missing-words n.d. --rename a=c", 0, "c\tb\n1.5\tNA\n"},
+    {"import-options", "x\na:b\n1,5:n.d.\n",
+     "prepare t.tsv --skip 1 --separator : --missing-words n.d. --rename a=c", 0,
+     "c\tb\n1.5\tNA\n"},
     {"categories-are-quoted", "a,b\n1,2\n", "prepare t.tsv --categorical a", 0, "a\tb\n\"1\"\t2\n"},
-    {"and-read-back", "a\tb\n\"1\"\t2\nNA\t3\n", "describe t.tsv --json", 0, "[\"a\", \"categorical\""},
-    {"steps-in-order", "a\tb\n1\tNA\n100\t2\nNA\t3\n", "prepare t.tsv --log --of a --log-base 10 --fill mean --of log10_a --where b>2", 0, "log10_a\tb\n1\t3\n"},
-    {"steps-follow-roles", "a\tb\tk\n1\t1\t1\n", "prepare t.tsv --target k --ignore b --log", 0, "log_a\tb\tk\n"},
-    {"steps-pass-over-other-columns", SPARE, "lda t.tsv --target k --drop-incomplete --pca 1 --json", 0, "\"rows_used\": 5"},
-    {"steps-keep-the-notice", SPARE, "lda t.tsv --target k --drop-incomplete", 0, "“note” holds categories"},
-    {"made-inputs", SPARE, "lda t.tsv --target k --inputs log_x --log --drop-incomplete --json", 0, "\"rows_used\": 6"},
-    {"used-up-and-ignored", SPARE, "prepare t.tsv --ignore x --log --of x --of y", 0, "log_x\tlog_y\t"},
+    {"and-read-back", "a\tb\n\"1\"\t2\nNA\t3\n", "describe t.tsv --json", 0,
+     "[\"a\", \"categorical\""},
+    {"steps-in-order", "a\tb\n1\tNA\n100\t2\nNA\t3\n",
+     "prepare t.tsv --log --of a --log-base 10 --fill mean --of log10_a --where b>2", 0,
+     "log10_a\tb\n1\t3\n"},
+    {"steps-follow-roles", "a\tb\tk\n1\t1\t1\n", "prepare t.tsv --target k --ignore b --log", 0,
+     "log_a\tb\tk\n"},
+    {"steps-pass-over-other-columns", SPARE,
+     "lda t.tsv --target k --drop-incomplete --pca 1 --json", 0, "\"rows_used\": 5"},
+    {"steps-keep-the-notice", SPARE, "lda t.tsv --target k --drop-incomplete", 0,
+     "“note” holds categories"},
+    {"made-inputs", SPARE, "lda t.tsv --target k --inputs log_x --log --drop-incomplete --json", 0,
+     "\"rows_used\": 6"},
+    {"used-up-and-ignored", SPARE, "prepare t.tsv --ignore x --log --of x --of y", 0,
+     "log_x\tlog_y\t"},
     {"lost-class", SPARE, "prepare t.tsv --target k --sample 1", 0, "leaves no row of the class"},
-    {"outliers-before-folds", "", "lda iris.tsv --target Species --drop-outliers 2 --folds 3", 0, "may be far too low"},
+    {"outliers-before-folds", "", "lda iris.tsv --target Species --drop-outliers 2 --folds 3", 0,
+     "may be far too low"},
     {"class-in-a-step", SPARE, "prepare t.tsv --target x --log --of x", 1, "“x” is the class"},
-    {"steps-in-the-report", "", "lda iris.tsv --target Species --drop-duplicates --pca 2", 0, "2 components hold 95.8%"},
+    {"steps-in-the-report", "", "lda iris.tsv --target Species --drop-duplicates --pca 2", 0,
+     "2 components hold 95.8%"},
     {"generated-to-output", "", "generate blobs --rows 3 --columns 2", 0, "v1\tv2\tclass\n"},
 
     {"no-model-there", "", "predict model.json iris.tsv", 1, "No such file"},

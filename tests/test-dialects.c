@@ -65,9 +65,10 @@ static double draw_number(GRand *random, int kind)
 
 static char *draw_text(GRand *random)
 {
-    return g_strconcat(PICK(random, "oak", "élan", "pine", "x7"),
-                       PICK(random, "", "", "", " ", ",", ";", "\t", "|", "\n", "\"", "'", "\n\n", "\"\n#"),
-                       PICK(random, "wood", "ß", "z"), NULL);
+    return g_strconcat(
+        PICK(random, "oak", "élan", "pine", "x7"),
+        PICK(random, "", "", "", " ", ",", ";", "\t", "|", "\n", "\"", "'", "\n\n", "\"\n#"),
+        PICK(random, "wood", "ß", "z"), NULL);
 }
 
 /* The first column has a different text in each row. No other has a gap in the first row. */
@@ -77,7 +78,9 @@ static AditTable *draw_table(GRand *random)
     GPtrArray *columns = adit_columns_new();
 
     for (int j = 0, count = g_rand_int_range(random, 3, MOST_COLUMNS + 1); j < count; j++) {
-        g_autofree char *name = j == 0 ? g_strdup("row_name") : g_strdup_printf("%s%d", PICK(random, "v", "dose ", "é,;"), j);
+        g_autofree char *name = j == 0
+                                    ? g_strdup("row_name")
+                                    : g_strdup_printf("%s%d", PICK(random, "v", "dose ", "é,;"), j);
         const int kind = j == 0 ? 3 : g_rand_int_range(random, 0, j == 1 ? 3 : 4);
         g_autofree double *numbers = g_new(double, rows);
         g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
@@ -85,26 +88,31 @@ static AditTable *draw_table(GRand *random)
         for (size_t row = 0; row < rows; row++) {
             const gboolean is_gap = row > 0 && one_in(random, 12);
             numbers[row] = is_gap ? NAN : draw_number(random, kind);
-            g_ptr_array_add(texts, j == 0 ? g_strdup_printf("r%zu", row) : is_gap ? NULL : draw_text(random));
+            g_ptr_array_add(texts, j == 0   ? g_strdup_printf("r%zu", row)
+                                   : is_gap ? NULL
+                                            : draw_text(random));
         }
-        g_ptr_array_add(columns, kind == 3 ? adit_column_new_text(name, (const char **)texts->pdata, rows)
-                                           : adit_column_new_numeric(name, g_steal_pointer(&numbers), rows));
+        g_ptr_array_add(columns,
+                        kind == 3 ? adit_column_new_text(name, (const char **)texts->pdata, rows)
+                                  : adit_column_new_numeric(name, g_steal_pointer(&numbers), rows));
     }
     return adit_table_new(columns);
 }
 
 static void write_cell(GString *file, const Dialect *dialect, const char *text, gboolean is_text)
 {
-    const char special[] = {adit_separator_parse(dialect->separator), *dialect->quote, '\n', is_spaced(dialect) ? '\t' : '\0', '\0'};
+    const char special[] = {adit_separator_parse(dialect->separator), *dialect->quote, '\n',
+                            is_spaced(dialect) ? '\t' : '\0', '\0'};
     const gboolean is_quoted = (is_text && dialect->quotes_all_text) || strpbrk(text, special);
     g_autofree char *doubled = g_strconcat(dialect->quote, dialect->quote, NULL);
     g_autoptr(GString) cell = g_string_new(text);
 
     g_string_replace(cell, dialect->quote, doubled, 0);
     g_string_replace(cell, "\n", dialect->newline, 0);
-    g_string_append_printf(file, "%*s%s%s%s%*s", dialect->is_padded ? g_rand_int_range(dialect->random, 0, 3) : 0, "",
-                           is_quoted ? dialect->quote : "", cell->str, is_quoted ? dialect->quote : "",
-                           dialect->is_padded ? g_rand_int_range(dialect->random, 0, 3) : 0, "");
+    g_string_append_printf(
+        file, "%*s%s%s%s%*s", dialect->is_padded ? g_rand_int_range(dialect->random, 0, 3) : 0, "",
+        is_quoted ? dialect->quote : "", cell->str, is_quoted ? dialect->quote : "",
+        dialect->is_padded ? g_rand_int_range(dialect->random, 0, 3) : 0, "");
 }
 
 static void write_value(GString *file, const Dialect *dialect, const AditColumn *column, size_t row)
@@ -112,7 +120,10 @@ static void write_value(GString *file, const Dialect *dialect, const AditColumn 
     g_autofree char *text = g_strdup(adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT));
 
     if (adit_column_is_missing(column, row))
-        write_cell(file, dialect, PICK(dialect->random, "NA", "na", "N/A", "n/a", "NaN", "nan", "?", ".", is_spaced(dialect) ? "NAN" : ""), FALSE);
+        write_cell(file, dialect,
+                   PICK(dialect->random, "NA", "na", "N/A", "n/a", "NaN", "nan", "?", ".",
+                        is_spaced(dialect) ? "NAN" : ""),
+                   FALSE);
     else if (adit_column_get_levels(column))
         write_cell(file, dialect, text, TRUE);
     else
@@ -143,22 +154,26 @@ static void write_line(GString *file, const Dialect *dialect, const AditTable *t
 
 static char *write_table(const Dialect *dialect, const AditTable *table)
 {
-    g_autoptr(GString) file = g_string_new(g_str_equal(dialect->encoding, "UTF-8") && one_in(dialect->random, 3) ? "\ufeff" : "");
+    g_autoptr(GString) file = g_string_new(
+        g_str_equal(dialect->encoding, "UTF-8") && one_in(dialect->random, 3) ? "\ufeff" : "");
     gsize length = 0;
 
     if (dialect->has_title)
-        g_string_append_printf(file, "%s%s%s", PICK(dialect->random, "Trees", "# made in May, 2020"), dialect->newline,
-                               PICK(dialect->random, "", dialect->newline));
+        g_string_append_printf(file, "%s%s%s",
+                               PICK(dialect->random, "Trees", "# made in May, 2020"),
+                               dialect->newline, PICK(dialect->random, "", dialect->newline));
     for (size_t line = 0; line <= adit_table_get_rows(table); line++)
         write_line(file, dialect, table, line);
     if (one_in(dialect->random, 3))
         g_string_truncate(file, file->len - strlen(dialect->newline));
 
-    g_autofree char *bytes = g_convert(file->str, -1, dialect->encoding, "UTF-8", NULL, &length, NULL);
+    g_autofree char *bytes =
+        g_convert(file->str, -1, dialect->encoding, "UTF-8", NULL, &length, NULL);
     return write_file("table.txt", bytes, (gssize)length);
 }
 
-static void assert_reads_as(const char *path, const char *settings, GRand *random, const char *expected)
+static void assert_reads_as(const char *path, const char *settings, GRand *random,
+                            const char *expected)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
@@ -170,7 +185,8 @@ static void assert_reads_as(const char *path, const char *settings, GRand *rando
         const size_t stretch = threads == 1 ? 0 : (size_t)g_rand_int_range(random, 1, 400);
         g_autoptr(GError) error = NULL;
         g_autoptr(AditDataset) dataset = adit_import(
-            &(AditImport){file, NULL, options, .threads = threads, .stretch_bytes = stretch}, monitor, &error);
+            &(AditImport){file, NULL, options, .threads = threads, .stretch_bytes = stretch},
+            monitor, &error);
 
         g_assert_no_error(error);
         g_autofree char *text = adit_table_to_tsv(dataset->table);
@@ -195,7 +211,8 @@ static void test_round_trips(void)
         g_autofree char *exported = write_file("exported.tsv", expected, -1);
         g_autofree char *path = write_table(&dialect, table);
         g_autofree char *least = g_strconcat("encoding=", dialect.encoding, NULL);
-        g_autofree char *all = g_strdup_printf("%s separator=%s decimal=%s quotes=%s header=yes", least, dialect.separator,
+        g_autofree char *all = g_strdup_printf(
+            "%s separator=%s decimal=%s quotes=%s header=yes", least, dialect.separator,
             dialect.has_commas ? "comma" : "point", *dialect.quote == '"' ? "double" : "single");
 
         g_test_message("seed %u: %s", seed, all);

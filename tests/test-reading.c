@@ -26,15 +26,22 @@ static void test_numbers_are_correctly_rounded(void)
     for (int i = 0; i < 50000; i++) {
         char text[64];
         double value = 0;
-        g_snprintf(text, sizeof text, i % 3 == 0 ? "%.*f" : i % 3 == 1 ? "%.*g" : "%.*e", 1 + i % 19,
-                   draw_normal(random) * pow(10, i % 23 - 11));
+        g_snprintf(text, sizeof text,
+                   i % 3 == 0   ? "%.*f"
+                   : i % 3 == 1 ? "%.*g"
+                                : "%.*e",
+                   1 + i % 19, draw_normal(random) * pow(10, i % 23 - 11));
         adit_cell_read_string(text, &value);
         g_assert_cmpfloat(value, ==, g_ascii_strtod(text, NULL));
         g_string_append_printf(file, "%s\n", text);
     }
 
     /* Half way between two doubles, and a hair to either side. */
-    for (const char *const *text = (const char *[]){"4503599627370496.5", "4503599627370497.5", "4503599627370496.501", "4503599627370497.499", "9007199254740993e0", "0.00000000000000000", NULL}; *text; text++) {
+    for (const char *const *text =
+             (const char *[]){"4503599627370496.5", "4503599627370497.5", "4503599627370496.501",
+                              "4503599627370497.499", "9007199254740993e0", "0.00000000000000000",
+                              NULL};
+         *text; text++) {
         double value = 0;
         adit_cell_read_string(*text, &value);
         g_assert_cmpfloat(value, ==, g_ascii_strtod(*text, NULL));

@@ -16,7 +16,8 @@ typedef struct {
 static const File files[] = {
     {"csvw/Invoice.csv", 412, 9, 3, 230, "BillingAddress", "12,Community Centre"},
     {"csvw/EG.csv", 29, 9, 8, 0, "عدد الناخبين", "51918866"},
-    {"csvw/mth-10-january-2014.csv", 89, 9, 2, 89, "Transaction Number", "0001341942", "encoding=WINDOWS-1252"},
+    {"csvw/mth-10-january-2014.csv", 89, 9, 2, 89, "Transaction Number", "0001341942",
+     "encoding=WINDOWS-1252"},
     {"csvw/cambornedata.csv", 439, 13, 10, 2544, "sun", "147.2"},
     {"arff/credit.g.arff", 1000, 21, 7, 0, "credit_history", "critical/other existing credit"},
     {"arff/breast.cancer.arff", 286, 10, 0, 9, "deg-malig", "3"},
@@ -36,8 +37,17 @@ static const File files[] = {
 };
 
 static const char *const spectrum[] = {
-    "comma_in_quotes", "empty", "empty_crlf", "escaped_quotes", "json", "newlines", "newlines_crlf",
-    "quotes_and_newlines", "simple", "simple_crlf", "utf8",
+    "comma_in_quotes",
+    "empty",
+    "empty_crlf",
+    "escaped_quotes",
+    "json",
+    "newlines",
+    "newlines_crlf",
+    "quotes_and_newlines",
+    "simple",
+    "simple_crlf",
+    "utf8",
 };
 
 static char *find_wild(const char *name, const char *ending)
@@ -68,7 +78,9 @@ static void test_file(const void *data)
     }
     g_assert_cmpuint(numeric, ==, file->numeric);
     g_assert_cmpuint(missing, ==, file->missing);
-    g_assert_cmpstr(adit_column_format(adit_table_find(dataset->table, file->column, NULL), file->rows - 1, ADIT_DIGITS_EXACT, ADIT_TEXT), ==, file->cell);
+    g_assert_cmpstr(adit_column_format(adit_table_find(dataset->table, file->column, NULL),
+                                       file->rows - 1, ADIT_DIGITS_EXACT, ADIT_TEXT),
+                    ==, file->cell);
 
     g_autofree char *exported = adit_table_to_tsv(dataset->table);
     g_autoptr(AditDataset) again = import_text(exported, NULL);
@@ -95,13 +107,16 @@ static void test_spectrum(const void *data)
     for (guint row = 0; row < json_array_get_length(rows); row++) {
         JsonObject *cells = json_array_get_object_element(rows, row);
 
-        g_assert_cmpuint(adit_table_get_column_count(dataset->table), ==, json_object_get_size(cells));
+        g_assert_cmpuint(adit_table_get_column_count(dataset->table), ==,
+                         json_object_get_size(cells));
         for (size_t i = 0; i < json_object_get_size(cells); i++) {
             const AditColumn *column = adit_table_get_column(dataset->table, i);
-            g_autoptr(GString) cell = g_string_new(json_object_get_string_member(cells, adit_column_get_name(column)));
+            g_autoptr(GString) cell =
+                g_string_new(json_object_get_string_member(cells, adit_column_get_name(column)));
 
             g_string_replace(cell, "\r\n", "\n", 0);
-            g_assert_cmpstr(adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT), ==, cell->len ? cell->str : "NA");
+            g_assert_cmpstr(adit_column_format(column, row, ADIT_DIGITS_EXACT, ADIT_TEXT), ==,
+                            cell->len ? cell->str : "NA");
         }
     }
 }

@@ -212,7 +212,7 @@ static void test_from_a_generated_table_to_predictions(void)
     driver_key("Adit$", "ctrl+Home");
     driver_key("Adit$", "Right");
     driver_key("Adit$", "s");
-    driver_expect_label("^Row 22, c1 ");
+    driver_expect_label("^Row 22, c1: ");
     driver_press("^Export Table…");
     driver_choose_file("^Save Table$", table);
     driver_expect_label("^Saved .functions.tsv");

@@ -19,11 +19,13 @@ static void assert_data(const char *name, const char *expected)
 
 static void test_correcting_a_wrong_guess(void)
 {
-    g_autofree char *path = write_file("doses.txt", "<b>dose\tcode\tage\n1,250\t7\t30\n2,500\t8\tn.d.\n3,125\t9\t50\n", -1);
+    g_autofree char *path = write_file(
+        "doses.txt", "<b>dose\tcode\tage\n1,250\t7\t30\n2,500\t8\tn.d.\n3,125\t9\t50\n", -1);
 
     driver_start(NULL);
     driver_open(path);
-    driver_expect_label("(?s)taken to be a point, so .1,250. on line 2 is 1250.*.n\\.d\\.. on line 3");
+    driver_expect_label(
+        "(?s)taken to be a point, so .1,250. on line 2 is 1250.*.n\\.d\\.. on line 3");
     driver_choose(WIZARD, "^Decimal mark", "End");
     driver_expect_label("^Row 1, <b>dose \\(numeric\\): 1.25$");
     driver_fill("^Missing words", "n.d.");

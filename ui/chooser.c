@@ -93,14 +93,17 @@ void adit_chooser_set_table(AditChooser *self, const AditTable *table)
 static void list_choices(AditChooser *self)
 {
     const AditChoice *choices = self->parameter->choices;
-    const int guessed = self->guess ? adit_parameter_find_choice(self->parameter, self->guess) : -1;
+    const int guessed = self->guess && !g_str_equal(self->guess, ADIT_AUTOMATIC)
+                            ? adit_parameter_find_choice(self->parameter, self->guess)
+                            : -1;
     const guint selected = gtk_drop_down_get_selected(self->list);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(0, g_free, TRUE);
 
     for (const AditChoice *choice = choices; choice->key; choice++)
-        g_ptr_array_add(labels, guessed >= 0 && g_str_equal(choice->key, ADIT_AUTOMATIC)
-                                    ? g_strdup_printf(_("%s (automatic)"), _(choices[guessed].label))
-                                    : g_strdup(_(choice->label)));
+        g_ptr_array_add(labels,
+                        guessed >= 0 && g_str_equal(choice->key, ADIT_AUTOMATIC)
+                            ? g_strdup_printf(_("%s (automatic)"), _(choices[guessed].label))
+                            : g_strdup(_(choice->label)));
     if (self->other)
         g_ptr_array_add(labels, g_strdup(_("Other")));
     show_labels(self, labels, selected < labels->len ? selected : 0);
@@ -128,7 +131,8 @@ AditChooser *adit_chooser_new(const AditParameter *parameter)
     for (const AditChoice *choice = parameter->choices; choice && choice->key; choice++)
         g_ptr_array_add(self->keys, g_strdup(choice->key));
     if (parameter->type == ADIT_PARAMETER_TEXT) {
-        self->other = g_object_new(GTK_TYPE_ENTRY, "width-chars", 7, "max-width-chars", 7, "visible", FALSE, NULL);
+        self->other = g_object_new(GTK_TYPE_ENTRY, "width-chars", 7, "max-width-chars", 7,
+                                   "visible", FALSE, NULL);
         adit_widget_describe(self->other, _(parameter->label), NULL);
         gtk_box_append(GTK_BOX(self), self->other);
         g_signal_connect_swapped(self->other, "changed", G_CALLBACK(on_changed), self);

@@ -1,15 +1,17 @@
-/* The names, types and roles of a file's columns. Every choice is kept under the name in the file. */
+/* The names, types and roles of a file's columns. Every choice is kept under the name in the file.
+ */
 #include "ui/column-editor.h"
 
 #include "engine/base/error.h"
-#include "ui/column-list.h"
+#include "ui/column-row.h"
 #include "ui/field.h"
 #include "ui/widgets.h"
 
 enum { TYPES = ADIT_READ_TYPES - 1, ROLES = ADIT_ROLE_UNUSED };
 
 /* In the order of AditReadType and of AditRole, after the automatic one. */
-static const char *const type_labels[TYPES + 1] = {N_("Numeric"), N_("Categorical"), N_("Identifier"), N_("Skip")};
+static const char *const type_labels[TYPES + 1] = {N_("Numeric"), N_("Categorical"),
+                                                   N_("Identifier"), N_("Skip")};
 static const char *const role_labels[ROLES + 1] = {N_("Input"), N_("Class"), N_("Unused")};
 
 struct _AditColumnEditor {
@@ -17,7 +19,7 @@ struct _AditColumnEditor {
     AditJob *options;
     AditRoles *roles;
     AditDataset *preview;
-    AditTable *cast;      /* the preview's table, with every role settled */
+    AditTable *cast;     /* the preview's table, with every role settled */
     GHashTable *by_name; /* of the preview's AditFileColumn */
     gboolean is_updating;
 
@@ -41,13 +43,15 @@ static AditRoles *translate(AditRoles *roles, const AditDataset *dataset, gboole
     for (guint i = 0; i < columns->len; i++) {
         const AditFileColumn *column = &g_array_index(columns, AditFileColumn, i);
         if (column->type != ADIT_READ_NOT)
-            g_hash_table_insert(result, g_strdup(to_file_names ? column->file_name : column->name),
-                                g_hash_table_lookup(roles, to_file_names ? column->name : column->file_name));
+            g_hash_table_insert(
+                result, g_strdup(to_file_names ? column->file_name : column->name),
+                g_hash_table_lookup(roles, to_file_names ? column->name : column->file_name));
     }
     return result;
 }
 
-void adit_column_editor_set_roles(AditColumnEditor *self, AditRoles *roles, const AditDataset *dataset)
+void adit_column_editor_set_roles(AditColumnEditor *self, AditRoles *roles,
+                                  const AditDataset *dataset)
 {
     g_hash_table_unref(self->roles);
     self->roles = translate(roles, dataset, TRUE);
@@ -84,7 +88,8 @@ static void show_choices(AditColumnEditor *self)
 {
     g_autoptr(GPtrArray) keys = adit_column_list_dup_selection(self->list);
     const AditFileColumn *single = get_single(self);
-    g_autofree char *count = g_strdup_printf(_("%s columns"), adit_format_count(keys->len, ADIT_TEXT));
+    g_autofree char *count =
+        g_strdup_printf(_("%s columns"), adit_format_count(keys->len, ADIT_TEXT));
     unsigned types = 0;
     unsigned roles = 0;
 
@@ -101,14 +106,33 @@ static void show_choices(AditColumnEditor *self)
     gtk_widget_set_sensitive(self->role_row, types != 1U << (ADIT_READ_NOT - 1));
     gtk_widget_set_sensitive(self->name, single != NULL);
     gtk_widget_set_sensitive(self->controls, keys->len > 0);
-    gtk_label_set_text(GTK_LABEL(self->heading), single ? single->file_name : keys->len > 0 ? count : _("Select columns to change them"));
-    gtk_label_set_text(GTK_LABEL(self->note), single && single->note ? single->note : "");
+    gtk_label_set_text(GTK_LABEL(self->heading), single ? single->file_name
+                                                 : keys->len > 0
+                                                     ? count
+                                                     : _("Select columns to change them"));
+
+    g_autofree char *note = adit_message_without_flags(single && single->note ? single->note : "");
+    gtk_label_set_text(GTK_LABEL(self->note), note);
+}
+
+/* From the options, for the preview lacks a name that has made it fail. */
+static const char *find_name(AditColumnEditor *self, const AditFileColumn *column)
+{
+    JsonArray *items = adit_job_get_names(self->options, "rename");
+    g_autofree char *prefix = g_strconcat(column->file_name, "=", NULL);
+
+    for (guint i = 0; items && i < json_array_get_length(items); i++) {
+        if (g_str_has_prefix(json_array_get_string_element(items, i), prefix))
+            return json_array_get_string_element(items, i) + strlen(prefix);
+    }
+    return column->file_name;
 }
 
 static void on_selected(AditColumnEditor *self)
 {
     self->is_updating = TRUE;
-    gtk_editable_set_text(GTK_EDITABLE(self->name), get_single(self) ? get_single(self)->name : "");
+    gtk_editable_set_text(GTK_EDITABLE(self->name),
+                          get_single(self) ? find_name(self, get_single(self)) : "");
     self->is_updating = FALSE;
     show_choices(self);
     g_signal_emit_by_name(self, "selected");
@@ -126,10 +150,14 @@ static void list_columns(AditColumnEditor *self)
     for (guint i = 0; i < columns->len; i++) {
         AditFileColumn *column = &g_array_index(columns, AditFileColumn, i);
         const AditRole role = get_role(self, column);
-        const gboolean shows_role = gtk_widget_get_visible(self->role_row) && role != ADIT_ROLE_UNUSED;
+        const gboolean shows_role =
+            gtk_widget_get_visible(self->role_row) && role != ADIT_ROLE_UNUSED;
 
         g_hash_table_insert(self->by_name, column->file_name, column);
-        adit_column_list_add(self->list, (AditColumnLine){column->file_name, column->name, column->type, shows_role ? _(role_labels[role - 1]) : NULL, column->note});
+        adit_column_list_add(self->list,
+                             (AditColumnLine){column->file_name, column->name, column->type,
+                                              shows_role ? _(role_labels[role - 1]) : NULL,
+                                              column->note});
     }
     adit_column_list_show(self->list);
     show_choices(self);
@@ -146,7 +174,8 @@ void adit_column_editor_show(AditColumnEditor *self, const AditDataset *preview)
 }
 
 /* A list of the options, without the items that `is_dropped` picks. */
-static GString *filter_list(AditColumnEditor *self, const char *key, GEqualFunc is_dropped, const void *data)
+static GString *filter_list(AditColumnEditor *self, const char *key, GEqualFunc is_dropped,
+                            const void *data)
 {
     JsonArray *items = adit_job_get_names(self->options, key);
     GString *list = g_string_new(NULL);
@@ -198,14 +227,17 @@ static void on_type_clicked(AditColumnEditor *self, GtkWidget *button)
 
     for (guint i = 0; i < keys->len; i++) {
         g_hash_table_add(selected, keys->pdata[i]);
-        if (chosen >= ADIT_READ_IDENTIFIER || adit_roles_get(self->roles, keys->pdata[i]) != ADIT_ROLE_CLASS)
+        if (chosen >= ADIT_READ_IDENTIFIER ||
+            adit_roles_get(self->roles, keys->pdata[i]) != ADIT_ROLE_CLASS)
             g_hash_table_remove(self->roles, keys->pdata[i]);
     }
     for (AditReadType type = ADIT_READ_NUMERIC; type < ADIT_READ_TYPES; type++) {
-        g_autoptr(GString) list = filter_list(self, adit_import_type_keys[type], is_in_set, selected);
+        g_autoptr(GString) list =
+            filter_list(self, adit_import_type_keys[type], is_in_set, selected);
         for (guint i = 0; type == chosen && i < keys->len; i++)
             adit_list_append(list, keys->pdata[i]);
-        adit_job_set(self->options, adit_import_type_keys[type], list->len > 0 ? list->str : NULL, NULL);
+        adit_job_set(self->options, adit_import_type_keys[type], list->len > 0 ? list->str : NULL,
+                     NULL);
         gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->types[type - 1]), type == chosen);
     }
     g_signal_emit_by_name(self, "changed");
@@ -266,17 +298,26 @@ static GtkWidget *make_controls(AditColumnEditor *self)
 
     self->name = g_object_new(GTK_TYPE_ENTRY, NULL);
     g_signal_connect_swapped(self->name, "changed", G_CALLBACK(on_renamed), self);
-    self->role_row = adit_field_wrap(_("Role"), _("What the methods do with the selected columns"),
-        adit_toggles_new(role_labels, self->role_buttons, G_CALLBACK(on_role_clicked), self), labels);
-    return adit_stack_new(6, adit_field_wrap(_("Name"), _("What the selected column is called in Adit"), self->name, labels),
-        adit_field_wrap(_("Type"), _("How the selected columns are read. In a numeric column, a cell that is no number is missing."),
+    self->role_row = adit_field_wrap(
+        _("Role"), _("What the methods do with the selected columns"),
+        adit_toggles_new(role_labels, self->role_buttons, G_CALLBACK(on_role_clicked), self),
+        labels);
+    return adit_stack_new(
+        6,
+        adit_field_wrap(_("Name"), _("What the selected column is called in Adit"), self->name,
+                        labels),
+        adit_field_wrap(
+            _("Type"),
+            _("How the selected columns are read. In a numeric column, a cell that is no number is "
+              "missing."),
             adit_toggles_new(type_labels, self->types, G_CALLBACK(on_type_clicked), self), labels),
         self->role_row);
 }
 
 AditColumnEditor *adit_column_editor_new(AditJob *options, gboolean has_roles)
 {
-    AditColumnEditor *self = g_object_new(ADIT_TYPE_COLUMN_EDITOR, "spacing", 14, "vexpand", FALSE, NULL);
+    AditColumnEditor *self =
+        g_object_new(ADIT_TYPE_COLUMN_EDITOR, "spacing", 14, "vexpand", FALSE, NULL);
     GtkWidget *search = adit_column_search_new();
 
     self->options = options;
@@ -289,7 +330,9 @@ AditColumnEditor *adit_column_editor_new(AditJob *options, gboolean has_roles)
     gtk_widget_set_visible(self->role_row, has_roles);
     g_signal_connect_swapped(self->list, "selected", G_CALLBACK(on_selected), self);
 
-    GtkWidget *left = adit_stack_new(6, adit_row_new(6, search, adit_column_list_make_select_all(self->list)), self->list);
+    GtkWidget *left =
+        adit_stack_new(6, adit_row_new(6, search, adit_column_list_make_select_all(self->list)),
+                       self->list, adit_column_legend_new());
     GtkWidget *right = adit_stack_new(6, self->heading, self->controls, self->note);
     g_object_set(left, "hexpand", TRUE, "height-request", 230, NULL);
     g_object_set(right, "hexpand", FALSE, NULL);

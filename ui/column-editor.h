@@ -17,7 +17,8 @@ AditColumnEditor *adit_column_editor_new(AditJob *options, gboolean has_roles);
 void adit_column_editor_show(AditColumnEditor *self, const AditDataset *preview);
 
 /* By the names that the columns have in a dataset. */
-void adit_column_editor_set_roles(AditColumnEditor *self, AditRoles *roles, const AditDataset *dataset);
+void adit_column_editor_set_roles(AditColumnEditor *self, AditRoles *roles,
+                                  const AditDataset *dataset);
 AditRoles *adit_column_editor_dup_roles(AditColumnEditor *self, const AditDataset *dataset);
 
 /* Forgets every choice. */

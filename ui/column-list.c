@@ -14,7 +14,8 @@ struct _AditColumnList {
     AdwBin parent;
     Lines all;
     Lines next;
-    GPtrArray *found; /* the lines that match the search */
+    GPtrArray *found;  /* the lines that match the search */
+    GPtrArray *hidden; /* selected keys that are not among those; NULL if such are forgotten */
     GtkEditable *search;
     GtkListView *view;
     GtkSelectionModel *selection;
@@ -54,7 +55,9 @@ void adit_column_list_add_column(AditColumnList *self, const AditColumn *column,
 {
     const char *name = adit_column_get_name(column);
     const AditReadType type = !adit_column_get_levels(column) ? ADIT_READ_NUMERIC
-                              : adit_column_get_role(column) == ADIT_ROLE_IDENTIFIER ? ADIT_READ_IDENTIFIER : ADIT_READ_CATEGORICAL;
+                              : adit_column_get_role(column) == ADIT_ROLE_IDENTIFIER
+                                  ? ADIT_READ_IDENTIFIER
+                                  : ADIT_READ_CATEGORICAL;
 
     adit_column_list_add(self, (AditColumnLine){name, name, type, detail});
 }
@@ -68,6 +71,8 @@ GPtrArray *adit_column_list_dup_selection(AditColumnList *self)
         if (gtk_bitset_contains(selected, i))
             g_ptr_array_add(keys, (char *)get_line(self, i)->key);
     }
+    if (self->hidden)
+        g_ptr_array_extend(keys, self->hidden, NULL, NULL);
     return keys;
 }
 
@@ -81,8 +86,15 @@ static guint set_selection(AditColumnList *self, const GPtrArray *keys)
     for (guint i = 0; keys && i < keys->len; i++)
         g_hash_table_add(wanted, keys->pdata[i]);
     for (guint i = 0; keys && i < self->found->len; i++) {
-        if (g_hash_table_contains(wanted, get_line(self, i)->key))
+        if (g_hash_table_remove(wanted, get_line(self, i)->key))
             gtk_bitset_add(selected, i);
+    }
+    if (self->hidden)
+        g_ptr_array_set_size(self->hidden, 0);
+    for (guint i = 0; self->hidden && keys && i < keys->len; i++) {
+        if (g_hash_table_remove(wanted, keys->pdata[i]))
+            g_ptr_array_add(self->hidden,
+                            g_string_chunk_insert_const(self->all.texts, keys->pdata[i]));
     }
     self->is_updating = TRUE;
     gtk_selection_model_set_selection(self->selection, selected, all);
@@ -98,11 +110,19 @@ void adit_column_list_select(AditColumnList *self, const GPtrArray *keys)
         gtk_widget_activate_action(GTK_WIDGET(self->view), "list.scroll-to-item", "u", first);
 }
 
+void adit_column_list_keep_hidden(AditColumnList *self)
+{
+    self->hidden = g_ptr_array_new();
+}
+
 GtkWidget *adit_column_list_make_select_all(AditColumnList *self)
 {
-    GtkWidget *button = adit_button_new(GTK_TYPE_BUTTON, _("Select All"), NULL, _("Select every column that is listed (Ctrl+A in the list)"));
+    GtkWidget *button =
+        adit_button_new(GTK_TYPE_BUTTON, _("Select All"), NULL,
+                        _("Select every column that is listed (Ctrl+A in the list)"));
 
-    g_signal_connect_object(button, "clicked", G_CALLBACK(gtk_selection_model_select_all), self->selection, G_CONNECT_SWAPPED);
+    g_signal_connect_object(button, "clicked", G_CALLBACK(gtk_selection_model_select_all),
+                            self->selection, G_CONNECT_SWAPPED);
     return button;
 }
 
@@ -115,12 +135,14 @@ static void on_selection_changed(AditColumnList *self)
 static void fill_item(AditColumnList *self, GtkListItem *item)
 {
     if (gtk_list_item_get_position(item) < self->found->len)
-        adit_column_row_show(gtk_list_item_get_child(item), get_line(self, gtk_list_item_get_position(item)));
+        adit_column_row_show(gtk_list_item_get_child(item),
+                             get_line(self, gtk_list_item_get_position(item)));
 }
 
 static GPtrArray *find_lines(AditColumnList *self)
 {
-    g_autofree char *wanted = g_utf8_casefold(self->search ? gtk_editable_get_text(self->search) : "", -1);
+    g_autofree char *wanted =
+        g_utf8_casefold(self->search ? gtk_editable_get_text(self->search) : "", -1);
     GPtrArray *found = g_ptr_array_new();
 
     for (guint i = 0; i < self->all.lines->len; i++) {
@@ -135,7 +157,8 @@ static GPtrArray *find_lines(AditColumnList *self)
 /* The model only counts the lines. Changing no more than its end keeps the place and the focus. */
 static void refill(AditColumnList *self)
 {
-    GtkStringList *model = GTK_STRING_LIST(gtk_multi_selection_get_model(GTK_MULTI_SELECTION(self->selection)));
+    GtkStringList *model =
+        GTK_STRING_LIST(gtk_multi_selection_get_model(GTK_MULTI_SELECTION(self->selection)));
     g_autoptr(GPtrArray) selected = adit_column_list_dup_selection(self);
     const guint before = self->found->len;
 
@@ -170,7 +193,8 @@ static void on_search(AditColumnList *self)
     on_selection_changed(self);
 }
 
-static GdkContentProvider *prepare_drag(GtkDragSource *source, double x, double y, GtkListItem *item)
+static GdkContentProvider *prepare_drag(GtkDragSource *source, double x, double y,
+                                        GtkListItem *item)
 {
     GtkWidget *row = gtk_list_item_get_child(item);
     AditColumnList *self = ADIT_COLUMN_LIST(gtk_widget_get_ancestor(row, ADIT_TYPE_COLUMN_LIST));
@@ -183,7 +207,8 @@ static GdkContentProvider *prepare_drag(GtkDragSource *source, double x, double 
 static void begin_drag(AditColumnList *self, GdkDrag *drag)
 {
     g_autoptr(GPtrArray) keys = adit_column_list_dup_selection(self);
-    g_autofree char *count = g_strdup_printf(_("%s columns"), adit_format_count(keys->len, ADIT_TEXT));
+    g_autofree char *count =
+        g_strdup_printf(_("%s columns"), adit_format_count(keys->len, ADIT_TEXT));
 
     gtk_drag_icon_set_child(GTK_DRAG_ICON(gtk_drag_icon_get_for_drag(drag)),
                             adit_label_new(keys->len == 1 ? keys->pdata[0] : count, "fact-card"));
@@ -218,6 +243,41 @@ static void emit_activated(AditColumnList *self)
     g_signal_emit_by_name(self, "activated");
 }
 
+static gboolean enter_from_search(AditColumnList *self, guint key)
+{
+    if ((key != GDK_KEY_Down && key != GDK_KEY_Return && key != GDK_KEY_KP_Enter) ||
+        self->found->len == 0)
+        return FALSE;
+    for (guint i = 0; i < self->bound->len; i++) {
+        if (gtk_list_item_get_position(self->bound->pdata[i]) == 0)
+            gtk_widget_grab_focus(
+                gtk_widget_get_parent(gtk_list_item_get_child(self->bound->pdata[i])));
+    }
+    gtk_selection_model_select_item(self->selection, 0, TRUE);
+    return TRUE;
+}
+
+/* Tab would otherwise stop at every line. */
+static gboolean leave_by_tab(GtkWidget *self, guint key, guint code, GdkModifierType state)
+{
+    if (key != GDK_KEY_Tab && key != GDK_KEY_ISO_Left_Tab)
+        return FALSE;
+    gtk_widget_set_can_focus(self, FALSE);
+    g_signal_emit_by_name(gtk_widget_get_root(self), "move-focus",
+                          state & GDK_SHIFT_MASK ? GTK_DIR_TAB_BACKWARD : GTK_DIR_TAB_FORWARD);
+    gtk_widget_set_can_focus(self, TRUE);
+    return TRUE;
+}
+
+static GtkEventController *catch_keys(void *widget)
+{
+    GtkEventController *keys = gtk_event_controller_key_new();
+
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    gtk_widget_add_controller(widget, keys);
+    return keys;
+}
+
 /* The entry takes Escape for itself. */
 static void close_dialog(GtkWidget *search)
 {
@@ -226,33 +286,36 @@ static void close_dialog(GtkWidget *search)
 
 GtkWidget *adit_column_search_new(void)
 {
-    GtkWidget *search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Find columns"), "hexpand", TRUE, NULL);
+    GtkWidget *search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Find columns"),
+                                     "hexpand", TRUE, NULL);
 
-    adit_widget_describe(search, _("Find columns"), _("List only the columns with this in their names"));
+    adit_widget_describe(search, _("Find columns"),
+                         _("List only the columns with this in their names"));
     g_signal_connect(search, "stop-search", G_CALLBACK(close_dialog), NULL);
+    g_object_set_data(G_OBJECT(search), "keys", catch_keys(search));
     return search;
 }
 
 AditColumnList *adit_column_list_new(const char *name, GtkWidget *search, gboolean can_drag)
 {
-    AditColumnList *self = g_object_new(ADIT_TYPE_COLUMN_LIST, "vexpand", TRUE, "hexpand", TRUE, NULL);
+    AditColumnList *self =
+        g_object_new(ADIT_TYPE_COLUMN_LIST, "vexpand", TRUE, "hexpand", TRUE, NULL);
 
     self->search = search ? GTK_EDITABLE(search) : NULL;
     self->can_drag = can_drag;
     adit_widget_describe(self->view, name, NULL);
-    if (search)
+    g_signal_connect_swapped(catch_keys(self), "key-pressed", G_CALLBACK(leave_by_tab), self);
+    if (search) {
         g_signal_connect_object(search, "changed", G_CALLBACK(on_search), self, G_CONNECT_SWAPPED);
+        g_signal_connect_object(g_object_get_data(G_OBJECT(search), "keys"), "key-pressed",
+                                G_CALLBACK(enter_from_search), self, G_CONNECT_SWAPPED);
+    }
     if (can_drag) {
         GtkDropTarget *target = gtk_drop_target_new(ADIT_TYPE_COLUMN_LIST, GDK_ACTION_COPY);
         g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
         gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
     }
     return self;
-}
-
-static gboolean grab_focus(GtkWidget *widget)
-{
-    return gtk_widget_child_focus(GTK_WIDGET(ADIT_COLUMN_LIST(widget)->view), GTK_DIR_TAB_FORWARD);
 }
 
 static void dispose(GObject *object)
@@ -269,6 +332,7 @@ static void finalize(GObject *object)
     clear_lines(&self->next);
     g_ptr_array_unref(self->found);
     g_ptr_array_unref(self->bound);
+    g_clear_pointer(&self->hidden, g_ptr_array_unref);
     G_OBJECT_CLASS(adit_column_list_parent_class)->finalize(object);
 }
 
@@ -276,7 +340,6 @@ static void adit_column_list_class_init(AditColumnListClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
-    GTK_WIDGET_CLASS(class)->grab_focus = grab_focus;
     adit_signal_add(class, "selected");
     adit_signal_add(class, "activated");
     adit_signal_add(class, "dropped");
@@ -290,15 +353,19 @@ static void adit_column_list_init(AditColumnList *self)
     self->next = make_lines();
     self->found = g_ptr_array_new();
     self->bound = g_ptr_array_new();
-    self->selection = GTK_SELECTION_MODEL(gtk_multi_selection_new(G_LIST_MODEL(gtk_string_list_new(NULL))));
+    self->selection =
+        GTK_SELECTION_MODEL(gtk_multi_selection_new(G_LIST_MODEL(gtk_string_list_new(NULL))));
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_item), self);
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_item), self);
-    g_signal_connect_data(factory, "unbind", G_CALLBACK(g_ptr_array_remove_fast), g_ptr_array_ref(self->bound),
+    g_signal_connect_data(factory, "unbind", G_CALLBACK(g_ptr_array_remove_fast),
+                          g_ptr_array_ref(self->bound),
                           (GClosureNotify)(GCallback)g_ptr_array_unref, G_CONNECT_SWAPPED);
-    g_signal_connect_swapped(self->selection, "selection-changed", G_CALLBACK(on_selection_changed), self);
+    g_signal_connect_swapped(self->selection, "selection-changed", G_CALLBACK(on_selection_changed),
+                             self);
     self->view = GTK_LIST_VIEW(gtk_list_view_new(self->selection, factory));
     g_signal_connect_swapped(self->view, "activate", G_CALLBACK(emit_activated), self);
     gtk_widget_add_css_class(GTK_WIDGET(self), "column-list");
-    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "has-frame", TRUE,
-                                                  "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+    adw_bin_set_child(ADW_BIN(self),
+                      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "has-frame", TRUE,
+                                   "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
 }

@@ -20,7 +20,8 @@ typedef struct {
     const char *note;
 } AditColumnLine;
 
-/* An entry that narrows the lists which are made with it. */
+/* An entry that narrows the lists which are made with it. Down or Return leads to the first
+ * column that it finds. */
 GtkWidget *adit_column_search_new(void);
 
 /* `name` is for screen readers. `search` may be NULL. */
@@ -29,7 +30,8 @@ AditColumnList *adit_column_list_new(const char *name, GtkWidget *search, gboole
 /* The lines that have been added, as copies, replace those on show at the next call of show. The
  * selection stays with its keys. */
 void adit_column_list_add(AditColumnList *self, AditColumnLine line);
-void adit_column_list_add_column(AditColumnList *self, const AditColumn *column, const char *detail);
+void adit_column_list_add_column(AditColumnList *self, const AditColumn *column,
+                                 const char *detail);
 void adit_column_list_show(AditColumnList *self);
 
 /* The selected keys in order, lent until the next show. */
@@ -37,6 +39,9 @@ GPtrArray *adit_column_list_dup_selection(AditColumnList *self);
 
 /* Selects these alone, and scrolls to the first. `keys` may be NULL. */
 void adit_column_list_select(AditColumnList *self, const GPtrArray *keys);
+
+/* From now on a key stays selected while the search hides it, or if no line has it. */
+void adit_column_list_keep_hidden(AditColumnList *self);
 
 /* A button that selects every column that the search has found. */
 GtkWidget *adit_column_list_make_select_all(AditColumnList *self);

@@ -30,14 +30,16 @@ GtkWidget *adit_column_row_new(void)
     GtkWidget *name = adit_line_new(NULL, NULL);
 
     g_object_set(name, "hexpand", TRUE, "max-width-chars", 1, NULL);
-    return adit_row_new(8, gtk_label_new(NULL), name,
-                        adit_styled(gtk_image_new_from_icon_name("dialog-warning-symbolic"), "warning"),
-                        adit_label_new(NULL, "detail"));
+    return adit_row_new(
+        8, gtk_label_new(NULL), name,
+        adit_styled(gtk_image_new_from_icon_name("dialog-warning-symbolic"), "warning"),
+        adit_label_new(NULL, "detail"));
 }
 
 void adit_column_row_show(GtkWidget *row, const AditColumnLine *line)
 {
-    GtkWidget *name = gtk_widget_get_next_sibling(show_mark(gtk_widget_get_first_child(row), line->type));
+    GtkWidget *name =
+        gtk_widget_get_next_sibling(show_mark(gtk_widget_get_first_child(row), line->type));
 
     gtk_label_set_text(GTK_LABEL(name), line->name);
     gtk_widget_set_opacity(name, line->type == ADIT_READ_NOT ? 0.5 : 1);
@@ -51,6 +53,8 @@ GtkWidget *adit_column_legend_new(void)
     GtkWidget *legend = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
 
     for (AditReadType type = ADIT_READ_NUMERIC; type < ADIT_READ_NOT; type++)
-        gtk_box_append(GTK_BOX(legend), adit_row_new(6, show_mark(gtk_label_new(NULL), type), adit_label_new(_(marks[type].meaning), "detail")));
+        gtk_box_append(GTK_BOX(legend),
+                       adit_row_new(6, show_mark(gtk_label_new(NULL), type),
+                                    adit_label_new(_(marks[type].meaning), "detail")));
     return legend;
 }

@@ -11,7 +11,8 @@
 typedef enum { DISTRIBUTION, SCATTER, CORRELATIONS, KINDS } Kind;
 enum { ACROSS, AGAINST };
 
-static const char *const kind_labels[KINDS + 1] = {N_("Distribution"), N_("Scatter Plot"), N_("Correlations")};
+static const char *const kind_labels[KINDS + 1] = {N_("Distribution"), N_("Scatter Plot"),
+                                                   N_("Correlations")};
 
 struct _AditExplorer {
     AdwBin parent;
@@ -54,7 +55,9 @@ static void *run(void *data, AditMonitor *monitor, GError **error)
 /* Takes `job`. */
 static void start(AditExplorer *self, AditMonitor **latest, const AditWork *work, AditJob *job)
 {
-    adit_background_replace(self, latest, work, g_memdup2(&(Order){adit_dataset_ref(self->dataset), job}, sizeof(Order)));
+    adit_background_replace(
+        self, latest, work,
+        g_memdup2(&(Order){adit_dataset_ref(self->dataset), job}, sizeof(Order)));
 }
 
 static void show_figure(AditExplorer *self, const AditFigure *figure, const char *message)
@@ -69,7 +72,8 @@ static void show_figure(AditExplorer *self, const AditFigure *figure, const char
 
 static void on_drawn(void *self, void *data, void *report, const GError *error)
 {
-    show_figure(self, report ? ((AditReport *)report)->figures->pdata[0] : NULL, error ? error->message : "");
+    show_figure(self, report ? ((AditReport *)report)->figures->pdata[0] : NULL,
+                error ? error->message : "");
 }
 
 static void draw(AditExplorer *self)
@@ -79,7 +83,8 @@ static void draw(AditExplorer *self)
     if (self->is_updating || !self->dataset)
         return;
 
-    AditJob *job = adit_job_new(adit_methods_find(self->kind == CORRELATIONS ? "correlate" : "plot"));
+    AditJob *job =
+        adit_job_new(adit_methods_find(self->kind == CORRELATIONS ? "correlate" : "plot"));
     g_autoptr(GPtrArray) inputs = adit_table_list_role(self->dataset->table, ADIT_ROLE_INPUT);
     if (self->kind == CORRELATIONS)
         adit_job_set_names(job, "inputs", inputs);
@@ -110,12 +115,17 @@ static void choose_columns(AditExplorer *self)
             continue;
         for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
             const AditColumn *column = adit_table_get_column(table, i);
-            if (!adit_column_get_levels(column) && g_strcmp0(adit_column_get_name(column), adit_field_get_text(self->fields->pdata[!axis])) != 0) {
+            if (!adit_column_get_levels(column) &&
+                g_strcmp0(adit_column_get_name(column),
+                          adit_field_get_text(self->fields->pdata[!axis])) != 0) {
                 adit_field_set_text(self->fields->pdata[axis], adit_column_get_name(column));
                 break;
             }
         }
     }
+    if (!adit_field_get_text(self->fields->pdata[ACROSS]))
+        adit_field_set_text(self->fields->pdata[ACROSS],
+                            adit_column_get_name(adit_table_get_column(table, 0)));
     self->is_updating = FALSE;
 }
 
@@ -141,7 +151,9 @@ static void on_kind_clicked(AditExplorer *self, const GtkWidget *button)
 static void on_row_chosen(AditExplorer *self, AditGrid *grid)
 {
     if (!self->is_updating && gtk_widget_has_focus(GTK_WIDGET(grid)))
-        adit_field_set_text(self->fields->pdata[ACROSS], adit_column_get_name(adit_table_get_column(self->dataset->table, adit_grid_get_row(grid))));
+        adit_field_set_text(self->fields->pdata[ACROSS],
+                            adit_column_get_name(adit_table_get_column(self->dataset->table,
+                                                                       adit_grid_get_row(grid))));
 }
 
 static void on_summarized(void *owner, void *data, void *result, const GError *error)
@@ -150,7 +162,8 @@ static void on_summarized(void *owner, void *data, void *result, const GError *e
     const AditReport *report = result;
 
     self->is_updating = TRUE;
-    adit_table_view_show(self->summary, report ? g_array_index(report->tables, AditReportTable, 0).shown : NULL,
+    adit_table_view_show(self->summary,
+                         report ? g_array_index(report->tables, AditReportTable, 0).shown : NULL,
                          _("Column summary"), (AditGridStyle){ADIT_DIGITS_SHOWN, TRUE});
     self->is_updating = FALSE;
     if (error)
@@ -159,7 +172,8 @@ static void on_summarized(void *owner, void *data, void *result, const GError *e
 
 static void catch_up(AditExplorer *self)
 {
-    static const AditWork work = {run, on_summarized, free_order, (GDestroyNotify)adit_report_unref};
+    static const AditWork work = {run, on_summarized, free_order,
+                                  (GDestroyNotify)adit_report_unref};
     const AditDataset *dataset = adit_preparation_get_dataset(self->preparation);
 
     if (dataset == self->dataset || !gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -193,15 +207,22 @@ void adit_explorer_zoom(AditExplorer *self, double factor)
 
 static GtkWidget *make_controls(AditExplorer *self)
 {
-    GtkWidget *kinds = adit_toggles_new(kind_labels, self->kinds, G_CALLBACK(on_kind_clicked), self);
-    GtkWidget *tools = adit_row_new(6, adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("Copy figure"), "edit-copy-symbolic", _("Copy the figure (Shift+Ctrl+C)")), "win.copy-shown"));
-    GtkWidget *export = adit_button_new(GTK_TYPE_BUTTON, _("Export…"), NULL, _("Save the figure as PNG, SVG or PDF (Ctrl+E)"));
+    GtkWidget *kinds =
+        adit_toggles_new(kind_labels, self->kinds, G_CALLBACK(on_kind_clicked), self);
+    GtkWidget *tools = adit_row_new(
+        6, adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("Copy figure"), "edit-copy-symbolic",
+                                            _("Copy the figure (Shift+Ctrl+C)")),
+                            "win.copy-shown"));
+    GtkWidget *export = adit_button_new(GTK_TYPE_BUTTON, _("Export…"), NULL,
+                                        _("Save the figure as PNG, SVG or PDF (Ctrl+E)"));
 
     gtk_orientable_set_orientation(GTK_ORIENTABLE(kinds), GTK_ORIENTATION_VERTICAL);
     adit_box_add_zoom(GTK_BOX(tools));
     g_object_set(tools, "homogeneous", TRUE, "vexpand", TRUE, "valign", GTK_ALIGN_END, NULL);
 
-    GtkWidget *controls = adit_stack_new(8, kinds, adit_form_new(adit_methods_find("plot"), self->fields, G_CALLBACK(draw), self), tools, adit_with_action(export, "win.export-shown"));
+    GtkWidget *controls = adit_stack_new(
+        8, kinds, adit_form_new(adit_methods_find("plot"), self->fields, G_CALLBACK(draw), self),
+        tools, adit_with_action(export, "win.export-shown"));
     g_object_set(controls, "width-request", 250, "hexpand", FALSE, NULL);
     return adit_styled(adit_styled(controls, "padded"), "job-form");
 }
@@ -236,9 +257,14 @@ static void adit_explorer_init(AditExplorer *self)
     g_object_set(self->message, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
     gtk_stack_add_child(self->pages, self->message);
     gtk_stack_add_child(self->pages, GTK_WIDGET(self->view));
-    g_signal_connect_swapped(adit_table_view_get_grid(self->summary), "moved", G_CALLBACK(on_row_chosen), self);
-    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
-        "start-child", adit_styled(self->summary, "result-table"),
-        "end-child", adit_row_new(0, make_controls(self), gtk_separator_new(GTK_ORIENTATION_VERTICAL), self->pages),
-        "position", 240, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL));
+    g_signal_connect_swapped(adit_table_view_get_grid(self->summary), "moved",
+                             G_CALLBACK(on_row_chosen), self);
+    adw_bin_set_child(
+        ADW_BIN(self),
+        g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
+                     adit_styled(self->summary, "result-table"), "end-child",
+                     adit_row_new(0, make_controls(self),
+                                  gtk_separator_new(GTK_ORIENTATION_VERTICAL), self->pages),
+                     "position", 240, "shrink-start-child", FALSE, "shrink-end-child", FALSE,
+                     NULL));
 }

@@ -61,11 +61,11 @@ gboolean adit_export_order_place(AditExportOrder *order, const char *chosen, GEr
 static GdkContentProvider *export_table(const AditExportOrder *order, GError **error)
 {
     const AditTable *table = order->table;
-    const size_t rows = order->rows ? g_bytes_get_size(order->rows) / sizeof(uint32_t) : adit_table_get_rows(table);
+    const size_t rows =
+        order->rows ? g_bytes_get_size(order->rows) / sizeof(uint32_t) : adit_table_get_rows(table);
     g_autoptr(GString) tsv = g_string_new(NULL);
 
-    if (!order->path &&
-        rows > MOST_COPIED_CELLS / adit_table_get_column_count(table)) {
+    if (!order->path && rows > MOST_COPIED_CELLS / adit_table_get_column_count(table)) {
         adit_fail(error, ADIT_ERROR_OUTPUT,
                   _("More than 5,000,000 cells are too many to copy. Export the table."));
         return NULL;

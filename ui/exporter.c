@@ -67,7 +67,8 @@ static void announce(void *owner, void *data, void *content, const GError *error
 /* Takes what `order` holds. */
 static void start(AditExporter *self, AditExportOrder *order)
 {
-    static const AditWork work = {adit_export_order_carry_out, announce, adit_export_order_free, g_object_unref};
+    static const AditWork work = {adit_export_order_carry_out, announce, adit_export_order_free,
+                                  g_object_unref};
 
     count_exports(self, 1);
     adit_background_start(self, &work, g_memdup2(order, sizeof *order));

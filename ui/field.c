@@ -48,7 +48,10 @@ static void emit_changed(AditField *self)
 static GtkWidget *make_entry(AditField *self)
 {
     return g_object_new(GTK_TYPE_ENTRY, "width-chars", 6, "max-width-chars", 6, "activates-default",
-                     TRUE, "input-purpose", self->parameter->type == ADIT_PARAMETER_TEXT ? GTK_INPUT_PURPOSE_FREE_FORM : GTK_INPUT_PURPOSE_NUMBER, NULL);
+                        TRUE, "input-purpose",
+                        self->parameter->type == ADIT_PARAMETER_TEXT ? GTK_INPUT_PURPOSE_FREE_FORM
+                                                                     : GTK_INPUT_PURPOSE_NUMBER,
+                        NULL);
 }
 
 static void on_file_chosen(void *self, GFile *file)
@@ -104,7 +107,8 @@ static GtkWidget *make_control(AditField *self)
         break;
     default:
         control = self->parameter->choices || self->parameter->type == ADIT_PARAMETER_COLUMN
-                      ? GTK_WIDGET(adit_chooser_new(self->parameter)) : make_entry(self);
+                      ? GTK_WIDGET(adit_chooser_new(self->parameter))
+                      : make_entry(self);
     }
     g_signal_connect_swapped(control, "changed", G_CALLBACK(emit_changed), self);
     return control;
@@ -162,14 +166,22 @@ void adit_field_set_text(AditField *self, const char *text)
     }
 }
 
+static gboolean go_on_typing(void *entry)
+{
+    gtk_entry_grab_focus_without_selecting(entry);
+    gtk_editable_set_position(entry, -1);
+    return G_SOURCE_REMOVE;
+}
+
+/* The click that has led here takes the focus afterwards. */
 void adit_field_append_word(AditField *self, const char *word)
 {
     const char *typed = gtk_editable_get_text(GTK_EDITABLE(self->control));
-    g_autofree char *text = g_strconcat(typed, *typed && !g_str_has_suffix(typed, " ") ? " " : "", word, " ", NULL);
+    g_autofree char *text =
+        g_strconcat(typed, *typed && !g_str_has_suffix(typed, " ") ? " " : "", word, " ", NULL);
 
     gtk_editable_set_text(GTK_EDITABLE(self->control), text);
-    gtk_entry_grab_focus_without_selecting(GTK_ENTRY(self->control));
-    gtk_editable_set_position(GTK_EDITABLE(self->control), -1);
+    g_idle_add_full(G_PRIORITY_DEFAULT, go_on_typing, g_object_ref(self->control), g_object_unref);
 }
 
 JsonNode *adit_field_read(AditField *self, GError **error)
@@ -235,7 +247,8 @@ void adit_field_suggest(AditField *self, const char *value)
 void adit_fields_show(const GPtrArray *fields, const AditJob *job)
 {
     for (guint i = 0; i < fields->len; i++) {
-        g_autofree char *text = adit_job_print(job, adit_field_get_parameter(fields->pdata[i])->key);
+        g_autofree char *text =
+            adit_job_print(job, adit_field_get_parameter(fields->pdata[i])->key);
         adit_field_set_text(fields->pdata[i], text);
     }
 }
@@ -245,11 +258,14 @@ gboolean adit_fields_check(const GPtrArray *fields, AditJob *job, GError **error
     const gboolean is_valid = adit_fields_read(fields, job, error) && adit_job_check(job, error);
 
     for (guint i = 0; i < fields->len; i++)
-        adit_field_set_unused(fields->pdata[i], adit_job_explain_unused(job, adit_field_get_parameter(fields->pdata[i])->key));
+        adit_field_set_unused(
+            fields->pdata[i],
+            adit_job_explain_unused(job, adit_field_get_parameter(fields->pdata[i])->key));
     return is_valid;
 }
 
-GtkWidget *adit_form_new(const AditMethod *method, GPtrArray *fields, GCallback on_changed, void *data)
+GtkWidget *adit_form_new(const AditMethod *method, GPtrArray *fields, GCallback on_changed,
+                         void *data)
 {
     g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
     GtkWidget *form = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);

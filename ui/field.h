@@ -37,7 +37,8 @@ gboolean adit_fields_check(const GPtrArray *fields, AditJob *job, GError **error
 void adit_fields_show(const GPtrArray *fields, const AditJob *job);
 
 /* A box of fields for a method's own parameters, which are also added to `fields`. */
-GtkWidget *adit_form_new(const AditMethod *method, GPtrArray *fields, GCallback on_changed, void *data);
+GtkWidget *adit_form_new(const AditMethod *method, GPtrArray *fields, GCallback on_changed,
+                         void *data);
 
 /* For a field that has a number for each class. `target` may be NULL. */
 void adit_field_set_target(AditField *self, const AditColumn *target);

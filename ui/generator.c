@@ -49,7 +49,8 @@ void adit_generator_present(GtkWindow *parent, AditGenerateFunc generate)
                     g_ptr_array_new(), adit_paragraph_new(NULL, "error")};
     g_object_set_data_full(G_OBJECT(dialog), "generator", generator, free_generator);
 
-    GtkWidget *form = adit_form_new(&adit_generate_method, generator->fields, G_CALLBACK(refresh), generator);
+    GtkWidget *form =
+        adit_form_new(&adit_generate_method, generator->fields, G_CALLBACK(refresh), generator);
     gtk_box_append(GTK_BOX(form), generator->problem);
     gtk_widget_add_css_class(form, "job-form");
     gtk_widget_set_size_request(form, 310, -1);

@@ -17,11 +17,13 @@ static void on_copied(void *grid, void *order, void *content, const GError *erro
 
 void adit_grid_copy(GtkWidget *grid, const AditGridLayout *layout, AditGridRange range)
 {
-    static const AditWork work = {adit_export_order_carry_out, on_copied, adit_export_order_free, g_object_unref};
+    static const AditWork work = {adit_export_order_carry_out, on_copied, adit_export_order_free,
+                                  g_object_unref};
     const size_t count = range.bottom - range.top + 1;
 
     if (count == 1 && range.left == range.right) {
-        g_autofree char *text = adit_tsv_defuse(adit_column_format(adit_table_get_column(layout->table, range.left),
+        g_autofree char *text = adit_tsv_defuse(adit_column_format(
+            adit_table_get_column(layout->table, range.left),
             adit_grid_layout_get_row(layout, range.top), ADIT_DIGITS_EXACT, ADIT_TEXT));
         gdk_clipboard_set_text(gtk_widget_get_clipboard(grid), text);
         return;
@@ -34,6 +36,7 @@ void adit_grid_copy(GtkWidget *grid, const AditGridLayout *layout, AditGridRange
     for (size_t i = 0; i < count; i++)
         rows[i] = (uint32_t)adit_grid_layout_get_row(layout, range.top + i);
 
-    const AditExportOrder order = {.table = adit_table_new(columns), .rows = g_bytes_new_take(rows, count * sizeof *rows)};
+    const AditExportOrder order = {.table = adit_table_new(columns),
+                                   .rows = g_bytes_new_take(rows, count * sizeof *rows)};
     adit_background_start(grid, &work, g_memdup2(&order, sizeof order));
 }

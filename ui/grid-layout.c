@@ -85,7 +85,10 @@ AditGridLayout *adit_grid_layout_new(const AditTable *table, AditGridStyle style
 
     layout->row_height = line_height + 6;
     layout->gutter =
-        (double)strlen(adit_format_count(adit_grid_layout_number_row(layout, MAX(adit_table_get_rows(table), 1) - 1), ADIT_TEXT)) * digit_width +
+        (double)strlen(adit_format_count(
+            adit_grid_layout_number_row(layout, MAX(adit_table_get_rows(table), 1) - 1),
+            ADIT_TEXT)) *
+            digit_width +
         2 * PADDING;
     layout->edges = g_new0(double, columns + 1);
     for (size_t i = 0; i < columns; i++)
@@ -116,7 +119,10 @@ size_t adit_grid_layout_number_row(const AditGridLayout *layout, size_t place)
 {
     const size_t row = adit_grid_layout_get_row(layout, place);
 
-    return (layout->style.numbers ? ((const uint32_t *)g_bytes_get_data(layout->style.numbers, NULL))[row] : row) + 1;
+    return (layout->style.numbers
+                ? ((const uint32_t *)g_bytes_get_data(layout->style.numbers, NULL))[row]
+                : row) +
+           1;
 }
 
 size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x)
@@ -249,7 +255,8 @@ static void draw_columns(const AditGridLayout *layout, const AditGridView *view,
             graphene_rect_t cell = get_cell(layout, view, i, get_row_top(layout, view, row));
             if (row == view->row && i == view->column)
                 fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.3f : 0.12f));
-            else if (row >= view->range.top && row <= view->range.bottom && i >= view->range.left && i <= view->range.right)
+            else if (row >= view->range.top && row <= view->range.bottom && i >= view->range.left &&
+                     i <= view->range.right)
                 fill(snapshot, cell, fade(view->accent, view->has_focus ? 0.16f : 0.08f));
             draw_cell(layout, adit_table_get_column(layout->table, i),
                       adit_grid_layout_get_row(layout, row), cell, view->ink, snapshot);

@@ -53,8 +53,11 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
     AditGrid *self = ADIT_GRID(widget);
     const AditGridLayout *layout = self->layout;
 
-    if (!layout)
+    if (!layout) {
+        configure(self->adjustments[ACROSS], 0, 0, 0);
+        configure(self->adjustments[DOWN], 0, 0, 0);
         return;
+    }
     configure(self->adjustments[ACROSS], layout->edges[adit_table_get_column_count(layout->table)],
               width - layout->gutter, 3 * layout->row_height);
     configure(self->adjustments[DOWN],
@@ -65,7 +68,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
 static AditGridRange get_range(AditGrid *self)
 {
     return (AditGridRange){MIN(self->row, self->anchor[DOWN]), MAX(self->row, self->anchor[DOWN]),
-                           MIN(self->column, self->anchor[ACROSS]), MAX(self->column, self->anchor[ACROSS])};
+                           MIN(self->column, self->anchor[ACROSS]),
+                           MAX(self->column, self->anchor[ACROSS])};
 }
 
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -172,12 +176,14 @@ static size_t find_column(AditGrid *self, double x)
 
     if (layout->pinned > 0 && x < layout->gutter + layout->pinned)
         return 0;
-    return adit_grid_layout_find_column(layout, x - layout->gutter + gtk_adjustment_get_value(self->adjustments[ACROSS]));
+    return adit_grid_layout_find_column(
+        layout, x - layout->gutter + gtk_adjustment_get_value(self->adjustments[ACROSS]));
 }
 
 static void move_to_point(AditGrid *self, double x, double y, gboolean extends)
 {
-    move_to(self, (y + gtk_adjustment_get_value(self->adjustments[DOWN])) / self->layout->row_height - 1,
+    move_to(self,
+            (y + gtk_adjustment_get_value(self->adjustments[DOWN])) / self->layout->row_height - 1,
             (double)find_column(self, x), extends);
 }
 
@@ -187,7 +193,8 @@ static void on_pressed(GtkEventController *drag, double x, double y, AditGrid *s
         return;
     gtk_widget_grab_focus(GTK_WIDGET(self));
     if (y >= self->layout->row_height)
-        move_to_point(self, MAX(x, self->layout->gutter), y, (gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK) != 0);
+        move_to_point(self, MAX(x, self->layout->gutter), y,
+                      (gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK) != 0);
     else if (x >= self->layout->gutter)
         sort_by(self, find_column(self, x));
 }
@@ -197,7 +204,8 @@ static void on_dragged(GtkGestureDrag *drag, double across, double down, AditGri
     double x = 0;
     double y = 0;
 
-    if (self->layout && gtk_gesture_drag_get_start_point(drag, &x, &y) && y >= self->layout->row_height)
+    if (self->layout && gtk_gesture_drag_get_start_point(drag, &x, &y) &&
+        y >= self->layout->row_height)
         move_to_point(self, MAX(x, self->layout->gutter) + across, y + down, TRUE);
 }
 
@@ -228,8 +236,8 @@ static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType st
 
     for (size_t i = 0; i < G_N_ELEMENTS(moves); i++) {
         if (moves[i].key == key) {
-            move_to(self, (double)self->row + moves[i].down,
-                    (double)self->column + moves[i].across, (state & GDK_SHIFT_MASK) != 0);
+            move_to(self, (double)self->row + moves[i].down, (double)self->column + moves[i].across,
+                    (state & GDK_SHIFT_MASK) != 0);
             return TRUE;
         }
     }
@@ -271,12 +279,15 @@ char *adit_grid_describe_cell(AditGrid *self)
     const AditColumn *column = adit_table_get_column(self->layout->table, self->column);
     if (range.top < range.bottom || range.left < range.right)
         return g_strdup_printf(_("%s × %s cells are selected. Ctrl+C copies them."),
-            adit_format_count(range.bottom - range.top + 1, ADIT_TEXT), adit_format_count(range.right - range.left + 1, ADIT_TEXT));
+                               adit_format_count(range.bottom - range.top + 1, ADIT_TEXT),
+                               adit_format_count(range.right - range.left + 1, ADIT_TEXT));
     return g_strdup_printf(
-        adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? _("Row %s, %s (numeric): %s")
-                                                            : _("Row %s, %s (categorical): %s"),
+        self->layout->style.is_report                         ? _("Row %s, %s: %s")
+        : adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? _("Row %s, %s (numeric): %s")
+                                                              : _("Row %s, %s (categorical): %s"),
         adit_format_count(adit_grid_layout_number_row(self->layout, self->row), ADIT_TEXT),
-        adit_column_get_name(column), adit_column_format(column, adit_grid_get_row(self), ADIT_DIGITS_EXACT, ADIT_TEXT));
+        adit_column_get_name(column),
+        adit_column_format(column, adit_grid_get_row(self), ADIT_DIGITS_EXACT, ADIT_TEXT));
 }
 
 const AditTable *adit_grid_get_table(AditGrid *self)
@@ -292,8 +303,9 @@ GBytes *adit_grid_get_order(AditGrid *self)
 void adit_grid_set_table(AditGrid *self, const AditTable *table, AditGridStyle style)
 {
     const AditTable *earlier = adit_grid_get_table(self);
-    const gboolean stays = table && earlier && adit_table_get_rows(table) == adit_table_get_rows(earlier) &&
-                           adit_table_get_column_count(table) == adit_table_get_column_count(earlier);
+    const gboolean stays =
+        table && earlier && adit_table_get_rows(table) == adit_table_get_rows(earlier) &&
+        adit_table_get_column_count(table) == adit_table_get_column_count(earlier);
 
     adit_background_drop(&self->sorting);
     gtk_widget_set_cursor(GTK_WIDGET(self), NULL);

@@ -71,7 +71,8 @@ static Result start_result(AditPreparation *self, Plan *plan)
 {
     g_autoptr(AditTable) cast = adit_roles_apply(plan->roles, self->read->table);
 
-    return (Result){g_rc_box_acquire(plan), adit_dataset_derive(self->read, adit_roles_settle(cast))};
+    return (Result){g_rc_box_acquire(plan),
+                    adit_dataset_derive(self->read, adit_roles_settle(cast))};
 }
 
 /* Takes what `result` holds. */
@@ -154,17 +155,22 @@ gboolean adit_preparation_is_from(AditPreparation *self, GFile *file, GBytes *pa
 {
     const AditOrigin *origin = self->read ? self->read->origin : NULL;
 
-    return origin && (file ? origin->file && g_file_equal(file, origin->file) : pasted && pasted == origin->pasted);
+    return origin && (file ? origin->file && g_file_equal(file, origin->file)
+                           : pasted && pasted == origin->pasted);
 }
 
 void adit_preparation_open(AditPreparation *self, const AditDataset *source, AditRoles *roles)
 {
-    const gboolean is_same = adit_preparation_is_from(self, source->origin->file, source->origin->pasted);
+    const gboolean is_same =
+        adit_preparation_is_from(self, source->origin->file, source->origin->pasted);
 
-    if (!is_same)
+    /* Earlier choices would go by names that the columns may no longer have. */
+    if (!is_same || roles) {
+        Plan *plan =
+            make_plan(roles, is_same ? adit_jobs_dup(get_plan(self)->steps) : adit_jobs_new());
         g_ptr_array_set_size(self->history, 0);
-    if (!is_same || roles)
-        remember(self, make_plan(roles, is_same ? adit_jobs_dup(get_plan(self)->steps) : adit_jobs_new()));
+        remember(self, plan);
+    }
     g_clear_pointer(&self->read, adit_dataset_unref);
     self->read = adit_dataset_ref(source);
 
@@ -213,11 +219,12 @@ AditRoles *adit_preparation_get_choices(AditPreparation *self)
 
 AditRoles *adit_preparation_dup_roles(AditPreparation *self)
 {
-    g_autoptr(GPtrArray) columns = adit_preparation_list_columns(self);
-    AditRoles *roles = adit_roles_new();
+    const AditTable *source = self->result.source->table;
+    AditRoles *roles = adit_roles_dup(self->result.plan->roles);
 
-    for (guint i = 0; i < columns->len; i++)
-        adit_roles_keep(roles, adit_column_get_name(columns->pdata[i]), columns->pdata[i]);
+    for (size_t i = 0; i < adit_table_get_column_count(source); i++)
+        adit_roles_keep(roles, adit_column_get_name(adit_table_get_column(source, i)),
+                        adit_table_get_column(source, i));
     return roles;
 }
 

@@ -14,7 +14,8 @@ G_DECLARE_FINAL_TYPE(AditPreparation, adit_preparation, ADIT, PREPARATION, GObje
 /* Whether a file, or pasted text, is the open table's. Either may be NULL. */
 gboolean adit_preparation_is_from(AditPreparation *self, GFile *file, GBytes *pasted);
 
-/* A table from the same source keeps the steps and, unless `roles` are given, the roles. */
+/* A table from the same source keeps the steps and, unless `roles` are given, the roles and
+ * what can be undone. */
 void adit_preparation_open(AditPreparation *self, const AditDataset *source, AditRoles *roles);
 
 /* Both are NULL until a table is open, and have every role settled. The second is as far as the
@@ -31,7 +32,7 @@ GPtrArray *adit_preparation_list_columns(AditPreparation *self);
 /* The roles that have been chosen, without the guesses. */
 AditRoles *adit_preparation_get_choices(AditPreparation *self);
 
-/* The role of each listed column, chosen or guessed. */
+/* Those, and the guesses for the source's columns. One that a step makes follows its source. */
 AditRoles *adit_preparation_dup_roles(AditPreparation *self);
 void adit_preparation_set_roles(AditPreparation *self, AditRoles *roles);
 
@@ -45,5 +46,6 @@ void adit_preparation_swap_steps(AditPreparation *self, size_t first);
 gboolean adit_preparation_can_travel(AditPreparation *self, int direction);
 void adit_preparation_travel(AditPreparation *self, int direction);
 
-/* While the steps are under way. Cancelling it goes back to the last choices that were carried out. */
+/* While the steps are under way. Cancelling it goes back to the last choices that were carried out.
+ */
 AditMonitor *adit_preparation_get_monitor(AditPreparation *self);

@@ -29,16 +29,24 @@ static void fill_lists(AditRolesDialog *self)
     for (guint i = 0; i < self->columns->len; i++) {
         const char *name = adit_column_get_name(self->columns->pdata[i]);
         const AditRole role = adit_roles_get(self->roles, name);
-        const AditRole place = role == ADIT_ROLE_AUTOMATIC ? ADIT_ROLE_UNUSED : role;
+        const AditRole place = role == ADIT_ROLE_AUTOMATIC
+                                   ? CLAMP(adit_column_get_role(self->columns->pdata[i]),
+                                           ADIT_ROLE_INPUT, ADIT_ROLE_UNUSED)
+                                   : role;
         const AditColumn *prepared = adit_table_find(self->prepared, name, NULL);
 
         counts[place]++;
         adit_column_list_add_column(self->lists[place], self->columns->pdata[i],
-            !prepared ? _("gone after the steps") : adit_column_get_role(prepared) == ADIT_ROLE_SPLIT ? _("marks the test rows") : NULL);
+                                    !prepared ? _("used up by a step")
+                                    : adit_column_get_role(prepared) == ADIT_ROLE_SPLIT
+                                        ? _("marks the test rows")
+                                        : NULL);
     }
     for (AditRole role = ADIT_ROLE_INPUT; role <= ADIT_ROLE_UNUSED; role++) {
         adit_column_list_show(self->lists[role]);
-        gtk_label_set_text(GTK_LABEL(self->counts[role]), role == ADIT_ROLE_CLASS ? "" : adit_format_count(counts[role], ADIT_TEXT));
+        gtk_label_set_text(GTK_LABEL(self->counts[role]),
+                           role == ADIT_ROLE_CLASS ? ""
+                                                   : adit_format_count(counts[role], ADIT_TEXT));
     }
 }
 
@@ -69,7 +77,9 @@ static void move_selection(AditRolesDialog *self, AditRole role)
 {
     g_autoptr(GPtrArray) keys = adit_column_list_dup_selection(self->lists[self->active]);
     const char *problem = keys->len == 0 ? _("Select some variables first.")
-                          : role == ADIT_ROLE_CLASS && keys->len > 1 ? _("The class is one variable. Select one.") : "";
+                          : role == ADIT_ROLE_CLASS && keys->len > 1
+                              ? _("The class is one variable. Select one.")
+                              : "";
 
     gtk_label_set_text(GTK_LABEL(self->problem), problem);
     for (guint i = 0; !*problem && i < keys->len; i++)
@@ -84,7 +94,8 @@ static void on_dropped(AditRolesDialog *self, const AditColumnList *list)
 
 static void on_activated(AditRolesDialog *self, const AditColumnList *list)
 {
-    move_selection(self, find_list(self, list) == ADIT_ROLE_UNUSED ? ADIT_ROLE_INPUT : ADIT_ROLE_UNUSED);
+    move_selection(self,
+                   find_list(self, list) == ADIT_ROLE_UNUSED ? ADIT_ROLE_INPUT : ADIT_ROLE_UNUSED);
 }
 
 static void on_move(GtkWidget *self, const char *action, GVariant *role)
@@ -98,14 +109,17 @@ static void accept(AditRolesDialog *self)
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
-static GtkWidget *make_list(AditRolesDialog *self, AditRole role, const char *title, GtkWidget *search)
+static GtkWidget *make_list(AditRolesDialog *self, AditRole role, const char *title,
+                            GtkWidget *search)
 {
     AditColumnList *list = self->lists[role] = adit_column_list_new(title, search, TRUE);
-    GtkWidget *heading = adit_row_new(8, adit_label_new(title, "heading"), self->counts[role] = adit_label_new(NULL, "detail"));
+    GtkWidget *heading = adit_row_new(8, adit_label_new(title, "heading"),
+                                      self->counts[role] = adit_label_new(NULL, "detail"));
 
     g_object_set(self->counts[role], "hexpand", TRUE, "height-request", 30, NULL);
     if (search)
-        gtk_box_append(GTK_BOX(heading), adit_styled(adit_column_list_make_select_all(list), "flat"));
+        gtk_box_append(GTK_BOX(heading),
+                       adit_styled(adit_column_list_make_select_all(list), "flat"));
     else
         g_object_set(list, "vexpand", FALSE, "height-request", 34, NULL);
     g_signal_connect_swapped(list, "selected", G_CALLBACK(on_selected), self);
@@ -126,25 +140,33 @@ static GtkWidget *make_body(AditRolesDialog *self)
 {
     GtkWidget *search = adit_column_search_new();
     GtkWidget *available = make_list(self, ADIT_ROLE_UNUSED, _("Available"), search);
-    GtkWidget *movers = adit_stack_new(8,
-        make_mover(ADIT_ROLE_CLASS, _("Class →"), _("Make the selected variable the class (C)")),
+    GtkWidget *movers = adit_stack_new(
+        8, make_mover(ADIT_ROLE_CLASS, _("Class →"), _("Make the selected variable the class (C)")),
         make_mover(ADIT_ROLE_INPUT, _("Inputs →"), _("Make the selected variables inputs (I)")),
-        make_mover(ADIT_ROLE_UNUSED, _("← Remove"), _("Leave the selected variables out (Delete)")));
-    GtkWidget *chosen = adit_stack_new(8, make_list(self, ADIT_ROLE_CLASS, _("Class"), NULL), make_list(self, ADIT_ROLE_INPUT, _("Inputs"), search));
+        make_mover(ADIT_ROLE_UNUSED, _("← Remove"),
+                   _("Leave the selected variables out (Delete)")));
+    GtkWidget *chosen = adit_stack_new(8, make_list(self, ADIT_ROLE_CLASS, _("Class"), NULL),
+                                       make_list(self, ADIT_ROLE_INPUT, _("Inputs"), search));
 
     self->problem = adit_line_new(NULL, "error");
     g_object_set(self->problem, "hexpand", TRUE, "xalign", 1.0, NULL);
     gtk_widget_set_valign(movers, GTK_ALIGN_CENTER);
     gtk_widget_set_size_request(available, 260, -1);
     gtk_widget_set_size_request(chosen, 260, -1);
-    return adit_styled(adit_stack_new(10, search, adit_row_new(12, available, movers, chosen),
-        adit_paragraph_new(_("Drag variables from one list to another, or select them and press C for the class, I for the inputs or Delete to leave them out."), "detail"),
-        adit_row_new(12, adit_column_legend_new(), self->problem)), "padded");
+    return adit_styled(
+        adit_stack_new(
+            10, search, adit_row_new(12, available, movers, chosen),
+            adit_paragraph_new(_("Drag variables between the lists, or select them and press C for "
+                                 "the class, I for the inputs or Delete to leave them out."),
+                               "detail"),
+            adit_row_new(12, adit_column_legend_new(), self->problem)),
+        "padded");
 }
 
 void adit_roles_dialog_present(void *parent, AditPreparation *preparation)
 {
-    AditRolesDialog *self = g_object_new(ADIT_TYPE_ROLES_DIALOG, "default-width", 780, "default-height", 600, NULL);
+    AditRolesDialog *self =
+        g_object_new(ADIT_TYPE_ROLES_DIALOG, "default-width", 780, "default-height", 600, NULL);
     g_autoptr(GPtrArray) columns = adit_preparation_list_columns(preparation);
 
     self->preparation = g_object_ref(preparation);
@@ -152,10 +174,13 @@ void adit_roles_dialog_present(void *parent, AditPreparation *preparation)
     self->roles = adit_preparation_dup_roles(preparation);
     for (guint i = 0; i < columns->len; i++)
         g_ptr_array_add(self->columns, adit_column_ref(columns->pdata[i]));
-    g_signal_connect_swapped(adit_dialog_frame(self, parent, _("Class and Inputs"), _("_OK"), make_body(self)), "clicked", G_CALLBACK(accept), self);
+    g_signal_connect_swapped(
+        adit_dialog_frame(self, parent, _("Class and Inputs"), _("_OK"), make_body(self)),
+        "clicked", G_CALLBACK(accept), self);
     fill_lists(self);
     gtk_window_present(GTK_WINDOW(self));
-    gtk_widget_child_focus(gtk_widget_get_last_child(adw_window_get_content(ADW_WINDOW(self))), GTK_DIR_TAB_FORWARD);
+    gtk_widget_child_focus(gtk_widget_get_last_child(adw_window_get_content(ADW_WINDOW(self))),
+                           GTK_DIR_TAB_FORWARD);
 }
 
 static void finalize(GObject *object)
@@ -178,7 +203,8 @@ static void adit_roles_dialog_class_init(AditRolesDialogClass *class)
     gtk_widget_class_install_action(widget, "roles.move", "u", on_move);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_c, 0, "roles.move", "u", ADIT_ROLE_CLASS);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_i, 0, "roles.move", "u", ADIT_ROLE_INPUT);
-    gtk_widget_class_add_binding_action(widget, GDK_KEY_Delete, 0, "roles.move", "u", ADIT_ROLE_UNUSED);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_Delete, 0, "roles.move", "u",
+                                        ADIT_ROLE_UNUSED);
 }
 
 static void adit_roles_dialog_init(AditRolesDialog *self)

@@ -35,8 +35,10 @@ static void *count_rows(void *data, AditMonitor *monitor, GError **error)
 
     if (count->job)
         adit_count_rows_in_use(count->dataset, count->job, monitor, &used, &tested);
-    return g_strdup_printf(tested > 0 ? _("%s of %s rows in use, and %s more for testing") : _("%s of %s rows in use"),
-        adit_format_count(used, ADIT_TEXT), adit_format_count(count->source_rows, ADIT_TEXT), adit_format_count(tested, ADIT_TEXT));
+    return g_strdup_printf(
+        tested > 0 ? _("%s of %s rows in use, and %s more for testing") : _("%s of %s rows in use"),
+        adit_format_count(used, ADIT_TEXT), adit_format_count(count->source_rows, ADIT_TEXT),
+        adit_format_count(tested, ADIT_TEXT));
 }
 
 static void on_counted(void *self, void *data, void *text, const GError *error)
@@ -67,5 +69,7 @@ static void adit_row_count_class_init(AditRowCountClass *class)
 static void adit_row_count_init(AditRowCount *self)
 {
     adw_bin_set_child(ADW_BIN(self), adit_label_new(NULL, "numeric"));
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self), _("What is left of the table after the steps, and without the rows whose gaps the method cannot take"));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self),
+                                _("What is left of the table after the steps, and without the rows "
+                                  "whose gaps the method cannot take"));
 }

@@ -142,7 +142,8 @@ static void refresh(AditSidebar *self)
         show_matching_preset(form, job);
 
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->help));
-    gtk_widget_set_sensitive(GTK_WIDGET(find_field(self->shared_fields, "missing")), method->learns);
+    gtk_widget_set_sensitive(GTK_WIDGET(find_field(self->shared_fields, "missing")),
+                             method->learns);
     self->is_updating = FALSE;
     g_signal_emit_by_name(self, "changed");
 }

@@ -16,5 +16,6 @@ GArray *adit_sources_list_recent(void);
 /* Adds a file to the desktop's recent files, unless it is a sample. */
 void adit_sources_remember(GFile *file);
 
-/* Refills a menu with both lists, whose items activate win.open-uri, and the other ways to a table. */
+/* Refills a menu with both lists, whose items activate win.open-uri, and the other ways to a table.
+ */
 void adit_sources_fill_menu(GMenu *menu);

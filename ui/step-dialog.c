@@ -47,15 +47,20 @@ static void *try_steps(void *data, AditMonitor *monitor, GError **error)
 }
 
 /* Takes `steps`. */
-static void start_trial(AditStepDialog *self, const AditWork *work, const AditDataset *source, GPtrArray *steps)
+static void start_trial(AditStepDialog *self, const AditWork *work, const AditDataset *source,
+                        GPtrArray *steps)
 {
-    adit_background_replace(self, &self->trying, work, g_memdup2(&(Trial){adit_dataset_ref(source), steps}, sizeof(Trial)));
+    adit_background_replace(self, &self->trying, work,
+                            g_memdup2(&(Trial){adit_dataset_ref(source), steps}, sizeof(Trial)));
 }
 
-static void show_outcome(AditStepDialog *self, const char *text, gboolean is_good)
+static void show_outcome(AditStepDialog *self, const char *message, gboolean is_good)
 {
+    g_autofree char *text = adit_message_without_flags(message);
+
     gtk_label_set_text(GTK_LABEL(self->outcome), text);
-    gtk_widget_set_css_classes(self->outcome, (const char *[]){"outcome", is_good ? NULL : "problem", NULL});
+    gtk_widget_set_css_classes(self->outcome,
+                               (const char *[]){"outcome", is_good ? NULL : "problem", NULL});
     gtk_widget_set_sensitive(self->accept, is_good);
 }
 
@@ -68,7 +73,8 @@ static void on_tried(void *owner, void *data, void *result, const GError *error)
         return;
     }
 
-    g_autofree char *outcome = adit_outcome_describe(&g_array_index(dataset->outcomes, AditOutcome, 0));
+    g_autofree char *outcome =
+        adit_outcome_describe(&g_array_index(dataset->outcomes, AditOutcome, 0));
     g_autofree char *size = adit_table_describe_size(dataset->table);
     g_autofree char *text = g_strdup_printf(_("%s\nThe table then has %s."), outcome, size);
     show_outcome(owner, text, TRUE);
@@ -76,7 +82,8 @@ static void on_tried(void *owner, void *data, void *result, const GError *error)
 
 static void refresh(AditStepDialog *self)
 {
-    static const AditWork work = {try_steps, on_tried, free_trial, (GDestroyNotify)adit_dataset_unref};
+    static const AditWork work = {try_steps, on_tried, free_trial,
+                                  (GDestroyNotify)adit_dataset_unref};
     g_autoptr(GError) error = NULL;
 
     if (self->is_updating || !self->before)
@@ -84,6 +91,8 @@ static void refresh(AditStepDialog *self)
     adit_background_drop(&self->trying);
     if (!adit_fields_check(self->fields, self->step, &error)) {
         show_outcome(self, error->message, FALSE);
+        if (!adit_field_get_text(self->fields->pdata[0])) /* nothing is wrong yet */
+            gtk_widget_remove_css_class(self->outcome, "problem");
         return;
     }
 
@@ -97,14 +106,17 @@ static void on_columns_selected(AditStepDialog *self)
 {
     g_autoptr(GPtrArray) keys = adit_column_list_dup_selection(self->list);
     g_autoptr(GString) names = g_string_new(NULL);
-    g_autofree char *count = g_strdup_printf(_("%s selected"), adit_format_count(keys->len, ADIT_TEXT));
+    g_autofree char *count =
+        g_strdup_printf(_("%s selected"), adit_format_count(keys->len, ADIT_TEXT));
 
     for (guint i = 0; i < keys->len; i++)
         adit_list_append(names, keys->pdata[i]);
     adit_job_set(self->step, "of", keys->len > 0 ? names->str : NULL, NULL);
-    gtk_label_set_text(GTK_LABEL(self->scope), keys->len > 0 ? count
-        : g_str_equal(adit_job_get_method(self->step)->id, "drop-duplicates") ? _("all but identifiers, unless you select some")
-        : _("the inputs, unless you select some"));
+    gtk_label_set_text(GTK_LABEL(self->scope),
+                       keys->len > 0 ? count
+                       : g_str_equal(adit_job_get_method(self->step)->id, "drop-duplicates")
+                           ? _("all but identifiers, unless you select some")
+                           : _("the inputs, unless you select some"));
     refresh(self);
 }
 
@@ -132,7 +144,8 @@ static void list_columns(AditStepDialog *self)
     for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
         const AditColumn *column = adit_table_get_column(table, i);
         const size_t gaps = adit_column_get_missing(column);
-        g_autofree char *detail = gaps > 0 ? g_strdup_printf(_("%s missing"), adit_format_count(gaps, ADIT_TEXT)) : NULL;
+        g_autofree char *detail =
+            gaps > 0 ? g_strdup_printf(_("%s missing"), adit_format_count(gaps, ADIT_TEXT)) : NULL;
 
         adit_column_list_add_column(self->list, column, detail);
     }
@@ -149,7 +162,8 @@ static void on_arrived(void *owner, void *data, void *result, const GError *erro
 {
     AditStepDialog *self = owner;
 
-    self->before = adit_dataset_ref(result ? result : adit_preparation_get_dataset(self->preparation));
+    self->before =
+        adit_dataset_ref(result ? result : adit_preparation_get_dataset(self->preparation));
     self->is_updating = TRUE;
     for (guint i = 0; i < self->fields->len; i++)
         adit_field_set_table(self->fields->pdata[i], self->before->table);
@@ -179,44 +193,58 @@ static void add_list(AditStepDialog *self, gboolean chooses)
     self->scope = chooses ? remark : NULL;
     gtk_widget_set_size_request(GTK_WIDGET(self->list), -1, 200);
     g_signal_connect_swapped(self->list, chooses ? "selected" : "activated",
-                             chooses ? G_CALLBACK(on_columns_selected) : G_CALLBACK(insert_name), self);
+                             chooses ? G_CALLBACK(on_columns_selected) : G_CALLBACK(insert_name),
+                             self);
     if (chooses) {
+        adit_column_list_keep_hidden(self->list);
         GtkWidget *none = adit_button_new(GTK_TYPE_BUTTON, _("Select None"), NULL, NULL);
         g_signal_connect_swapped(none, "clicked", G_CALLBACK(select_none), self);
         gtk_box_append(GTK_BOX(tools), adit_column_list_make_select_all(self->list));
         gtk_box_append(GTK_BOX(tools), none);
     }
-    gtk_box_append(GTK_BOX(self->form), adit_stack_new(6, adit_row_new(8, adit_label_new(_("Columns"), "heading"), remark), tools, self->list));
+    gtk_box_append(GTK_BOX(self->form),
+                   adit_stack_new(6,
+                                  adit_row_new(8, adit_label_new(_("Columns"), "heading"), remark),
+                                  tools, self->list));
 }
 
 static GtkWidget *make_body(AditStepDialog *self)
 {
     const AditMethod *form = adit_job_get_method(self->step);
     const AditParameter *condition = adit_job_find_parameter(self->step, "where");
+    const AditParameter *chief = adit_job_find_parameter(self->step, form->id);
     GtkWidget *fields = adit_form_new(form, self->fields, G_CALLBACK(refresh), self);
 
     gtk_widget_set_visible(fields, self->fields->len > 0);
     self->form = adit_stack_new(12, fields);
     self->outcome = adit_paragraph_new(NULL, NULL);
-    g_object_set(self->outcome, "yalign", 0.0, "height-request", 76, "lines", 5, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    if (condition)
-        gtk_box_append(GTK_BOX(fields), adit_paragraph_new(_(condition->help), "detail"));
+    g_object_set(self->outcome, "yalign", 0.0, "height-request", 76, "lines", 5, "ellipsize",
+                 PANGO_ELLIPSIZE_END, NULL);
+    if (chief)
+        gtk_box_insert_child_after(GTK_BOX(fields), adit_paragraph_new(_(chief->help), "detail"),
+                                   self->fields->pdata[0]);
     if (condition || adit_job_find_parameter(self->step, "of"))
         add_list(self, !condition);
     gtk_widget_set_sensitive(self->form, FALSE);
-    return adit_styled(adit_stack_new(12, adit_paragraph_new(_(form->help), NULL), self->form, self->outcome), "padded");
+    return adit_styled(
+        adit_stack_new(12, adit_paragraph_new(_(form->help), NULL), self->form, self->outcome),
+        "padded");
 }
 
-void adit_step_dialog_present(void *parent, AditPreparation *preparation, size_t place, const AditJob *step)
+void adit_step_dialog_present(void *parent, AditPreparation *preparation, size_t place,
+                              const AditJob *step)
 {
-    static const AditWork work = {try_steps, on_arrived, free_trial, (GDestroyNotify)adit_dataset_unref};
+    static const AditWork work = {try_steps, on_arrived, free_trial,
+                                  (GDestroyNotify)adit_dataset_unref};
     AditStepDialog *self = g_object_new(ADIT_TYPE_STEP_DIALOG, "default-width", 520, NULL);
     GPtrArray *earlier = adit_jobs_dup(adit_preparation_get_steps(preparation));
 
     self->preparation = g_object_ref(preparation);
     self->place = place;
     self->step = adit_job_dup(step);
-    self->accept = adit_dialog_frame(self, parent, _(adit_job_get_method(step)->label), place < earlier->len ? _("_Change") : _("_Add"), make_body(self));
+    self->accept =
+        adit_dialog_frame(self, parent, _(adit_job_get_method(step)->label),
+                          place < earlier->len ? _("_Change") : _("_Add"), make_body(self));
     g_signal_connect_swapped(self->accept, "clicked", G_CALLBACK(accept), self);
     show_outcome(self, _("Taking the earlier steps…"), TRUE);
     gtk_widget_set_sensitive(self->accept, FALSE);

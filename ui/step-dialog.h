@@ -9,4 +9,5 @@
 G_DECLARE_FINAL_TYPE(AditStepDialog, adit_step_dialog, ADIT, STEP_DIALOG, AdwWindow)
 
 /* Starts from `step`, and puts the result in a place of the preparation unless the user cancels. */
-void adit_step_dialog_present(void *parent, AditPreparation *preparation, size_t place, const AditJob *step);
+void adit_step_dialog_present(void *parent, AditPreparation *preparation, size_t place,
+                              const AditJob *step);

@@ -19,9 +19,11 @@ G_DEFINE_FINAL_TYPE(AditSteps, adit_steps, GTK_TYPE_BOX)
 static void add_step(GtkWidget *widget, const char *action, GVariant *id)
 {
     AditPreparation *preparation = ADIT_STEPS(widget)->preparation;
-    g_autoptr(AditJob) step = adit_job_new(&adit_step_kinds_find(g_variant_get_string(id, NULL))->form);
+    g_autoptr(AditJob) step =
+        adit_job_new(&adit_step_kinds_find(g_variant_get_string(id, NULL))->form);
 
-    adit_step_dialog_present(widget, preparation, adit_preparation_get_steps(preparation)->len, step);
+    adit_step_dialog_present(widget, preparation, adit_preparation_get_steps(preparation)->len,
+                             step);
 }
 
 static void change_step(GtkWidget *widget, const char *action, GVariant *target)
@@ -44,7 +46,8 @@ static GtkWidget *aim(GtkWidget *button, const char *action, guint place)
     return adit_styled(adit_with_action(button, action), "flat");
 }
 
-static GtkWidget *make_tool(const char *name, const char *icon, const char *action, guint place, gboolean is_possible)
+static GtkWidget *make_tool(const char *name, const char *icon, const char *action, guint place,
+                            gboolean is_possible)
 {
     GtkWidget *button = aim(adit_button_new(GTK_TYPE_BUTTON, name, icon, name), action, place);
 
@@ -60,8 +63,11 @@ static GtkWidget *make_outcome(AditSteps *self, guint place)
         return adit_paragraph_new(_("Under way…"), "detail");
     if (place > outcomes->len)
         return adit_paragraph_new(_("Waits for an earlier step to be mended."), "detail");
-    if (place == outcomes->len)
-        return adit_paragraph_new(adit_preparation_get_failure(self->preparation), "error");
+    if (place == outcomes->len) {
+        g_autofree char *failure =
+            adit_message_without_flags(adit_preparation_get_failure(self->preparation));
+        return adit_paragraph_new(failure, "error");
+    }
 
     g_autofree char *text = adit_outcome_describe(&g_array_index(outcomes, AditOutcome, place));
     return adit_paragraph_new(text, "detail");
@@ -69,19 +75,29 @@ static GtkWidget *make_outcome(AditSteps *self, guint place)
 
 static GtkWidget *make_card(AditSteps *self, const GPtrArray *steps, guint place)
 {
-    g_autofree char *title = g_strdup_printf(_("%u. %s"), place + 1, _(adit_job_get_method(steps->pdata[place])->label));
+    g_autofree char *title =
+        g_strdup_printf(_("%u. %s"), place + 1, _(adit_job_get_method(steps->pdata[place])->label));
     g_autofree char *settings = adit_step_describe(steps->pdata[place]);
     GtkWidget *heading = adit_paragraph_new(title, "heading");
     GtkWidget *values = adit_paragraph_new(settings, NULL);
 
     gtk_widget_set_hexpand(heading, TRUE);
     gtk_widget_set_visible(values, *settings != '\0');
-    return adit_styled(adit_styled(adit_stack_new(2,
-        adit_row_new(0, heading,
-            make_tool(_("Move step up"), "go-up-symbolic", "steps.swap", place - 1, place > 0),
-            make_tool(_("Edit step"), "document-edit-symbolic", "steps.edit", place, TRUE),
-            make_tool(_("Remove step"), "window-close-symbolic", "steps.remove", place, TRUE)),
-        values, make_outcome(self, place)), "card"), "step");
+    return adit_styled(
+        adit_styled(
+            adit_stack_new(2,
+                           adit_row_new(0, heading,
+                                        make_tool(_("Move step up"), "go-up-symbolic", "steps.swap",
+                                                  place - 1, place > 0),
+                                        make_tool(_("Move step down"), "go-down-symbolic",
+                                                  "steps.swap", place, place + 1 < steps->len),
+                                        make_tool(_("Edit step"), "document-edit-symbolic",
+                                                  "steps.edit", place, TRUE),
+                                        make_tool(_("Remove step"), "window-close-symbolic",
+                                                  "steps.remove", place, TRUE)),
+                           values, make_outcome(self, place)),
+            "card"),
+        "step");
 }
 
 static void refill(AditSteps *self)
@@ -121,9 +137,13 @@ static GtkWidget *make_add_button(void)
     return button;
 }
 
-static GtkWidget *make_window_tool(const char *name, const char *icon, const char *tooltip, const char *action)
+static GtkWidget *make_window_tool(const char *name, const char *icon, const char *tooltip,
+                                   const char *action)
 {
-    return adit_styled(adit_styled(adit_with_action(adit_button_new(GTK_TYPE_BUTTON, name, icon, tooltip), action), "flat"), "tool");
+    return adit_styled(
+        adit_styled(adit_with_action(adit_button_new(GTK_TYPE_BUTTON, name, icon, tooltip), action),
+                    "flat"),
+        "tool");
 }
 
 static GtkWidget *make_source_card(AditSteps *self)
@@ -131,11 +151,22 @@ static GtkWidget *make_source_card(AditSteps *self)
     self->source_name = adit_line_new(NULL, "heading");
     self->source_size = adit_paragraph_new(NULL, "detail");
     g_object_set(self->source_name, "hexpand", TRUE, "max-width-chars", 1, NULL);
-    return adit_styled(adit_styled(adit_stack_new(2,
-        adit_row_new(0, self->source_name,
-            make_window_tool(_("Reload"), "view-refresh-symbolic", _("Read the file again, with the same choices and steps (Shift+Ctrl+R)"), "win.reload"),
-            make_window_tool(_("Import options"), "document-edit-symbolic", _("Change how the table is read (Ctrl+I)"), "win.import-options")),
-        self->source_size), "card"), "step");
+    return adit_styled(
+        adit_styled(
+            adit_stack_new(
+                2,
+                adit_row_new(
+                    0, self->source_name,
+                    make_window_tool(
+                        _("Reload"), "view-refresh-symbolic",
+                        _("Read the file again, with the same choices and steps (Shift+Ctrl+R)"),
+                        "win.reload"),
+                    make_window_tool(_("Import options"), "document-edit-symbolic",
+                                     _("Change how the table is read (Ctrl+I)"),
+                                     "win.import-options")),
+                self->source_size),
+            "card"),
+        "step");
 }
 
 static void dispose(GObject *object)
@@ -160,15 +191,22 @@ static void adit_steps_init(AditSteps *self)
     GtkWidget *heading = adit_label_new(_("Preparation"), "heading");
 
     self->list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    self->hint = adit_paragraph_new(_("Steps select rows and clean columns. They never change the file."), "detail");
+    self->hint = adit_paragraph_new(
+        _("Steps select rows and clean columns. They never change the file."), "detail");
     gtk_widget_set_hexpand(heading, TRUE);
 
-    GtkWidget *content = adit_stack_new(8,
+    GtkWidget *content = adit_stack_new(
+        8,
         adit_row_new(0, heading,
-            make_window_tool(_("Undo"), "edit-undo-symbolic", _("Undo the last change of steps or roles (Ctrl+Z)"), "win.undo"),
-            make_window_tool(_("Redo"), "edit-redo-symbolic", _("Redo (Shift+Ctrl+Z)"), "win.redo")),
+                     make_window_tool(_("Undo"), "edit-undo-symbolic",
+                                      _("Undo the last change of steps or roles (Ctrl+Z)"),
+                                      "win.undo"),
+                     make_window_tool(_("Redo"), "edit-redo-symbolic", _("Redo (Shift+Ctrl+Z)"),
+                                      "win.redo")),
         make_source_card(self), self->list, make_add_button(), self->hint);
-    gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", adit_styled(content, "padded"),
-        "hscrollbar-policy", GTK_POLICY_NEVER, "width-request", 276, "hexpand", FALSE, NULL));
+    gtk_box_append(GTK_BOX(self),
+                   g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", adit_styled(content, "padded"),
+                                "hscrollbar-policy", GTK_POLICY_NEVER, "width-request", 276,
+                                "hexpand", FALSE, NULL));
     gtk_widget_set_hexpand(GTK_WIDGET(self), FALSE);
 }

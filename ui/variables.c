@@ -102,7 +102,8 @@ static void on_target_chosen(AditVariables *self)
 
     g_autoptr(AditRoles) roles = adit_preparation_dup_roles(self->preparation);
     if (earlier)
-        adit_roles_set(roles, adit_column_get_name(earlier), adit_column_get_levels(earlier) ? ADIT_ROLE_UNUSED : ADIT_ROLE_INPUT);
+        adit_roles_set(roles, adit_column_get_name(earlier),
+                       adit_column_get_levels(earlier) ? ADIT_ROLE_UNUSED : ADIT_ROLE_INPUT);
     if (position > 0)
         adit_roles_set(roles, self->names->pdata[position], ADIT_ROLE_CLASS);
     adit_preparation_set_roles(self->preparation, roles);
@@ -116,7 +117,8 @@ static void choose_inputs(AditVariables *self)
 void adit_variables_follow(AditVariables *self, AditPreparation *preparation)
 {
     self->preparation = g_object_ref(preparation);
-    g_signal_connect_object(preparation, "changed", G_CALLBACK(on_preparation_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(preparation, "changed", G_CALLBACK(on_preparation_changed), self,
+                            G_CONNECT_SWAPPED);
 }
 
 void adit_variables_apply(AditVariables *self, AditJob *job)
@@ -138,18 +140,27 @@ void adit_variables_take_categories(AditVariables *self, gboolean takes_categori
 
 AditVariables *adit_variables_new(GtkSizeGroup *labels)
 {
-    AditVariables *self = g_object_new(ADIT_TYPE_VARIABLES, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
+    AditVariables *self = g_object_new(ADIT_TYPE_VARIABLES, "orientation", GTK_ORIENTATION_VERTICAL,
+                                       "spacing", 6, NULL);
     const AditParameter *target = adit_parameters_find(adit_role_parameters, "target");
 
     self->target = GTK_DROP_DOWN(adit_drop_down_new());
     self->count = adit_line_new(NULL, NULL);
     g_object_set(self->count, "max-width-chars", 1, "hexpand", TRUE, NULL);
 
-    GtkWidget *inputs = g_object_new(GTK_TYPE_BUTTON, "child", adit_row_new(0, self->count, gtk_image_new_from_icon_name("document-edit-symbolic")), NULL);
+    GtkWidget *inputs = g_object_new(
+        GTK_TYPE_BUTTON, "child",
+        adit_row_new(0, self->count, gtk_image_new_from_icon_name("document-edit-symbolic")), NULL);
     g_signal_connect_swapped(self->target, "notify::selected", G_CALLBACK(on_target_chosen), self);
     g_signal_connect_swapped(inputs, "clicked", G_CALLBACK(choose_inputs), self);
-    gtk_box_append(GTK_BOX(self), adit_field_wrap(_(target->label), _(target->help), GTK_WIDGET(self->target), labels));
-    gtk_box_append(GTK_BOX(self), adit_field_wrap(_("Inputs"), _("Choose the class and the inputs. Only a classifier takes discrete inputs."), adit_styled(inputs, "field"), labels));
+    gtk_box_append(GTK_BOX(self), adit_field_wrap(_(target->label), _(target->help),
+                                                  GTK_WIDGET(self->target), labels));
+    gtk_box_append(
+        GTK_BOX(self),
+        adit_field_wrap(
+            _("Inputs"),
+            _("Choose the class and the inputs. Only a classifier takes discrete inputs."),
+            adit_styled(inputs, "field"), labels));
     return self;
 }
 

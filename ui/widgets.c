@@ -7,7 +7,8 @@ enum { FEWEST_SEARCHED_CHOICES = 30, LONGEST_CHOICE = 48 };
 
 void adit_signal_add(void *class, const char *name)
 {
-    g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
 }
 
 void adit_widget_describe(void *widget, const char *name, const char *tooltip)
@@ -40,7 +41,8 @@ GtkWidget *adit_paragraph_new(const char *text, const char *style)
 {
     GtkWidget *label = adit_label_new(text, style);
 
-    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
+                 NULL);
     return label;
 }
 
@@ -140,7 +142,8 @@ GtkWidget *adit_button_new(GType type, const char *label, const char *icon, cons
     return button;
 }
 
-GtkWidget *adit_toggles_new(const char *const *labels, GtkWidget **buttons, GCallback on_clicked, void *data)
+GtkWidget *adit_toggles_new(const char *const *labels, GtkWidget **buttons, GCallback on_clicked,
+                            void *data)
 {
     GtkWidget *box = adit_styled(g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL), "linked");
 
@@ -155,9 +158,12 @@ GtkWidget *adit_toggles_new(const char *const *labels, GtkWidget **buttons, GCal
 void adit_box_add_zoom(GtkBox *box)
 {
     GtkWidget *const buttons[] = {
-        adit_button_new(GTK_TYPE_BUTTON, _("Zoom out"), "zoom-out-symbolic", _("Zoom out (Ctrl+−)")),
-        adit_button_new(GTK_TYPE_BUTTON, _("Whole figure"), "zoom-fit-best-symbolic", _("Show the whole figure (Ctrl+0)")),
-        adit_button_new(GTK_TYPE_BUTTON, _("Zoom in"), "zoom-in-symbolic", _("Zoom in (Ctrl++, or scroll over the figure)")),
+        adit_button_new(GTK_TYPE_BUTTON, _("Zoom out"), "zoom-out-symbolic",
+                        _("Zoom out (Ctrl+−)")),
+        adit_button_new(GTK_TYPE_BUTTON, _("Whole figure"), "zoom-fit-best-symbolic",
+                        _("Show the whole figure (Ctrl+0)")),
+        adit_button_new(GTK_TYPE_BUTTON, _("Zoom in"), "zoom-in-symbolic",
+                        _("Zoom in (Ctrl++, or scroll over the figure)")),
     };
 
     for (int i = 0; i < (int)G_N_ELEMENTS(buttons); i++) {
@@ -166,21 +172,27 @@ void adit_box_add_zoom(GtkBox *box)
     }
 }
 
-GtkWidget *adit_dialog_frame(void *window, void *parent, const char *title, const char *accept, GtkWidget *body)
+GtkWidget *adit_dialog_frame(void *window, void *parent, const char *title, const char *accept,
+                             GtkWidget *body)
 {
-    GtkWidget *bar = g_object_new(ADW_TYPE_HEADER_BAR, "show-start-title-buttons", FALSE, "show-end-title-buttons", FALSE, NULL);
+    GtkWidget *bar = g_object_new(ADW_TYPE_HEADER_BAR, "show-start-title-buttons", FALSE,
+                                  "show-end-title-buttons", FALSE, NULL);
     GtkWidget *cancel = adit_button_new(GTK_TYPE_BUTTON, _("_Cancel"), NULL, NULL);
-    GtkWidget *button = adit_styled(adit_button_new(GTK_TYPE_BUTTON, accept, NULL, NULL), "suggested-action");
+    GtkWidget *button =
+        adit_styled(adit_button_new(GTK_TYPE_BUTTON, accept, NULL, NULL), "suggested-action");
     GtkEventController *keys = gtk_shortcut_controller_new();
 
     gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
-        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0), gtk_named_action_new("window.close")));
+                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
+                                                          gtk_named_action_new("window.close")));
     gtk_widget_add_controller(window, keys);
     adw_header_bar_pack_start(ADW_HEADER_BAR(bar), adit_with_action(cancel, "window.close"));
     adw_header_bar_pack_end(ADW_HEADER_BAR(bar), button);
     gtk_widget_set_vexpand(body, TRUE);
-    g_object_set(window, "title", title, "transient-for", gtk_widget_get_root(parent), "modal", TRUE,
-                 "destroy-with-parent", TRUE, "content", adit_stack_new(0, bar, adit_styled(body, "job-form")), "default-widget", button, NULL);
+    g_object_set(window, "title", title, "transient-for", gtk_widget_get_root(parent), "modal",
+                 TRUE, "destroy-with-parent", TRUE, "content",
+                 adit_stack_new(0, bar, adit_styled(body, "job-form")), "default-widget", button,
+                 NULL);
     return button;
 }
 
@@ -188,9 +200,12 @@ char *adit_table_describe_size(const AditTable *table)
 {
     const size_t rows = adit_table_get_rows(table);
     const size_t columns = adit_table_get_column_count(table);
-    g_autofree char *row_count = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows), adit_format_count(rows, ADIT_TEXT));
+    g_autofree char *row_count =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows),
+                        adit_format_count(rows, ADIT_TEXT));
 
-    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %s column", "%s, %s columns", columns), row_count, adit_format_count(columns, ADIT_TEXT));
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %s column", "%s, %s columns", columns),
+                           row_count, adit_format_count(columns, ADIT_TEXT));
 }
 
 void adit_box_clear(GtkBox *box)
@@ -199,10 +214,18 @@ void adit_box_clear(GtkBox *box)
         gtk_box_remove(box, gtk_widget_get_first_child(GTK_WIDGET(box)));
 }
 
+char *adit_message_without_flags(const char *message)
+{
+    g_autoptr(GRegex) flag = g_regex_new(" \\(--[a-z-]+( [a-z]+)?\\)", G_REGEX_RAW, 0, NULL);
+
+    return g_regex_replace_literal(flag, message, -1, 0, "", 0, NULL);
+}
+
 void adit_alert(void *widget, const char *heading, const char *body)
 {
+    g_autofree char *text = adit_message_without_flags(body);
     GtkWidget *dialog =
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, body);
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, text);
 
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
@@ -247,7 +270,8 @@ void adit_choose_file(void *widget, GtkFileChooserAction action, const char *tit
     if (action == GTK_FILE_CHOOSER_ACTION_OPEN) {
         add_filter(GTK_FILE_CHOOSER(dialog), _("All files"), (const char *[]){"*", NULL});
         add_filter(GTK_FILE_CHOOSER(dialog), _("Tables"),
-                   (const char *[]){"*.tsv", "*.csv", "*.txt", "*.tab", "*.dat", "*.arff", "*.gct", "*.lrn", "*.gz", NULL});
+                   (const char *[]){"*.tsv", "*.csv", "*.txt", "*.tab", "*.dat", "*.arff", "*.gct",
+                                    "*.lrn", "*.gz", NULL});
     }
     if (last_folder)
         gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), last_folder, NULL);

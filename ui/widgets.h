@@ -33,8 +33,10 @@ GtkWidget *adit_menu_button_add_face(GtkMenuButton *button);
 
 /* A box of some widgets, which end with NULL. */
 GtkWidget *adit_box_new(GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERMINATED;
-#define adit_row_new(spacing, ...) adit_box_new(GTK_ORIENTATION_HORIZONTAL, spacing, __VA_ARGS__, NULL)
-#define adit_stack_new(spacing, ...) adit_box_new(GTK_ORIENTATION_VERTICAL, spacing, __VA_ARGS__, NULL)
+#define adit_row_new(spacing, ...)                                                                 \
+    adit_box_new(GTK_ORIENTATION_HORIZONTAL, spacing, __VA_ARGS__, NULL)
+#define adit_stack_new(spacing, ...)                                                               \
+    adit_box_new(GTK_ORIENTATION_VERTICAL, spacing, __VA_ARGS__, NULL)
 
 /* Adds a style class, and returns the widget. */
 GtkWidget *adit_styled(void *widget, const char *style);
@@ -47,18 +49,24 @@ GtkWidget *adit_button_new(GType type, const char *label, const char *icon, cons
 
 /* Toggle buttons side by side for a NULL-terminated list of labels marked with N_(). They are also
  * put in `buttons`. `on_clicked` gets `data`, then the button. */
-GtkWidget *adit_toggles_new(const char *const *labels, GtkWidget **buttons, GCallback on_clicked, void *data);
+GtkWidget *adit_toggles_new(const char *const *labels, GtkWidget **buttons, GCallback on_clicked,
+                            void *data);
 
 /* Adds the buttons for win.zoom. */
 void adit_box_add_zoom(GtkBox *box);
 
-/* Makes a window a modal dialog around `body`, with Cancel and a default button, which it returns. */
-GtkWidget *adit_dialog_frame(void *window, void *parent, const char *title, const char *accept, GtkWidget *body);
+/* Makes a window a modal dialog around `body`, with Cancel and a default button, which it returns.
+ */
+GtkWidget *adit_dialog_frame(void *window, void *parent, const char *title, const char *accept,
+                             GtkWidget *body);
 
 /* Such as "150 rows, 5 columns". */
 char *adit_table_describe_size(const AditTable *table);
 
 void adit_box_clear(GtkBox *box);
+
+/* A message of the engine without its hints for the command line, such as "(--skip)". */
+char *adit_message_without_flags(const char *message);
 
 /* Shows a message, as plain text, over the widget's window. */
 void adit_alert(void *widget, const char *heading, const char *body);

@@ -57,7 +57,8 @@ static AditGrid *get_shown_grid(AditWindow *self, const char **id)
 
 static const AditFigure *get_shown_figure(AditWindow *self)
 {
-    return is_on_tab(self, "explore") ? adit_explorer_get_figure(self->explorer) : adit_results_get_figure(self->results);
+    return is_on_tab(self, "explore") ? adit_explorer_get_figure(self->explorer)
+                                      : adit_results_get_figure(self->results);
 }
 
 static void export_shown(GSimpleAction *action, GVariant *parameter, void *data)

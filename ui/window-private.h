@@ -3,11 +3,11 @@
 
 #include "ui/explorer.h"
 #include "ui/exporter.h"
-#include "ui/row-count.h"
-#include "ui/steps.h"
 #include "ui/notices.h"
 #include "ui/results.h"
+#include "ui/row-count.h"
 #include "ui/sidebar.h"
+#include "ui/steps.h"
 #include "ui/table-view.h"
 #include "ui/window.h"
 #include "ui/workbench.h"
@@ -17,6 +17,7 @@ struct _AditWindow {
     AditWorkbench *workbench;
     AditPreparation *preparation; /* the workbench's */
     AditExporter *exporter;
+    char *source_stamp; /* of the open table's file, when it was read */
 
     GMenu *sources_menu;
     AdwWindowTitle *title;

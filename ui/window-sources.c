@@ -23,14 +23,36 @@ static void adopt(void *self, const AditDataset *dataset, AditRoles *roles)
     adit_workbench_adopt(ADIT_WINDOW(self)->workbench, dataset, roles);
 }
 
+/* Text that changes when the file does; or NULL. */
+static char *stamp_file(GFile *file)
+{
+    g_autoptr(GFileInfo) info = file ? g_file_query_info(file, G_FILE_ATTRIBUTE_ETAG_VALUE,
+                                                         G_FILE_QUERY_INFO_NONE, NULL, NULL)
+                                     : NULL;
+
+    return info ? g_strdup(g_file_info_get_etag(info)) : NULL;
+}
+
+static void stamp_source(AditWindow *self)
+{
+    g_free(self->source_stamp);
+    self->source_stamp = stamp_file(get_origin(self)->file);
+}
+
 /* The source of the open table starts with the choices that have been made for it. */
 static void present_wizard(AditWindow *self, AditWizardStart start)
 {
+    g_autofree char *stamp = stamp_file(start.file);
+
     start.imported = adopt;
     if (adit_preparation_is_from(self->preparation, start.file, start.pasted)) {
         start.earlier = adit_preparation_get_source(self->preparation);
         start.options = start.earlier->origin->options;
         start.roles = adit_preparation_get_choices(self->preparation);
+        start.is_unchanged = !start.file || g_strcmp0(stamp, self->source_stamp) == 0;
+    } else if (adit_preparation_get_source(self->preparation) &&
+               adit_preparation_get_steps(self->preparation)->len > 0) {
+        start.caution = _("This replaces the open table and its steps.");
     }
     if (check_idle(self))
         adit_wizard_present(self, &start);
@@ -91,17 +113,20 @@ static void on_pasted(GObject *clipboard, GAsyncResult *result, void *data)
 
 static void paste(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(self), NULL, on_pasted, g_object_ref(self));
+    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(self), NULL, on_pasted,
+                                  g_object_ref(self));
 }
 
 static void change_options(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    present_wizard(self, (AditWizardStart){.file = get_origin(self)->file, .pasted = get_origin(self)->pasted, .is_unchanged = TRUE});
+    present_wizard(self, (AditWizardStart){.file = get_origin(self)->file,
+                                           .pasted = get_origin(self)->pasted});
 }
 
 static void reload(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    adit_workbench_open(ADIT_WINDOW(self)->workbench, get_origin(self)->file, get_origin(self)->options);
+    adit_workbench_open(ADIT_WINDOW(self)->workbench, get_origin(self)->file,
+                        get_origin(self)->options);
 }
 
 static void start_generating(GtkWindow *self, const AditJob *job)
@@ -139,23 +164,28 @@ static void import_for_scoring(void *data, GFile *file)
         }
     }
     if (check_idle(self))
-        adit_wizard_present(self, &(AditWizardStart){score, file, .options = options, .is_for_scoring = TRUE});
+        adit_wizard_present(
+            self, &(AditWizardStart){score, file, .options = options, .is_for_scoring = TRUE});
 }
 
 static void apply(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Apply the Model To"), NULL, import_for_scoring);
+    adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Apply the Model To"), NULL,
+                     import_for_scoring);
 }
 
 void adit_window_add_sources(AditWindow *self)
 {
     static const GActionEntry entries[] = {
-        {"open", open_file}, {"open-uri", open_uri, "s"}, {"paste", paste}, {"import-options", change_options},
-        {"reload", reload}, {"generate", generate}, {"apply", apply},
+        {"open", open_file}, {"open-uri", open_uri, "s"},
+        {"paste", paste},    {"import-options", change_options},
+        {"reload", reload},  {"generate", generate},
+        {"apply", apply},
     };
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
 
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+    g_signal_connect_swapped(self->workbench, "opened", G_CALLBACK(stamp_source), self);
     g_signal_connect_swapped(self->workbench, "misread", G_CALLBACK(on_misread), self);
     g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(drop));

@@ -47,7 +47,8 @@ static void on_previewed(AditWindow *self, const AditFigure *figure)
 static void show_row_count(AditWindow *self)
 {
     if (self->workbench && adit_preparation_get_dataset(self->preparation))
-        adit_row_count_show(self->row_count, self->preparation, adit_sidebar_make_job(self->sidebar, NULL));
+        adit_row_count_show(self->row_count, self->preparation,
+                            adit_sidebar_make_job(self->sidebar, NULL));
 }
 
 static void on_prepared(AditWindow *self)
@@ -60,7 +61,9 @@ static void on_prepared(AditWindow *self)
         adit_table_view_show(self->data_view, dataset->table, _("Data table"),
                              (AditGridStyle){ADIT_DATA_DIGITS, .numbers = dataset->source_rows});
     if (!adit_workbench_is_busy(self->workbench))
-        gtk_label_set_text(self->status, adit_preparation_get_failure(self->preparation) ? _("A step fails") : _("Ready"));
+        gtk_label_set_text(self->status, adit_preparation_get_failure(self->preparation)
+                                             ? _("A step fails")
+                                             : _("Ready"));
     adit_window_update_actions(self);
 }
 
@@ -137,7 +140,8 @@ static gboolean close_request(GtkWindow *window)
 
     if (!adit_exporter_is_busy(self->exporter))
         return GTK_WINDOW_CLASS(adit_window_parent_class)->close_request(window);
-    adit_window_show_toast(self, _("An export is under way. Close the window when it has finished."));
+    adit_window_show_toast(self,
+                           _("An export is under way. Close the window when it has finished."));
     return TRUE;
 }
 
@@ -146,6 +150,7 @@ static void dispose(GObject *object)
     AditWindow *self = ADIT_WINDOW(object);
 
     g_clear_object(&self->workbench);
+    g_clear_pointer(&self->source_stamp, g_free);
     if (self->exporter)
         gtk_window_destroy(GTK_WINDOW(g_steal_pointer(&self->exporter)));
     G_OBJECT_CLASS(adit_window_parent_class)->dispose(object);
@@ -174,7 +179,8 @@ static void adit_window_class_init(AditWindowClass *class)
     /* Unlike the application's shortcuts, these leave an entry its own. */
     gtk_widget_class_add_binding_action(widget, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
-    gtk_widget_class_add_binding_action(widget, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                        "win.redo", NULL);
     g_type_ensure(ADIT_TYPE_EXPLORER);
     g_type_ensure(ADIT_TYPE_ROW_COUNT);
     g_type_ensure(ADIT_TYPE_STEPS);

@@ -55,7 +55,8 @@ static AditImport copy_import(AditImport import)
         g_object_ref(import.file);
     if (import.pasted)
         g_bytes_ref(import.pasted);
-    import.options = import.options ? adit_job_dup(import.options) : adit_job_new(&adit_import_method);
+    import.options =
+        import.options ? adit_job_dup(import.options) : adit_job_new(&adit_import_method);
     return import;
 }
 
@@ -64,7 +65,8 @@ static void *read_table(void *import, AditMonitor *monitor, GError **error)
     return adit_import(import, monitor, error);
 }
 
-static void start_reading(AditWizard *self, AditMonitor **latest, const AditWork *work, size_t preview_bytes)
+static void start_reading(AditWizard *self, AditMonitor **latest, const AditWork *work,
+                          size_t preview_bytes)
 {
     AditImport import = copy_import(self->import);
 
@@ -74,7 +76,9 @@ static void start_reading(AditWizard *self, AditMonitor **latest, const AditWork
 
 static void show_problem(AditWizard *self, const char *message)
 {
-    gtk_label_set_text(GTK_LABEL(self->problem), message ? message : "");
+    g_autofree char *text = adit_message_without_flags(message ? message : "");
+
+    gtk_label_set_text(GTK_LABEL(self->problem), text);
     gtk_widget_set_visible(self->problem, message != NULL);
 }
 
@@ -90,8 +94,9 @@ static char *describe_size(const AditDataset *preview)
     g_autofree char *memory = g_format_size((guint64)(adit_table_count_bytes(table) / share));
     if (share >= 1)
         return g_strdup_printf(_("%s · %s in memory"), size, memory);
-    return g_strdup_printf(_("The first %s%% of the file: %s · all of it will take about %s of memory"),
-                           adit_format_rounded(100 * share, 2, ADIT_TEXT), size, memory);
+    return g_strdup_printf(
+        _("The first %s%% of the file: %s · all of it will take about %s of memory"),
+        adit_format_rounded(100 * share, 2, ADIT_TEXT), size, memory);
 }
 
 /* `preview` is NULL if there is none to be had. */
@@ -101,13 +106,16 @@ static void show_preview(AditWizard *self, const AditDataset *preview)
 
     for (guint i = 0; i < self->fields->len; i++) {
         const char *key = adit_field_get_parameter(self->fields->pdata[i])->key;
-        g_autofree char *guess = preview && adit_job_is_default(self->options, key) ? adit_job_print(preview->origin->found, key) : NULL;
+        g_autofree char *guess = preview && adit_job_is_default(self->options, key)
+                                     ? adit_job_print(preview->origin->found, key)
+                                     : NULL;
         adit_field_suggest(self->fields->pdata[i], guess);
     }
     gtk_label_set_text(GTK_LABEL(self->status), size);
     adit_notices_show(self->notices, preview ? preview->warnings : NULL);
     self->is_updating = TRUE;
-    adit_table_view_show(self->view, preview ? preview->table : NULL, _("Preview"), (AditGridStyle){ADIT_DATA_DIGITS});
+    adit_table_view_show(self->view, preview ? preview->table : NULL, _("Preview"),
+                         (AditGridStyle){ADIT_DATA_DIGITS});
     self->is_updating = FALSE;
     if (preview)
         adit_column_editor_show(self->columns, preview);
@@ -116,13 +124,16 @@ static void show_preview(AditWizard *self, const AditDataset *preview)
 static void on_previewed(void *owner, void *data, void *preview, const GError *error)
 {
     show_preview(owner, preview);
-    if (error)
-        show_problem(owner, error->message);
+    if (!error)
+        return;
+    show_problem(owner, error->message);
+    gtk_widget_set_sensitive(ADIT_WIZARD(owner)->accept, FALSE);
 }
 
 static void refresh(AditWizard *self)
 {
-    static const AditWork work = {read_table, on_previewed, free_import, (GDestroyNotify)adit_dataset_unref};
+    static const AditWork work = {read_table, on_previewed, free_import,
+                                  (GDestroyNotify)adit_dataset_unref};
     g_autoptr(GError) error = NULL;
 
     if (self->is_updating)
@@ -152,8 +163,10 @@ static void follow_load(AditWizard *self)
         self->poll = g_timeout_add(POLL_MILLISECONDS, poll_load, self);
     gtk_widget_set_visible(self->progress, self->loading != NULL);
     gtk_widget_set_visible(self->stop, self->loading != NULL);
+    gtk_window_set_focus(GTK_WINDOW(self), NULL); /* an entry must lose it while it can react */
     gtk_widget_set_sensitive(self->body, !self->loading);
     gtk_widget_set_sensitive(self->accept, !self->loading);
+    gtk_window_set_focus(GTK_WINDOW(self), self->loading ? self->stop : self->accept);
 }
 
 static void on_loaded(void *owner, void *data, void *dataset, const GError *error)
@@ -175,12 +188,12 @@ static void on_loaded(void *owner, void *data, void *dataset, const GError *erro
 
 static void load(AditWizard *self)
 {
-    static const AditWork work = {read_table, on_loaded, free_import, (GDestroyNotify)adit_dataset_unref};
+    static const AditWork work = {read_table, on_loaded, free_import,
+                                  (GDestroyNotify)adit_dataset_unref};
 
     adit_background_drop(&self->previewing);
     start_reading(self, &self->loading, &work, 0);
     follow_load(self);
-    gtk_widget_grab_focus(self->stop);
 }
 
 static void stop_loading(AditWizard *self)
@@ -222,35 +235,49 @@ static void on_column_selected(AditWizard *self)
 
 static GtkWidget *make_options(AditWizard *self)
 {
-    GtkWidget *reset_button = adit_button_new(GTK_TYPE_BUTTON, _("_Reset All"), NULL, _("Forget every choice, and guess again"));
-    GtkWidget *form = adit_stack_new(10, adit_label_new(_("File"), "heading"),
+    GtkWidget *reset_button = adit_button_new(GTK_TYPE_BUTTON, _("_Reset All"), NULL,
+                                              _("Forget every choice, and guess again"));
+    GtkWidget *form = adit_stack_new(
+        10, adit_label_new(_("File"), "heading"),
         adit_form_new(&adit_import_method, self->fields, G_CALLBACK(refresh), self), reset_button);
 
     g_signal_connect_swapped(reset_button, "clicked", G_CALLBACK(reset), self);
-    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", adit_styled(form, "padded"), "hscrollbar-policy", GTK_POLICY_NEVER,
-                        "width-request", 350, "hexpand", FALSE, NULL);
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", adit_styled(form, "padded"),
+                        "hscrollbar-policy", GTK_POLICY_NEVER, "width-request", 350, "hexpand",
+                        FALSE, NULL);
 }
 
-static GtkWidget *make_body(AditWizard *self, gboolean has_roles)
+static GtkWidget *make_body(AditWizard *self, const AditWizardStart *start)
 {
     self->problem = adit_paragraph_new(NULL, "problem");
     self->notices = g_object_new(ADIT_TYPE_NOTICES, NULL);
     self->view = g_object_new(ADIT_TYPE_TABLE_VIEW, "hexpand", TRUE, NULL);
-    self->columns = adit_column_editor_new(self->options, has_roles);
+    self->columns = adit_column_editor_new(self->options, !start->is_for_scoring);
     self->body = adit_row_new(0, make_options(self), gtk_separator_new(GTK_ORIENTATION_VERTICAL),
-        adit_stack_new(0, self->problem, self->notices, self->view, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), adit_styled(self->columns, "padded")));
+                              adit_stack_new(0, self->problem, self->notices, self->view,
+                                             gtk_separator_new(GTK_ORIENTATION_HORIZONTAL),
+                                             adit_styled(self->columns, "padded")));
     g_signal_connect_swapped(self->columns, "changed", G_CALLBACK(refresh), self);
     g_signal_connect_swapped(self->columns, "selected", G_CALLBACK(on_column_selected), self);
-    g_signal_connect_swapped(adit_table_view_get_grid(self->view), "moved", G_CALLBACK(on_cell_chosen), self);
+    g_signal_connect_swapped(adit_table_view_get_grid(self->view), "moved",
+                             G_CALLBACK(on_cell_chosen), self);
 
     self->status = adit_label_new(_("Reading…"), "numeric");
-    self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, "width-request", 200, NULL);
-    self->stop = adit_button_new(GTK_TYPE_BUTTON, _("_Stop"), NULL, _("Stop loading, and go back to the options"));
+    self->progress =
+        g_object_new(GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, "width-request", 200, NULL);
+    self->stop = adit_button_new(GTK_TYPE_BUTTON, _("_Stop"), NULL,
+                                 _("Stop loading, and go back to the options"));
     g_object_set(self->status, "width-chars", 26, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
     gtk_widget_set_valign(self->stop, GTK_ALIGN_CENTER);
     adit_widget_describe(self->progress, _("Progress"), NULL);
     g_signal_connect_swapped(self->stop, "clicked", G_CALLBACK(stop_loading), self);
-    return adit_stack_new(0, self->body, adit_styled(adit_row_new(12, self->status, self->progress, self->stop), "status-bar"));
+
+    GtkWidget *caution = adit_line_new(start->caution, "warning");
+    g_object_set(caution, "hexpand", TRUE, "xalign", 1.0, NULL);
+    return adit_stack_new(
+        0, self->body,
+        adit_styled(adit_row_new(12, self->status, self->progress, self->stop, caution),
+                    "status-bar"));
 }
 
 static char *make_title(const AditWizardStart *start)
@@ -260,19 +287,24 @@ static char *make_title(const AditWizardStart *start)
 
     if (!name)
         return g_strdup(_("Import Pasted Table"));
-    return g_strdup_printf(start->is_for_scoring ? _("Apply the Model to %s") : _("Import %s"), name);
+    return g_strdup_printf(start->is_for_scoring ? _("Apply the Model to %s") : _("Import %s"),
+                           name);
 }
 
 void adit_wizard_present(void *parent, const AditWizardStart *start)
 {
-    AditWizard *self = g_object_new(ADIT_TYPE_WIZARD, "default-width", 1140, "default-height", 720, NULL);
+    AditWizard *self =
+        g_object_new(ADIT_TYPE_WIZARD, "default-width", 1140, "default-height", 720, NULL);
     g_autofree char *title = make_title(start);
 
     self->imported = start->imported;
-    self->import = copy_import((AditImport){start->file, start->pasted, start->options,
-                                            start->is_for_scoring ? ADIT_IMPORT_RELATED : ADIT_IMPORT_REUSED});
+    self->import =
+        copy_import((AditImport){start->file, start->pasted, start->options,
+                                 start->is_for_scoring ? ADIT_IMPORT_RELATED : ADIT_IMPORT_REUSED});
     self->options = (AditJob *)self->import.options;
-    self->accept = adit_dialog_frame(self, parent, title, start->is_for_scoring ? _("_Apply") : _("_Import"), make_body(self, !start->is_for_scoring));
+    self->accept =
+        adit_dialog_frame(self, parent, title, start->is_for_scoring ? _("_Apply") : _("_Import"),
+                          make_body(self, start));
     g_signal_connect_swapped(self->accept, "clicked", G_CALLBACK(load), self);
     follow_load(self);
     if (start->earlier)
@@ -283,7 +315,6 @@ void adit_wizard_present(void *parent, const AditWizardStart *start)
         show_preview(self, start->earlier);
     }
     show_problem(self, start->problem);
-    gtk_window_set_focus(GTK_WINDOW(self), self->accept);
     gtk_window_present(GTK_WINDOW(self));
 }
 

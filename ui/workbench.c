@@ -92,15 +92,19 @@ static void *import_file(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
 
-    return adit_import(&(AditImport){order->file, NULL, order->job, ADIT_IMPORT_REUSED}, monitor, error);
+    return adit_import(&(AditImport){order->file, NULL, order->job, ADIT_IMPORT_REUSED}, monitor,
+                       error);
 }
 
 static void on_table_made(void *owner, void *data, void *dataset, const GError *error)
 {
     const Order *order = data;
-    const gboolean is_misread = order->file && !order->job && g_error_matches(error, ADIT_ERROR, ADIT_ERROR_DATA) && g_file_query_exists(order->file, NULL);
+    const gboolean is_misread = order->file &&
+                                g_error_matches(error, ADIT_ERROR, ADIT_ERROR_DATA) &&
+                                g_file_query_exists(order->file, NULL);
 
-    end(owner, order->file ? _("The File Could Not Be Opened") : _("The Table Could Not Be Made"), is_misread ? NULL : error);
+    end(owner, order->file ? _("The File Could Not Be Opened") : _("The Table Could Not Be Made"),
+        is_misread ? NULL : error);
     if (is_misread)
         g_signal_emit(owner, signals[MISREAD], 0, order->file, error->message);
     if (dataset)
@@ -152,7 +156,8 @@ void adit_workbench_run(AditWorkbench *self, const AditJob *job)
                                   (GDestroyNotify)adit_report_unref};
 
     begin(self, &work,
-          (Order){.dataset = adit_dataset_ref(adit_preparation_get_dataset(self->preparation)), .job = adit_job_dup(job)});
+          (Order){.dataset = adit_dataset_ref(adit_preparation_get_dataset(self->preparation)),
+                  .job = adit_job_dup(job)});
 }
 
 static void *apply_model(void *data, AditMonitor *monitor, GError **error)
@@ -167,7 +172,8 @@ void adit_workbench_apply(AditWorkbench *self, const AditReport *source, const A
     static const AditWork work = {apply_model, announce_report, free_order,
                                   (GDestroyNotify)adit_report_unref};
 
-    begin(self, &work, (Order){.dataset = adit_dataset_ref(dataset), .source = adit_report_ref(source)});
+    begin(self, &work,
+          (Order){.dataset = adit_dataset_ref(dataset), .source = adit_report_ref(source)});
 }
 
 void adit_workbench_cancel(AditWorkbench *self)
@@ -217,5 +223,6 @@ static void adit_workbench_class_init(AditWorkbenchClass *class)
 static void adit_workbench_init(AditWorkbench *self)
 {
     self->preparation = g_object_new(ADIT_TYPE_PREPARATION, NULL);
-    g_signal_connect_object(self->preparation, "changed", G_CALLBACK(follow_work), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->preparation, "changed", G_CALLBACK(follow_work), self,
+                            G_CONNECT_SWAPPED);
 }

@@ -5,7 +5,7 @@
  *   progressed (const char *text, double fraction)
  *   previewed (AditFigure *figure)     a live figure, at most ten times a second
  *   opened ()                          the preparation has a new source
- *   misread (GFile *file, const char *message)   a file cannot be read without some options
+ *   misread (GFile *file, const char *message)   a file cannot be read without other options
  *   finished (AditReport *report)
  *   stopped (const char *heading, const GError *error)   it failed or was cancelled, and nothing
  *                                                         has changed */
@@ -29,6 +29,7 @@ void adit_workbench_run(AditWorkbench *self, const AditJob *job);
 void adit_workbench_generate(AditWorkbench *self, const AditJob *job);
 
 /* Scores another table with a report's model, and leaves the open table as it is. */
-void adit_workbench_apply(AditWorkbench *self, const AditReport *source, const AditDataset *dataset);
+void adit_workbench_apply(AditWorkbench *self, const AditReport *source,
+                          const AditDataset *dataset);
 
 void adit_workbench_cancel(AditWorkbench *self);

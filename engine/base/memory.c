@@ -90,8 +90,11 @@ static double free_memory(void)
 
     if (g_file_get_contents("/proc/meminfo", &text, NULL, NULL) && strstr(text, key))
         limit = fmin(limit, 1024 * g_ascii_strtod(strstr(text, key) + strlen(key), NULL));
-    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY && g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
-        limit = fmin(limit, fmax((double)space.rlim_cur - g_ascii_strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE), 0));
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY &&
+        g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
+        limit = fmin(limit, fmax((double)space.rlim_cur -
+                                     g_ascii_strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE),
+                                 0));
     return limit;
 }
 

@@ -14,8 +14,6 @@ enum {
 
 #define LARGEST_EXACT (G_GUINT64_CONSTANT(1) << 53)
 
-const char *const adit_usual_missing_words[] = {"NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "?", ".", NULL};
-
 /* Digits with at most one mark among them, and perhaps an exponent. */
 typedef struct {
     guint64 digits;
@@ -68,7 +66,34 @@ static gboolean read_numeral(const char *at, const char *end, Numeral *numeral)
     return at == end && numeral->whole + numeral->decimals > 0;
 }
 
-static const guint64 fives[MOST_WIDE_POWER + 1] = {1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125, 95367431640625, 476837158203125, 2384185791015625, 11920928955078125, 59604644775390625, 298023223876953125, 1490116119384765625, 7450580596923828125};
+static const guint64 fives[MOST_WIDE_POWER + 1] = {1,
+                                                   5,
+                                                   25,
+                                                   125,
+                                                   625,
+                                                   3125,
+                                                   15625,
+                                                   78125,
+                                                   390625,
+                                                   1953125,
+                                                   9765625,
+                                                   48828125,
+                                                   244140625,
+                                                   1220703125,
+                                                   6103515625,
+                                                   30517578125,
+                                                   152587890625,
+                                                   762939453125,
+                                                   3814697265625,
+                                                   19073486328125,
+                                                   95367431640625,
+                                                   476837158203125,
+                                                   2384185791015625,
+                                                   11920928955078125,
+                                                   59604644775390625,
+                                                   298023223876953125,
+                                                   1490116119384765625,
+                                                   7450580596923828125};
 
 static double raise_two(long exponent)
 {
@@ -123,7 +148,8 @@ static double evaluate(const Numeral *numeral, const char *start, const char *en
     return g_ascii_strtod(copy, NULL);
 }
 
-/* Appends `count` characters to `digits`, of which it takes up to eight, and notes any that is not a digit. */
+/* Appends `count` characters to `digits`, of which it takes up to eight, and notes any that is not
+ * a digit. */
 static inline guint64 append_word(guint64 digits, const char *text, long count, guint64 *others)
 {
     static const guint32 powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
@@ -138,7 +164,8 @@ gboolean adit_cell_read_long(const char *text, size_t length, char mark, double 
 {
     const char *start = text + (*text == '-');
     const char *end = text + length;
-    const long whole = __builtin_ctzll(adit_digits_find_others(adit_digits_load(start)) | 1ULL << 63) / 8;
+    const long whole =
+        __builtin_ctzll(adit_digits_find_others(adit_digits_load(start)) | 1ULL << 63) / 8;
     long exponent = 0;
     guint64 others = 0;
 
@@ -155,7 +182,8 @@ gboolean adit_cell_read_long(const char *text, size_t length, char mark, double 
     const long count = decimals + (digits > 0 ? whole : 0);
     for (long at = 0; at < MOST_DIGITS; at += 8)
         digits = append_word(digits, fraction + at, decimals - at, &others);
-    if (others || count > MOST_DIGITS || !scale_exactly(digits, (size_t)count, exponent - decimals, value))
+    if (others || count > MOST_DIGITS ||
+        !scale_exactly(digits, (size_t)count, exponent - decimals, value))
         return FALSE;
     *value = copysign(*value, (double)(text - start));
     return TRUE;
@@ -228,9 +256,10 @@ static gboolean is_one_of(const char *text, size_t length, const char *const *wo
 
 gboolean adit_cell_is_missing(const char *text, size_t length, const AditSpelling *spelling)
 {
-    return length == 0 ||
-           is_one_of(text, length,
-                     spelling->missing ? spelling->missing : adit_usual_missing_words);
+    static const char *const usual[] = {"NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "?", ".", NULL};
+
+    return length == 0 || (!spelling->has_only_those && is_one_of(text, length, usual)) ||
+           (spelling->missing && is_one_of(text, length, spelling->missing));
 }
 
 static AditCellKind read_word(const char *text, size_t length, const AditSpelling *spelling)
@@ -238,9 +267,9 @@ static AditCellKind read_word(const char *text, size_t length, const AditSpellin
     static const char *const dashes[] = {"-", "--", "---", "----", "\u2013", "\u2014", NULL};
 
     if (!adit_cell_is_missing(text, length, spelling))
-        return !spelling->missing && is_one_of(text, length, dashes) ? ADIT_CELL_DASHES
-                                                                     : ADIT_CELL_TEXT;
-    return !spelling->missing && length >= 2 && memcmp(text, "Nan", MIN(length, 3)) == 0
+        return !spelling->has_only_those && is_one_of(text, length, dashes) ? ADIT_CELL_DASHES
+                                                                            : ADIT_CELL_TEXT;
+    return !spelling->has_only_those && length >= 2 && memcmp(text, "Nan", MIN(length, 3)) == 0
                ? ADIT_CELL_MISSING_OR_NAME
                : ADIT_CELL_MISSING;
 }

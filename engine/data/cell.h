@@ -24,12 +24,11 @@ typedef enum {
 /* How a file writes its values. */
 typedef struct {
     char mark;                  /* settles the cells that can be read in two ways */
-    const char *const *missing; /* in any letter case; NULL for the usual words, and dashes */
+    const char *const *missing; /* words in any letter case; or NULL */
+    gboolean has_only_those;    /* and not the usual words and dashes besides */
 } AditSpelling;
 
 #define ADIT_USUAL_SPELLING (&(const AditSpelling){'.', NULL})
-
-extern const char *const adit_usual_missing_words[];
 
 /* Sets `value` to the correctly rounded number, or to NaN if there is none. */
 AditCellKind adit_cell_read(const char *text, size_t length, const AditSpelling *spelling,

@@ -34,7 +34,8 @@ void adit_roles_set(AditRoles *roles, const char *name, AditRole role)
 
 void adit_roles_keep(AditRoles *roles, const char *name, const AditColumn *column)
 {
-    copy_role((char *)name, GUINT_TO_POINTER(MIN(adit_column_get_role(column), ADIT_ROLE_UNUSED)), roles);
+    copy_role((char *)name, GUINT_TO_POINTER(MIN(adit_column_get_role(column), ADIT_ROLE_UNUSED)),
+              roles);
 }
 
 AditRole adit_roles_get(AditRoles *roles, const char *name)

@@ -68,7 +68,8 @@ double adit_table_count_bytes(const AditTable *table)
     size_t row_bytes = 0;
 
     for (size_t i = 0; i < adit_table_get_column_count(table); i++)
-        row_bytes += adit_column_get_levels(adit_table_get_column(table, i)) ? sizeof(int32_t) : sizeof(double);
+        row_bytes += adit_column_get_levels(adit_table_get_column(table, i)) ? sizeof(int32_t)
+                                                                             : sizeof(double);
     return (double)row_bytes * (double)adit_table_get_rows(table);
 }
 

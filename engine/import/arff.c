@@ -103,8 +103,12 @@ static gboolean start_data(AditLayout *layout, Lines *lines, GError **error)
     /* As in Weka, the class is the last attribute. */
     for (size_t column = 0; column + 1 < layout->headings->len; column++)
         adit_layout_get(layout, column)->role = ADIT_ROLE_AUTOMATIC;
-    if (adit_job_is_default(layout->found, "missing-words"))
-        adit_job_set(layout->found, "missing-words", "?", NULL);
+
+    g_autofree char *given = adit_job_print(layout->found, "missing-words");
+    g_autofree char *words = g_strjoin(",", "?", given, NULL);
+    adit_job_set(layout->found, "missing-words", words, NULL);
+    if (adit_job_is_default(layout->found, "usual-missing"))
+        adit_job_set(layout->found, "usual-missing", ADIT_NO, NULL);
 
     lines->at = 0;
     if (next_line(lines, FALSE, NULL) && *lines->text->str == '{')

@@ -117,7 +117,8 @@ static gboolean fit_row(const AditBody *body, AditSplitter *splitter, size_t lin
             return adit_fail(
                 error, ADIT_ERROR_DATA,
                 _("Line %zu has %zu cells, but line %zu has %zu: “%s” in column %zu is "
-                  "one too many. Check the Separator, the Quotes, the Header line (--header-line) and Row names (--row-names)."),
+                  "one too many. Check the Separator, the Quotes, the Header line (--header-line) "
+                  "and Row names (--row-names)."),
                 line, count, body->layout->first_line, dialect->width, shown, cell + 1);
     }
     if (count < dialect->least_width) {
@@ -132,7 +133,8 @@ static gboolean fit_row(const AditBody *body, AditSplitter *splitter, size_t lin
                         count),
             line, count, body->layout->first_line, dialect->least_width, shown, count,
             is_last ? _("If it is a note, set Last rows to skip (--skip-last).")
-                    : _("Every row needs one cell for each column. If the table starts further down, set Header line (--header-line)."));
+                    : _("Every row needs one cell for each column. If the table starts further "
+                        "down, set Header line (--header-line)."));
     }
     adit_splitter_reserve(splitter, dialect->width);
     for (size_t cell = count; cell < dialect->width; cell++)
@@ -147,7 +149,8 @@ static gboolean check_bytes(const AditSplitter *splitter, size_t line, size_t *b
     const uint32_t *bounds = splitter->bounds + splitter->used;
 
     if (*bad < bounds[0])
-        *bad = bounds[0] + adit_find_bad_byte(text + bounds[0], splitter->window->length - bounds[0]);
+        *bad =
+            bounds[0] + adit_find_bad_byte(text + bounds[0], splitter->window->length - bounds[0]);
     if (*bad + 1 >= bounds[splitter->count])
         return TRUE;
 

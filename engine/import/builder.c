@@ -129,7 +129,8 @@ static void fill_numbers(AditBuilder *builder, const AditReading *reading, const
 
         if (G_LIKELY(settled >> kind & 1))
             continue;
-        if ((settled >> decimal & 1) && adit_cell_read_long(text + bounds[0], length, mark, &values[i]))
+        if ((settled >> decimal & 1) &&
+            adit_cell_read_long(text + bounds[0], length, mark, &values[i]))
             continue;
         kind = read_any(reading, text, bounds, &values[i]);
         note(builder, kind, cells->first + i);

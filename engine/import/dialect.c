@@ -12,9 +12,7 @@ static gboolean suits_spaces(const AditHead *head, size_t width, size_t agreeing
         return FALSE;
     return (width > 2 && agreeing == records) ||
            (adit_head_count_numbers(head, adit_head_get(head, records - 1)) > 0 &&
-            adit_head_count_numbers(head, adit_head_get(head, records / 2)) +
-                    (records < 3) >
-                0);
+            adit_head_count_numbers(head, adit_head_get(head, records / 2)) + (records < 3) > 0);
 }
 
 /* 2 for each line that is part of a record of this width, or 1 if that may be a comment; and 2 if
@@ -26,7 +24,8 @@ static size_t rate_lines(const AditHead *head, size_t width)
     for (size_t i = 0; adit_head_get(head, i); i++) {
         const AditRecord *record = adit_head_get(head, i);
         if (record->count == width)
-            rating += 2 * (record->end_line - record->line) - (*adit_head_get_span(head, record, 0).text == '#');
+            rating += 2 * (record->end_line - record->line) -
+                      (*adit_head_get_span(head, record, 0).text == '#');
     }
     return rating;
 }
@@ -52,13 +51,17 @@ static size_t rate(const AditHead *head, size_t declared)
     const gboolean follows_one = first > 0 && adit_head_get(head, first - 1)->count == 1;
     if (separator != '\t' && follows_one && head->quoted == 0 &&
         (2 * agreeing < head->records->len - first || agreeing == 1 ||
-         (width == 2 && separator != ';' && adit_head_count_numbers(head, top) > 0 && adit_head_get_kind(head, top, 1) < ADIT_CELL_POINT && adit_head_get_kind(head, top, 0) < ADIT_CELL_POINT)))
+         (width == 2 && separator != ';' && adit_head_count_numbers(head, top) > 0 &&
+          adit_head_get_kind(head, top, 1) < ADIT_CELL_POINT &&
+          adit_head_get_kind(head, top, 0) < ADIT_CELL_POINT)))
         return 0;
     if (separator == ' ' && !suits_spaces(head, width, agreeing))
         return 0;
 
-    const size_t lines = rate_lines(head, width) + (first > 0 && adit_head_get(head, first - 1)->count + 1 == width);
-    return 2 * lines + (adit_head_count_numbers(head, adit_head_get(head, head->records->len - 1)) > 1);
+    const size_t lines =
+        rate_lines(head, width) + (first > 0 && adit_head_get(head, first - 1)->count + 1 == width);
+    return 2 * lines +
+           (adit_head_count_numbers(head, adit_head_get(head, head->records->len - 1)) > 1);
 }
 
 static AditDialect read_options(const AditJob *options, gboolean is_arff)
@@ -100,14 +103,14 @@ static size_t try(AditHead *head, AditDialect *dialect, gboolean guesses_quotes,
     if (guesses_quotes && memmem(head->window.text, head->window.length, "\\\"", 2)) {
         other.has_escapes = TRUE;
         adit_head_split(head, &other);
-        if (head->last != ADIT_SPLIT_OPEN_QUOTE && rate(head, width) + (head->quoted > quoted) > rating) {
+        if (head->last != ADIT_SPLIT_OPEN_QUOTE &&
+            rate(head, width) + (head->quoted > quoted) > rating) {
             *dialect = other;
             return rate(head, width);
         }
         other.has_escapes = FALSE;
     }
-    if (!guesses_quotes || quoted > 0 ||
-        !memchr(head->window.text, '\'', head->window.length))
+    if (!guesses_quotes || quoted > 0 || !memchr(head->window.text, '\'', head->window.length))
         return rating;
 
     /* Single quotes must enclose something, and an apostrophe must open nothing. */
@@ -154,7 +157,10 @@ void adit_dialect_find(AditHead *head, const AditJob *options, gboolean is_arff,
 
 void adit_dialect_describe(const AditDialect *dialect, AditJob *found)
 {
-    const char *quotes = dialect->has_escapes ? "escaped" : dialect->quote == '"' ? "double" : dialect->quote ? "single" : "none";
+    const char *quotes = dialect->has_escapes    ? "escaped"
+                         : dialect->quote == '"' ? "double"
+                         : dialect->quote        ? "single"
+                                                 : "none";
 
     adit_job_set(found, "separator",
                  dialect->is_aligned ? "aligned"

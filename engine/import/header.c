@@ -66,18 +66,25 @@ static void doubt_header(AditLayout *layout, const AditHead *head, size_t index)
     gboolean has_numbers = 2 * adit_head_count_numbers(head, header) >= MIN(header->filled, count);
 
     for (size_t cell = 0; cell < count; cell++)
-        has_numbers |= adit_head_get_kind(head, header, cell) >= ADIT_CELL_CODE && adit_head_count_numbers_below(head, index + 1, cell) > 0;
+        has_numbers |= adit_head_get_kind(head, header, cell) >= ADIT_CELL_CODE &&
+                       adit_head_count_numbers_below(head, index + 1, cell) > 0;
     if (has_numbers)
         adit_layout_notice(layout,
                            _("Line %zu holds numbers, and is taken as the names of the "
                              "columns. If it is data, set Header to no (--no-header)."),
                            header->line);
     else if (g_str_has_prefix(head->window.text + head->splitter.bounds[header->first], "# "))
-        adit_layout_notice(layout, _("Line %zu starts with #, and is taken as the names of the columns. If it is a comment, set Comment prefix to # (--comment)."), header->line);
-    else if (header->count == 2 && last->count == 2 && head->quoted == 0 && is_open(layout, "separator") &&
-             (head->dialect.separator == ' ' ? !head->dialect.is_aligned && adit_head_get_kind(head, last, 0) == ADIT_CELL_TEXT
-                                             : adit_head_is_prose(head, header) && !adit_head_is_prose(head, last)))
-        adit_layout_notice(layout, _("Each line is taken to hold two cells. If it is one, set Separator to tab (--separator tab)."));
+        adit_layout_notice(layout,
+                           _("Line %zu starts with #, and is taken as the names of the columns. If "
+                             "it is a comment, set Comment prefix to # (--comment)."),
+                           header->line);
+    else if (header->count == 2 && last->count == 2 && head->quoted == 0 &&
+             is_open(layout, "separator") &&
+             (head->dialect.separator == ' '
+                  ? !head->dialect.is_aligned && adit_head_get_kind(head, last, 0) == ADIT_CELL_TEXT
+                  : adit_head_is_prose(head, header) && !adit_head_is_prose(head, last)))
+        adit_layout_notice(layout, _("Each line is taken to hold two cells. If it is one, set "
+                                     "Separator to tab (--separator tab)."));
 }
 
 /* Whether every value has quotes that it does not need, and some would else be a number. */
@@ -91,7 +98,8 @@ static gboolean is_marked_as_text(const AditHead *head, size_t first, size_t cel
 
         if (!span.quote && kind != ADIT_CELL_MISSING)
             return FALSE;
-        matters |= (kind == ADIT_CELL_DASHES || kind >= ADIT_CELL_CODE) && !memchr(span.text, ',', span.length);
+        matters |= (kind == ADIT_CELL_DASHES || kind >= ADIT_CELL_CODE) &&
+                   !memchr(span.text, ',', span.length);
     }
     return matters;
 }
@@ -105,10 +113,12 @@ static void read_marks(AditLayout *layout, const AditHead *head, size_t index)
 
     for (size_t cell = 0; row && cell < row->count; cell++)
         bare += !adit_head_get_span(head, row, cell).quote;
-    if (head->dialect.separator != '\t' || layout->headings->len != header->count || (bare == 0 && header->count > 1))
+    if (head->dialect.separator != '\t' || layout->headings->len != header->count ||
+        (bare == 0 && header->count > 1))
         return;
     for (size_t cell = 0; cell < header->count; cell++) {
-        if (!adit_head_get_span(head, header, cell).quote && is_marked_as_text(head, index + 1, cell))
+        if (!adit_head_get_span(head, header, cell).quote &&
+            is_marked_as_text(head, index + 1, cell))
             adit_layout_get(layout, cell)->type = ADIT_READ_CATEGORICAL;
     }
 }
@@ -143,7 +153,9 @@ gboolean adit_layout_read_text(AditLayout *layout, const AditHead *head)
 {
     const AditJob *options = layout->found;
     const size_t width = adit_head_find_width(head, &(size_t){0});
-    size_t index = adit_job_is_set(options, "skip") || adit_job_is_set(options, "header-line") ? 0 : adit_head_find_start(head, width);
+    size_t index = adit_job_is_set(options, "skip") || adit_job_is_set(options, "header-line")
+                       ? 0
+                       : adit_head_find_start(head, width);
 
     if (index > 0)
         adit_layout_notice(layout,
@@ -164,7 +176,8 @@ gboolean adit_layout_read_text(AditLayout *layout, const AditHead *head)
     /* Columns of text between the names and the numbers describe the rows too. */
     size_t labels = 1;
     while (labels < MIN(width, ADIT_MOST_EXAMINED_COLUMNS) && adit_head_get(head, index) &&
-           !adit_head_count_numbers_below(head, adit_head_get(head, index + 1) ? index + 1 : index, labels))
+           !adit_head_count_numbers_below(head, adit_head_get(head, index + 1) ? index + 1 : index,
+                                          labels))
         labels++;
     layout->labels = labels < width && 2 * labels <= width ? labels : 1;
     return TRUE;

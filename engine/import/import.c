@@ -26,7 +26,8 @@ static void set_spelling(AditReading *reading, const AditJob *options)
 {
     reading->codes = g_array_new(FALSE, FALSE, sizeof(double));
     reading->spelling.mark = adit_job_is(options, "decimal", "comma") ? ',' : '.';
-    if (adit_job_is_default(options, "missing-words"))
+    reading->spelling.has_only_those = adit_job_is(options, "usual-missing", ADIT_NO);
+    if (!adit_job_is_set(options, "missing-words"))
         return;
 
     char **words = adit_list_split(adit_job_get_text(options, "missing-words"));
@@ -41,7 +42,8 @@ static void set_spelling(AditReading *reading, const AditJob *options)
 
 static size_t count_threads(const AditImport *import, const AditFileText *text)
 {
-    return text->size <= MOST_BYTES_FOR_ONE_THREAD && import->stretch_bytes == 0 ? 1 : import->threads;
+    return text->size <= MOST_BYTES_FOR_ONE_THREAD && import->stretch_bytes == 0 ? 1
+                                                                                 : import->threads;
 }
 
 static AditReadType tell_type(const AditBuilder *builder)
@@ -65,6 +67,8 @@ static AditDataset *make_dataset(AditLoad *load, const char *name, GError **erro
         return NULL;
     }
     adit_load_remark(load, notes);
+    adit_job_set(load->layout->found, "usual-missing",
+                 load->reading.spelling.has_only_those ? ADIT_NO : ADIT_YES, NULL);
     adit_job_set(load->layout->found, "decimal",
                  load->reading.spelling.mark == ',' ? "comma" : "point", NULL);
 

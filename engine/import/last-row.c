@@ -48,7 +48,7 @@ static gboolean is_labelled(const AditColumn *column, size_t last)
 {
     static const char *const words[] = {"total",   "totals",  "grand total",   "sum",    "mean",
                                         "average", "summe",   "gesamt",        "totale", "totaal",
-                                        "somme",   "moyenne", "total général", "all", NULL};
+                                        "somme",   "moyenne", "total général", "all",    NULL};
 
     if (!adit_column_get_levels(column) || adit_column_is_missing(column, last))
         return FALSE;

@@ -130,7 +130,9 @@ AditLayout *adit_layout_find(const AditFileText *text, const AditJob *options, G
         return NULL;
 
     /* A series matrix of the Gene Expression Omnibus. */
-    if (adit_job_is_default(options, "comment") && (g_str_has_prefix(head.window.text, "!Series_") || g_str_has_prefix(head.window.text, "!Sample_")))
+    if (adit_job_is_default(options, "comment") &&
+        (g_str_has_prefix(head.window.text, "!Series_") ||
+         g_str_has_prefix(head.window.text, "!Sample_")))
         adit_job_set(layout->found, "comment", "!", NULL);
     if (!pass_empty_stretches(&head, layout->found, error) || !read_format(layout, &head, error))
         return NULL;

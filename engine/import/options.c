@@ -14,27 +14,23 @@
 const char *const adit_import_type_keys[ADIT_READ_TYPES] = {NULL, "numeric", "categorical",
                                                             "identifier", "skip-columns"};
 
-const char *const adit_import_meaning_keys[] = {"missing-words", "numeric", "categorical", "rename",
-                                                NULL};
+const char *const adit_import_meaning_keys[] = {"missing-words", "usual-missing", "numeric",
+                                                "categorical",   "rename",        NULL};
 
 static const AditChoice yes_or_no[] = {
     AUTOMATIC_CHOICE, {ADIT_YES, N_("Yes")}, {ADIT_NO, N_("No")}, {0}};
 
 static const AditChoice separators[] = {
-    AUTOMATIC_CHOICE,
-    {"tab", N_("Tab")},
-    {"comma", N_("Comma")},
-    {"semicolon", N_("Semicolon")},
-    {"bar", N_("Bar")},
-    {"spaces", N_("Spaces")},
-    {"aligned", N_("Aligned")},
-    {0},
+    AUTOMATIC_CHOICE,           {"tab", N_("Tab")},
+    {"comma", N_("Comma")},     {"semicolon", N_("Semicolon")},
+    {"bar", N_("Bar")},         {"spaces", N_("Spaces")},
+    {"aligned", N_("Aligned")}, {0},
 };
 static const char separator_letters[] = "\0\t,;|  ";
 
 static const AditChoice encodings[] = {
     {"UTF-8", N_("UTF-8")},
-    {"WINDOWS-1252", N_("Windows Western")},
+    {"WINDOWS-1252", N_("Windows-1252")},
     {"ISO-8859-1", N_("Latin-1")},
     {"ISO-8859-15", N_("Latin-9")},
     {"MACINTOSH", N_("Mac Western")},
@@ -97,7 +93,8 @@ static const AditParameter parameters[] = {
                                      {"none", N_("None")},
                                      {0}},
      .label = N_("Quotes"),
-     .help = N_("The marks around a cell that holds a separator or a line break. A quote within them is doubled, or escaped by a backslash as R does.")},
+     .help = N_("The marks around a cell that holds a separator or a line break. A quote within "
+                "them is doubled, or escaped by a backslash as R does.")},
     {.key = "header",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = ADIT_AUTOMATIC,
@@ -144,11 +141,16 @@ static const AditParameter parameters[] = {
      .help = N_("Whether the first column names the rows, and so is an identifier.")},
     {.key = "missing-words",
      .type = ADIT_PARAMETER_TEXT,
-     .fallback = ADIT_AUTOMATIC,
      .label = N_("Missing words"),
-     .help = N_("All the words or numbers that mean missing, with commas between them, such as "
-                "NA,n.d.,-999. Automatically: NA, N/A, #N/A, NaN, ?, a full stop, and dashes among "
-                "numbers. An empty cell is always missing.")},
+     .help = N_("Further words or numbers that mean missing, with commas between them, such as "
+                "n.d.,-999.")},
+    {.key = "usual-missing",
+     .type = ADIT_PARAMETER_CHOICE,
+     .fallback = ADIT_AUTOMATIC,
+     .choices = yes_or_no,
+     .label = N_("NA is missing"),
+     .help = N_("Whether NA, N/A, #N/A, <NA>, NaN, ?, a full stop, and dashes among numbers mean "
+                "missing. An empty cell always does.")},
     {.key = "transpose",
      .type = ADIT_PARAMETER_SWITCH,
      .fallback = ADIT_NO,

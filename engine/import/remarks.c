@@ -152,8 +152,8 @@ static char *remark_on_kind(const AditLoad *load, const AditBuilder *builder)
         const char *words;
     } remarks[] = {
         {ADIT_CELL_MISSING_OR_NAME, TRUE,
-         _("which is read as a missing value. If it is a category, set Missing words "
-           "(--missing-words).")},
+         _("which is read as a missing value. If it is a category, set “NA is missing” to no "
+           "(--usual-missing no).")},
         {ADIT_CELL_INFINITE, FALSE, _("which is infinite.")},
         {ADIT_CELL_LONG, FALSE,
          _("which may lose its last digits as a number. If it is a code, make the column an "

@@ -46,7 +46,8 @@ static size_t count_steps(const AditHead *head, const AditRecord *record, gboole
     for (size_t cell = 0; record && cell < MIN(record->count, ADIT_MOST_EXAMINED_COLUMNS); cell++) {
         const AditSpan span = adit_head_get_span(head, record, cell);
         double value = 0;
-        const AditCellKind kind = adit_cell_read(span.text, span.length, ADIT_USUAL_SPELLING, &value);
+        const AditCellKind kind =
+            adit_cell_read(span.text, span.length, ADIT_USUAL_SPELLING, &value);
 
         if (kind < ADIT_CELL_CODE)
             continue;
@@ -69,9 +70,11 @@ static gboolean names_numbers(const AditHead *head, size_t index)
     if (!record)
         return FALSE;
 
-    const gboolean may_be_row = index > 0 && adit_head_get(head, index - 1)->count + 1 == record->count;
+    const gboolean may_be_row =
+        index > 0 && adit_head_get(head, index - 1)->count + 1 == record->count;
     const gboolean has_years = count_steps(head, record, TRUE) >= 2;
-    const gboolean has_steps = (has_years || (!may_be_row && count_steps(head, record, FALSE) >= 3)) &&
+    const gboolean has_steps =
+        (has_years || (!may_be_row && count_steps(head, record, FALSE) >= 3)) &&
         count_steps(head, adit_head_get(head, index + 1), has_years) < 2;
     if (adit_head_count_numbers(head, record) > 0 && !has_steps)
         return FALSE;
@@ -99,12 +102,14 @@ static gboolean is_remark(const AditHead *head, size_t index, size_t width)
     const AditRecord *next = adit_head_get(head, index + 1);
 
     if (record->count + 1 < width || record->filled < width)
-        return record->count + 1 != width || !adit_head_count_numbers(head, next) || record->filled == 1;
+        return record->count + 1 != width || !adit_head_count_numbers(head, next) ||
+               record->filled == 1;
     if (record->extent > width + (head->dialect.separator == ' ') || names_numbers(head, index + 1))
         return TRUE;
     if (is_comment(head, next))
         return width == 1 || record->count != next->count;
-    return adit_head_get_span(head, record, 0).text[1] == ' ' && !adit_head_count_numbers(head, next);
+    return adit_head_get_span(head, record, 0).text[1] == ' ' &&
+           !adit_head_count_numbers(head, next);
 }
 
 /* Whether a record above the rows is a title or a note, rather than the table's first line. */
@@ -120,8 +125,11 @@ static gboolean is_title(const AditHead *head, size_t index, size_t width)
     if (width == 1)
         return FALSE;
     if (record->filled == 1 && record->extent == 1 && adit_head_count_numbers(head, record) == 0)
-        return width > 2 || next->filled == 1 || adit_head_count_numbers(head, next) == 0 || names_numbers(head, index + 1) || adit_head_get_kind(head, next, 0) >= ADIT_CELL_POINT;
-    if (adit_head_is_prose(head, record) && !adit_head_is_prose(head, next) && names_numbers(head, index + 1))
+        return width > 2 || next->filled == 1 || adit_head_count_numbers(head, next) == 0 ||
+               names_numbers(head, index + 1) ||
+               adit_head_get_kind(head, next, 0) >= ADIT_CELL_POINT;
+    if (adit_head_is_prose(head, record) && !adit_head_is_prose(head, next) &&
+        names_numbers(head, index + 1))
         return TRUE;
     if (record->count == width && 2 * record->filled > width + 1)
         return FALSE;
@@ -161,7 +169,8 @@ static size_t pass_settings(const AditHead *head, size_t width)
     for (size_t i = 1; adit_head_get(head, i); i++) {
         const AditRecord *record = adit_head_get(head, i);
 
-        if (record->line > adit_head_get(head, i - 1)->end_line && record->filled >= width && names_numbers(head, i))
+        if (record->line > adit_head_get(head, i - 1)->end_line && record->filled >= width &&
+            names_numbers(head, i))
             return starts_table(head, i, width) ? 0 : i;
     }
     return 0;
@@ -223,7 +232,8 @@ gboolean adit_head_is_data(const AditHead *head, size_t index)
     gboolean counts_up = TRUE;
 
     /* Pandas numbers its columns, and leaves the name above its index empty. */
-    if (record->count > 1 && !adit_head_get_span(head, record, 0).length && count_steps(head, record, FALSE) + 1 == MIN(record->count, ADIT_MOST_EXAMINED_COLUMNS))
+    if (record->count > 1 && !adit_head_get_span(head, record, 0).length &&
+        count_steps(head, record, FALSE) + 1 == MIN(record->count, ADIT_MOST_EXAMINED_COLUMNS))
         return FALSE;
     for (size_t cell = 0; cell < MIN(record->count, ADIT_MOST_EXAMINED_COLUMNS); cell++) {
         const AditSpan span = adit_head_get_span(head, record, cell);
@@ -256,17 +266,20 @@ gboolean adit_head_is_units(const AditHead *head, size_t index)
     size_t dashes = 0;
 
     if (!record || adit_head_count_numbers(head, record) > 0 ||
-        (adit_head_get_span(head, record, 0).quote && !adit_head_get_span(head, record - 1, 0).quote))
+        (adit_head_get_span(head, record, 0).quote &&
+         !adit_head_get_span(head, record - 1, 0).quote))
         return FALSE;
     for (size_t cell = 0; cell < MIN(record->count, ADIT_MOST_EXAMINED_COLUMNS); cell++) {
         if (adit_head_count_numbers_below(head, index + 1, cell) < 2)
             continue;
         numeric++;
-        dashes += adit_head_get_kind(head, record, cell) == ADIT_CELL_DASHES && adit_head_get_kind(head, record, 0) == ADIT_CELL_DASHES;
+        dashes += adit_head_get_kind(head, record, cell) == ADIT_CELL_DASHES &&
+                  adit_head_get_kind(head, record, 0) == ADIT_CELL_DASHES;
         units += adit_head_get_kind(head, record, cell) == ADIT_CELL_TEXT &&
                  adit_head_get_span(head, record, cell).length <= LONGEST_UNIT;
     }
-    return (units > 0 || dashes == numeric) && numeric > 0 && (numeric > 1 || (record->filled == 1 && record->count > 1));
+    return (units > 0 || dashes == numeric) && numeric > 0 &&
+           (numeric > 1 || (record->filled == 1 && record->count > 1));
 }
 
 gboolean adit_head_has_labels(const AditHead *head, size_t first)

@@ -49,7 +49,8 @@ static void unescape(const AditDialect *dialect, char quote, GString *cell)
             *to++ = (char)(*from == 'n' || *from == 'r' ? '\n' : *from == 't' ? '\t' : *from);
             continue;
         }
-        from += (from[0] == (dialect->has_escapes ? '\\' : quote) && from[1] == quote) || (from[0] == '\r' && from[1] == '\n');
+        from += (from[0] == (dialect->has_escapes ? '\\' : quote) && from[1] == quote) ||
+                (from[0] == '\r' && from[1] == '\n');
         *to++ = (char)(*from == '\r' ? '\n' : *from);
     }
     g_string_truncate(cell, (size_t)(to - cell->str));

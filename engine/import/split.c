@@ -72,7 +72,9 @@ size_t adit_count_breaks(const char *text, size_t length)
 const char *adit_find_closing_quote(const AditDialect *dialect, const char *open, const char *end)
 {
     for (const char *at = open + 1; at < end; at++) {
-        if (dialect->is_arff ? *at == '\\' : *at == (dialect->has_escapes ? '\\' : *open) && at + 1 < end && at[1] == *open)
+        if (dialect->is_arff
+                ? *at == '\\'
+                : *at == (dialect->has_escapes ? '\\' : *open) && at + 1 < end && at[1] == *open)
             at++;
         else if (*at == *open)
             return at;

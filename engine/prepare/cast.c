@@ -13,7 +13,8 @@ static const AditColumn *trace(const AditTable *table, const GPtrArray *steps, c
 }
 
 /* Returns whether all the names lead to a column. */
-static gboolean give_role(AditRoles *roles, const AditTable *table, const GPtrArray *steps, JsonArray *names, AditRole role)
+static gboolean give_role(AditRoles *roles, const AditTable *table, const GPtrArray *steps,
+                          JsonArray *names, AditRole role)
 {
     gboolean has_all = names != NULL;
 
@@ -28,7 +29,8 @@ static gboolean give_role(AditRoles *roles, const AditTable *table, const GPtrAr
 
 /* Keeps the steps from the open columns that will not be inputs. `lifted` gets those for which
  * that is to be undone afterwards. */
-static void leave_out(AditRoles *roles, const AditTable *table, const GPtrArray *guesses, AditRoles *lifted)
+static void leave_out(AditRoles *roles, const AditTable *table, const GPtrArray *guesses,
+                      AditRoles *lifted)
 {
     for (size_t i = 0, next = 0; i < adit_table_get_column_count(table); i++) {
         const AditColumn *column = adit_table_get_column(table, i);
@@ -36,7 +38,8 @@ static void leave_out(AditRoles *roles, const AditTable *table, const GPtrArray 
 
         if (guesses && next < guesses->len && guesses->pdata[next] == column) {
             next++;
-        } else if (!g_hash_table_contains(roles, name) && adit_column_get_role(column) <= ADIT_ROLE_INPUT) {
+        } else if (!g_hash_table_contains(roles, name) &&
+                   adit_column_get_role(column) <= ADIT_ROLE_INPUT) {
             adit_roles_set(roles, name, ADIT_ROLE_UNUSED);
             if (guesses)
                 adit_roles_set(lifted, name, ADIT_ROLE_INPUT);
@@ -53,7 +56,8 @@ static void list_inputs(AditJob *job, const AditTable *table)
     g_autoptr(GPtrArray) made = adit_table_list_role(table, ADIT_ROLE_INPUT);
 
     for (guint i = 0; i < json_array_get_length(names); i++) {
-        void *column = (void *)adit_table_find(table, json_array_get_string_element(names, i), NULL);
+        void *column =
+            (void *)adit_table_find(table, json_array_get_string_element(names, i), NULL);
         if (column && g_hash_table_add(taken, column))
             g_ptr_array_add(inputs, column);
     }
@@ -92,8 +96,12 @@ AditDataset *adit_prepare_for_job(const AditDataset *source, const GPtrArray *st
     g_autoptr(AditRoles) lifted = adit_roles_new();
     g_autoptr(GPtrArray) guesses = g_ptr_array_new();
     g_autoptr(GPtrArray) no_steps = g_ptr_array_new();
-    const gboolean knows_inputs = give_role(roles, source->table, steps, adit_job_get_names(job, "inputs"), ADIT_ROLE_INPUT);
-    const AditColumn *target = adit_job_is_set(job, "target") ? adit_table_find(source->table, adit_job_get_text(job, "target"), NULL) : NULL;
+    const gboolean knows_inputs =
+        give_role(roles, source->table, steps, adit_job_get_names(job, "inputs"), ADIT_ROLE_INPUT);
+    const AditColumn *target =
+        adit_job_is_set(job, "target")
+            ? adit_table_find(source->table, adit_job_get_text(job, "target"), NULL)
+            : NULL;
 
     /* Inputs such as PC1 say nothing of the columns that they are made from. */
     adit_guess_inputs(source->table, target, method->classifies, guesses);
@@ -103,8 +111,10 @@ AditDataset *adit_prepare_for_job(const AditDataset *source, const GPtrArray *st
     if (target)
         adit_roles_set(roles, adit_column_get_name(target), ADIT_ROLE_CLASS);
 
-    g_autoptr(AditDataset) cast = adit_dataset_derive(source, adit_roles_apply(roles, source->table));
-    AditDataset *dataset = adit_prepare(cast, steps, adit_job_count_threads(job), monitor, NULL, error);
+    g_autoptr(AditDataset) cast =
+        adit_dataset_derive(source, adit_roles_apply(roles, source->table));
+    AditDataset *dataset =
+        adit_prepare(cast, steps, adit_job_count_threads(job), monitor, NULL, error);
     if (!dataset)
         return NULL;
 

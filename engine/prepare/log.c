@@ -30,7 +30,9 @@ static gboolean check_positive(const AditStepWork *work, const AditColumn *colum
 
 static const char *get_prefix(const AditJob *step)
 {
-    return adit_job_is(step, "log-base", "e") ? "log_" : adit_job_is(step, "log-base", "2") ? "log2_" : "log10_";
+    return adit_job_is(step, "log-base", "e")   ? "log_"
+           : adit_job_is(step, "log-base", "2") ? "log2_"
+                                                : "log10_";
 }
 
 static const char *trace(const AditJob *step, const char *name)
@@ -62,9 +64,10 @@ static gboolean learn(AditStepWork *work, GError **error)
         adit_draft_end_row(draft);
     }
     work->learned = adit_draft_to_table(draft);
-    work->detail = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s column becomes %s….",
-                                               "%s columns become %s….", columns->len),
-                                   adit_format_count(columns->len, ADIT_TEXT), get_prefix(work->step));
+    work->detail = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s column becomes “%s%s”.",
+                                               "%s columns become “%s%s” and so on.", columns->len),
+                                   adit_format_count(columns->len, ADIT_TEXT),
+                                   get_prefix(work->step), adit_column_get_name(columns->pdata[0]));
     return TRUE;
 }
 

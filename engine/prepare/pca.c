@@ -51,15 +51,17 @@ static gboolean find_rows(Analysis *analysis, const AditStepWork *work, GError *
 
         analysis->row_count = adit_rows_drop_gaps(analysis->rows, analysis->row_count, column);
         if (analysis->row_count < 2 && adit_column_get_missing(column) > 0)
-            return adit_fail(error, ADIT_ERROR_DATA, _("With the gaps in “%s”, fewer than two rows are complete. Fill the gaps, or drop such columns, in an earlier step."), adit_column_get_name(column));
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("With the gaps in “%s”, fewer than two rows are complete. Fill the "
+                               "gaps, or drop such columns, in an earlier step."),
+                             adit_column_get_name(column));
     }
     analysis->size = MIN(analysis->row_count, analysis->columns->len);
     if (analysis->size > LARGEST_SQUARE)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Either the rows or the columns must be at most 4,000."));
     return analysis->row_count >= 2 ||
-           adit_fail(error, ADIT_ERROR_DATA,
-                     _("Components need at least two rows."));
+           adit_fail(error, ADIT_ERROR_DATA, _("Components need at least two rows."));
 }
 
 static gboolean measure(Analysis *analysis, const AditStepWork *work, const AditLoop *loop,
@@ -193,11 +195,13 @@ static gboolean learn(AditStepWork *work, GError **error)
     work->added = count;
 
     GString *detail = g_string_new(NULL);
-    g_string_printf(detail, g_dngettext(GETTEXT_PACKAGE, "%s component holds %.1f%% of the variance.",
-                                    "%s components hold %.1f%% of the variance.", count),
-                        adit_format_count(count, ADIT_TEXT), 100 * share);
+    g_string_printf(detail,
+                    g_dngettext(GETTEXT_PACKAGE, "%s component holds %.1f%% of the variance.",
+                                "%s components hold %.1f%% of the variance.", count),
+                    adit_format_count(count, ADIT_TEXT), 100 * share);
     if (analysis.row_count < work->training_count)
-        g_string_append_printf(detail, _(" Only the %s rows without gaps have components."), adit_format_count(analysis.row_count, ADIT_TEXT));
+        g_string_append_printf(detail, _(" Only the %s rows without gaps have components."),
+                               adit_format_count(analysis.row_count, ADIT_TEXT));
     work->detail = g_string_free(detail, FALSE);
     return TRUE;
 }

@@ -78,16 +78,21 @@ static gboolean change_columns(AditStepWork *work, GError **error)
 }
 
 /* The class must outlast a step, and a loss of one of its values is worth a warning. */
-static gboolean check_class(AditDataset *dataset, const AditColumn *before, const AditJob *step, GError **error)
+static gboolean check_class(AditDataset *dataset, const AditColumn *before, const AditJob *step,
+                            GError **error)
 {
     const AditColumn *after = adit_table_find(dataset->table, adit_column_get_name(before), NULL);
 
     if (!after)
-        return adit_fail(error, ADIT_ERROR_DATA, _("Column “%s” is the class, which no step may remove or replace."), adit_column_get_name(before));
-    if (!adit_column_get_levels(before) || adit_column_get_role(after) != ADIT_ROLE_CLASS || adit_job_find_parameter(step, "where"))
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("Column “%s” is the class, which no step may remove or replace."),
+                         adit_column_get_name(before));
+    if (!adit_column_get_levels(before) || adit_column_get_role(after) != ADIT_ROLE_CLASS ||
+        adit_job_find_parameter(step, "where"))
         return TRUE;
 
-    g_autofree int32_t *keys = adit_names_match(adit_column_get_levels(before), adit_column_get_levels(after));
+    g_autofree int32_t *keys =
+        adit_names_match(adit_column_get_levels(before), adit_column_get_levels(after));
     g_autoptr(GPtrArray) lost = g_ptr_array_new();
     for (size_t key = 0; key < adit_column_get_level_count(before); key++) {
         if (keys[key] < 0)
@@ -96,8 +101,12 @@ static gboolean check_class(AditDataset *dataset, const AditColumn *before, cons
 
     g_autofree char *names = adit_names_list(lost);
     if (lost->len > 0)
-        g_ptr_array_add(dataset->warnings, g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "The step “%s” leaves no row of the class %s.", "The step “%s” leaves no row of the classes %s.", lost->len),
-                                                           _(adit_job_get_method(step)->label), names));
+        g_ptr_array_add(
+            dataset->warnings,
+            g_strdup_printf(
+                g_dngettext(GETTEXT_PACKAGE, "The step “%s” leaves no row of the class %s.",
+                            "The step “%s” leaves no row of the classes %s.", lost->len),
+                _(adit_job_get_method(step)->label), names));
     return TRUE;
 }
 
@@ -116,7 +125,8 @@ static gboolean take_step(AditDataset *dataset, const AditJob *step, AditTeam *t
         !change_columns(&work, error))
         return FALSE;
     adopt_table(dataset, g_steal_pointer(&work.table));
-    if ((work.is_removed && !remove_rows(dataset, work.is_removed, error)) || (target && !check_class(dataset, target, step, error)))
+    if ((work.is_removed && !remove_rows(dataset, work.is_removed, error)) ||
+        (target && !check_class(dataset, target, step, error)))
         return FALSE;
 
     const AditOutcome outcome = {
@@ -174,7 +184,9 @@ char *adit_outcome_describe(const AditOutcome *outcome)
 
 static gboolean tests_on_own_rows(const AditJob *job)
 {
-    return adit_job_get_method(job)->classifies && !adit_job_is(job, "evaluation", "resubstitution") && !adit_job_is(job, "evaluation", "test");
+    return adit_job_get_method(job)->classifies &&
+           !adit_job_is(job, "evaluation", "resubstitution") &&
+           !adit_job_is(job, "evaluation", "test");
 }
 
 void adit_report_outcomes(const AditDataset *dataset, AditReport *report)
@@ -201,8 +213,13 @@ void adit_report_outcomes(const AditDataset *dataset, AditReport *report)
         const AditOutcome *outcome = &g_array_index(dataset->outcomes, AditOutcome, i);
         g_autofree char *id = g_strdup_printf("loadings_%u", i + 1);
 
-        if (outcome->rows_removed > 0 && adit_job_find_parameter(outcome->step, "drop-outliers") && tests_on_own_rows(report->job))
-            adit_report_warn(report, _("Step %u removed outliers from the rows for testing too, so the test error may be far too low. Test on another file, or split the rows in an earlier step."), i + 1);
+        if (outcome->rows_removed > 0 && adit_job_find_parameter(outcome->step, "drop-outliers") &&
+            tests_on_own_rows(report->job))
+            adit_report_warn(
+                report,
+                _("Step %u removed outliers from the rows for testing too, so the test error may "
+                  "be far too low. Test on another file, or split the rows in an earlier step."),
+                i + 1);
         if (outcome->columns_added > 0)
             adit_report_add_table(report, g_intern_string(id), N_("Loadings of the components"),
                                   ADIT_TABLE_EXTRA, adit_table_ref(outcome->learned));

@@ -40,7 +40,8 @@ static gboolean draw_sample(AditStepWork *work, GError **error)
     g_autoptr(AditColumn) column =
         is_stratified ? find_categories(work, "stratify", MOST_STRATA, error) : NULL;
     const double size = adit_job_get_number(work->step, "sample");
-    const double share = (size < 1 ? rint(size * (double)work->training_count) : size) / (double)work->training_count;
+    const double share = (size < 1 ? rint(size * (double)work->training_count) : size) /
+                         (double)work->training_count;
     const uint64_t seed = adit_job_get_size(work->step, "sample-seed");
     const double offset = 0.001 + 0.998 * adit_random_uniform(seed, 0);
 
@@ -123,7 +124,7 @@ static int32_t find_test_key(const AditJob *step, const AditColumn *column, GErr
         if (g_ascii_strncasecmp(level, "test", levels->len == 2 ? 4 : 5) == 0)
             *key = (int32_t)i;
         if (levels->len == 2 && (g_ascii_strncasecmp(level, "train", 5) == 0 ||
-            g_ascii_strncasecmp(level, "learn", 5) == 0))
+                                 g_ascii_strncasecmp(level, "learn", 5) == 0))
             *key = (int32_t)(1 - i);
     }
     if (*key < 0)
@@ -164,9 +165,10 @@ static gboolean split_rows(AditStepWork *work, GError **error)
                         (void *)adit_table_find(table, adit_column_get_name(column), NULL),
                         adit_column_new_counted(adit_column_get_name(column), keys, rows, levels, 0,
                                                 ADIT_ROLE_SPLIT));
-    work->detail = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s row for training, and %s for testing.", "%s rows for training, and %s for testing.", counts[0]),
-                                   adit_format_count(counts[0], ADIT_TEXT),
-                                   adit_format_count(counts[1], ADIT_TEXT));
+    work->detail = g_strdup_printf(
+        g_dngettext(GETTEXT_PACKAGE, "%s row for training, and %s for testing.",
+                    "%s rows for training, and %s for testing.", counts[0]),
+        adit_format_count(counts[0], ADIT_TEXT), adit_format_count(counts[1], ADIT_TEXT));
     work->table = adit_table_replace(table, replacements, NULL, error);
     return work->table != NULL;
 }

@@ -71,7 +71,7 @@ char *adit_step_describe(const AditJob *step)
 
         g_autofree char *value = describe_value(step, parameter);
         g_string_append(text, text->len > 0 ? "; " : "");
-        if (!is_main)
+        if (!is_main || parameter->type == ADIT_PARAMETER_REAL)
             g_string_append_printf(text, _("%s: "), _(parameter->label));
         g_string_append(text, value);
     }

@@ -61,6 +61,23 @@ static const Operator *find_operator(const char *at)
     return NULL;
 }
 
+static gboolean fail_to_start(const AditTable *table, const char *start, GError **error)
+{
+    const char *end = start;
+
+    while (*end &&
+           !(find_operator(end) && end > start && (!g_ascii_isalpha(*end) || end[-1] == ' ')))
+        end++;
+
+    g_autofree char *name = g_strchomp(g_strndup(start, (size_t)(end - start)));
+    if (!*end || adit_table_find(table, name, error))
+        adit_fail(error, ADIT_ERROR_DATA,
+                  _("“%s” is no test. A test is a column and then =, !=, <, <=, >, >=, “in”, “not "
+                    "in”, “is missing” or “is not missing”."),
+                  start);
+    return FALSE;
+}
+
 static gboolean read_column(const AditTable *table, const char **at, Test *test, GError **error)
 {
     const size_t quoted = **at == '"' || **at == '\'' || **at == '`';
@@ -80,15 +97,8 @@ static gboolean read_column(const AditTable *table, const char **at, Test *test,
             after = end;
         }
     }
-    if (!after) {
-        g_autoptr(GPtrArray) columns = adit_table_dup_columns(table);
-        g_autofree char *names = adit_columns_list_names(columns);
-        adit_fail(error, ADIT_ERROR_DATA,
-                  _("“%s” does not start with a column and one of =, !=, <, <=, >, >=, “in”, “not "
-                    "in”, “is missing” and “is not missing”. The columns are %s."),
-                  *at, names);
-        return FALSE;
-    }
+    if (!after)
+        return fail_to_start(table, *at, error);
     test->operation = find_operator(after);
     *at = pass_spaces(after + strlen(test->operation->spelling));
     return TRUE;
@@ -121,7 +131,8 @@ static void read_values(const char **from, Test *test)
 static gboolean check_one_value(const char *value, GError **error)
 {
     return !strpbrk(value, "&|<=>") ||
-           adit_fail(error, ADIT_ERROR_DATA, _("“%s” is no value of its column. Join tests with “and” or “or”."), value);
+           adit_fail(error, ADIT_ERROR_DATA,
+                     _("“%s” is no value of its column. Join tests with “and” or “or”."), value);
 }
 
 static gboolean test_numbers(const Test *test, guint8 *meets, GError **error)
@@ -150,13 +161,16 @@ static gboolean test_numbers(const Test *test, guint8 *meets, GError **error)
 }
 
 /* A value that is not there may be a slip. Only where it is to be left out does the step go on. */
-static gboolean note_unknown(const Test *test, const char *value, AditStepWork *work, GError **error)
+static gboolean note_unknown(const Test *test, const char *value, AditStepWork *work,
+                             GError **error)
 {
     g_autofree char *names = adit_names_list(adit_column_get_levels(test->column));
 
     g_free(work->detail);
-    work->detail = g_strdup_printf(_("Column “%s” has no value “%s”. It has %s."), adit_column_get_name(test->column), value, names);
-    return test->operation->passes != EQUAL || adit_fail(error, ADIT_ERROR_DATA, "%s", work->detail);
+    work->detail = g_strdup_printf(_("Column “%s” has no value “%s”. It has %s."),
+                                   adit_column_get_name(test->column), value, names);
+    return test->operation->passes != EQUAL ||
+           adit_fail(error, ADIT_ERROR_DATA, "%s", work->detail);
 }
 
 /* Text is in the order of the grid, so that dates such as 2024-03-01 compare as they should. */
@@ -179,7 +193,8 @@ static gboolean test_categories(const Test *test, guint8 *meets, AditStepWork *w
 
         if (keys[i] >= 0)
             found[keys[i] + 1] = EQUAL;
-        else if (!check_one_value(value, error) || (!is_ordering && !note_unknown(test, value, work, error)))
+        else if (!check_one_value(value, error) ||
+                 (!is_ordering && !note_unknown(test, value, work, error)))
             return FALSE;
     }
     for (size_t row = 0; row < adit_column_get_rows(test->column); row++)

@@ -8,7 +8,8 @@
 
 static JsonObject *write_roles(const AditJob *job)
 {
-    static const AditMethod form = {.id = "roles", .is_form = TRUE, .parameters = adit_role_parameters};
+    static const AditMethod form = {
+        .id = "roles", .is_form = TRUE, .parameters = adit_role_parameters};
     g_autoptr(AditJob) roles = adit_job_new(&form);
     JsonObject *object = json_object_new();
 
@@ -58,7 +59,8 @@ static gboolean read_step(JsonNode *node, GPtrArray *steps, GError **error)
     return adit_job_read(steps->pdata[steps->len - 1], object, error);
 }
 
-gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps, GError **error)
+gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps,
+                              GError **error)
 {
     g_autoptr(JsonNode) document =
         adit_document_read(path, "adit-report", ADIT_REPORT_VERSION,
@@ -71,7 +73,8 @@ gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, 
     JsonObject *import = adit_json_get_object(object, "import");
     JsonObject *roles = adit_json_get_object(object, "roles");
     JsonArray *stored = adit_json_get_array(object, "steps");
-    gboolean is_read = (!import || adit_job_read(options, import, error)) && (!roles || adit_job_read(job, roles, error));
+    gboolean is_read = (!import || adit_job_read(options, import, error)) &&
+                       (!roles || adit_job_read(job, roles, error));
 
     if (is_read && import && !stored)
         return adit_fail(error, ADIT_ERROR_DATA, _("The report's job has no list of steps."));

@@ -6,4 +6,5 @@
 JsonNode *adit_stored_job_write(const AditReport *report);
 
 /* From a report in JSON: sets the roles in `job` and the import options, and adds the steps. */
-gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps, GError **error);
+gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps,
+                              GError **error);

@@ -53,7 +53,8 @@ void adit_tsv_append_header(GString *tsv, const AditTable *table)
 /* Whether bare cells could be read back as other than these categories. */
 static gboolean needs_marks(const AditColumn *column)
 {
-    for (size_t key = 0; adit_column_get_levels(column) && key < adit_column_get_level_count(column); key++) {
+    for (size_t key = 0;
+         adit_column_get_levels(column) && key < adit_column_get_level_count(column); key++) {
         const AditCellKind kind = adit_cell_read_string(adit_column_get_level(column, key), NULL);
         if (kind == ADIT_CELL_DASHES || kind >= ADIT_CELL_CODE)
             return TRUE;
@@ -104,7 +105,10 @@ char *adit_report_rows_to_tsv(const AditReport *report)
 {
     g_autoptr(AditTable) rows = adit_report_dup_rows(report);
 
-    return rows ? write_table(rows, adit_job_get_method(report->job)->gives_table ? ADIT_TSV_FOR_IMPORT : ADIT_TSV_FOR_SCRIPTS) : NULL;
+    return rows ? write_table(rows, adit_job_get_method(report->job)->gives_table
+                                        ? ADIT_TSV_FOR_IMPORT
+                                        : ADIT_TSV_FOR_SCRIPTS)
+                : NULL;
 }
 
 /* Takes `text`, and adds nothing if it is NULL. */

@@ -248,7 +248,8 @@ size_t adit_job_count_threads(const AditJob *job)
 {
     if (adit_job_explain_unused(job, "threads"))
         return 1;
-    return adit_choose_threads(adit_job_is_set(job, "threads") ? adit_job_get_size(job, "threads") : 0);
+    return adit_choose_threads(adit_job_is_set(job, "threads") ? adit_job_get_size(job, "threads")
+                                                               : 0);
 }
 
 gboolean adit_job_check(const AditJob *job, GError **error)

@@ -92,8 +92,8 @@ static gboolean select_for(AditSelection *selection, const AditTable *table, Adi
            (!selection->classes || adit_parts_hold_out(selection, job, error));
 }
 
-void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor, size_t *used,
-                            size_t *tested)
+void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor,
+                            size_t *used, size_t *tested)
 {
     g_autoptr(AditTeam) team = adit_team_new(1, monitor);
     g_autoptr(AditJob) copy = adit_job_dup(job);

@@ -13,8 +13,8 @@ AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, s
                                AditMonitor *monitor, GError **error);
 
 /* How many rows the job would learn from, and how many more it would keep for testing. */
-void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor, size_t *used,
-                            size_t *tested);
+void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor,
+                            size_t *used, size_t *tested);
 
 /* Scores a table with the model that an earlier report holds, or has applied. */
 AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, AditMonitor *monitor,

@@ -1,4 +1,5 @@
-/* Times one import with no option set. Usage: bench-import TABLE THREADS. It prints a line of JSON. */
+/* Times one import with no option set. Usage: bench-import TABLE THREADS. It prints a line of JSON.
+ */
 #include "tests/support.h"
 
 #include <stdio.h>
@@ -19,10 +20,11 @@ int main(int argc, char **argv)
     g_assert_nonnull(dataset);
     for (size_t j = 0; j < adit_table_get_column_count(dataset->table); j++) {
         const AditColumn *column = adit_table_get_column(dataset->table, j);
-        for (size_t row = 0; !adit_column_get_levels(column) && row < adit_column_get_rows(column); row++)
+        for (size_t row = 0; !adit_column_get_levels(column) && row < adit_column_get_rows(column);
+             row++)
             sum += adit_column_get_number(column, row);
     }
-    printf("{\"seconds\": %.6f, \"peak\": %.0f, \"table\": %.0f, \"sum\": %.17g}\n", seconds, peak * 1e6,
-           adit_table_count_bytes(dataset->table), sum);
+    printf("{\"seconds\": %.6f, \"peak\": %.0f, \"table\": %.0f, \"sum\": %.17g}\n", seconds,
+           peak * 1e6, adit_table_count_bytes(dataset->table), sum);
     return 0;
 }

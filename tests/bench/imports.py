@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+
 from environment import make_environment
 
 ROUNDS = 7
@@ -56,7 +57,9 @@ def race(shape: Shape, table: Path, arguments: argparse.Namespace) -> None:
     pl.from_numpy(values, orient="row").write_csv(table, separator="\t")
     megabytes = table.stat().st_size / 1e6
     print(f"\n{shape.title}: {shape.rows:,} × {shape.columns:,}, {megabytes:.0f} MB of text")
-    print(f"  {'program':<32}{'read, s':>9}{'÷ Adit':>9}{'MB/s':>7}{'table, MB':>11}{'peak, MB':>10}")
+    print(
+        f"  {'program':<32}{'read, s':>9}{'÷ Adit':>9}{'MB/s':>7}{'table, MB':>11}{'peak, MB':>10}"
+    )
 
     timer = [arguments.build / "tests" / "bench-import", table]
     peer = [sys.executable, Path(__file__).with_name("import_peer.py"), table]
@@ -67,7 +70,10 @@ def race(shape: Shape, table: Path, arguments: argparse.Namespace) -> None:
     # The programs take turns, so that a busy spell of the machine slows them alike.
     environment = make_environment(arguments.threads)
     rounds = [
-        {name: json.loads(subprocess.check_output(line, env=environment)) for name, line in commands.items()}
+        {
+            name: json.loads(subprocess.check_output(line, env=environment))
+            for name, line in commands.items()
+        }
         for _ in range(ROUNDS)
     ]
     ours = statistics.median(one["Adit"]["seconds"] for one in rounds)

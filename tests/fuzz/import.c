@@ -7,13 +7,26 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A first byte of 0x80 or more, which starts no UTF-8 below 0xc2, chooses among these. */
 static const char *const settings[] = {
-    "transpose=yes", "header=no", "header=yes units=yes", "separator=spaces", "separator=aligned",
-    "separator=comma quotes=single", "quotes=none decimal=comma", "skip=1 skip-last=1", "header-line=2",
-    "comment=/ row-names=yes", "missing-words=x,-9", "numeric=a categorical=b skip-columns=c rename=d=e",
-    "format=arff", "format=orange", "format=gct transpose=yes", "format=lrn",
+    "transpose=yes",
+    "header=no",
+    "header=yes units=yes",
+    "separator=spaces",
+    "separator=aligned",
+    "separator=comma quotes=single",
+    "quotes=none decimal=comma",
+    "skip=1 skip-last=1",
+    "header-line=2",
+    "comment=/ row-names=yes",
+    "missing-words=x,-9 usual-missing=no",
+    "numeric=a categorical=b skip-columns=c rename=d=e",
+    "format=arff",
+    "format=orange",
+    "format=gct transpose=yes",
+    "format=lrn",
 };
 
-static AditDataset *import(const void *text, size_t size, const char *choices, size_t stretch_bytes, GString *outcome)
+static AditDataset *import(const void *text, size_t size, const char *choices, size_t stretch_bytes,
+                           GString *outcome)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(text, size);
     g_autoptr(AditJob) options = adit_job_new(&adit_import_method);
@@ -22,7 +35,9 @@ static AditDataset *import(const void *text, size_t size, const char *choices, s
 
     apply_settings(options, choices);
 
-    AditDataset *dataset = adit_import(&(AditImport){NULL, bytes, options, ADIT_IMPORT_REUSED, 1, 0, stretch_bytes}, monitor, &error);
+    AditDataset *dataset =
+        adit_import(&(AditImport){NULL, bytes, options, ADIT_IMPORT_REUSED, 1, 0, stretch_bytes},
+                    monitor, &error);
     g_autofree char *table = dataset ? adit_table_to_tsv(dataset->table) : NULL;
     g_assert_true(!dataset != !error);
     g_string_assign(outcome, dataset ? table : error->message);
@@ -39,7 +54,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GString) first = g_string_new(NULL);
     g_autoptr(GString) second = g_string_new(NULL);
     g_autoptr(AditDataset) whole = import(data + chooses, size - chooses, choices, 0, first);
-    g_autoptr(AditDataset) cut = import(data + chooses, size - chooses, choices, 1 + size % 23, second);
+    g_autoptr(AditDataset) cut =
+        import(data + chooses, size - chooses, choices, 1 + size % 23, second);
 
     g_assert_cmpstr(first->str, ==, second->str);
     if (!whole || !cut)

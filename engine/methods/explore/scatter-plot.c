@@ -85,11 +85,14 @@ AditFigure *adit_plot_scatter(const AditRun *run, const AditColumn *const column
     }
     g_array_sort(chart->series, compare_sizes);
     figure->subtitle = g_strdup_printf(
-        drawn < complete ? _("%s rows · a sample of %s drawn") : g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", complete),
+        drawn < complete ? _("%s rows · a sample of %s drawn")
+                         : g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", complete),
         adit_format_count(complete, ADIT_TEXT), adit_format_count(drawn, ADIT_TEXT));
     if (complete < rows)
-        adit_report_warn(run->report, _("Only %s of the rows have both values."), adit_format_count(complete, ADIT_TEXT));
+        adit_report_warn(run->report, _("Only %s of the rows have both values."),
+                         adit_format_count(complete, ADIT_TEXT));
     if (target && !classes)
-        adit_report_warn(run->report, _("Column “%s” has too many values for a colour each."), adit_column_get_name(target));
+        adit_report_warn(run->report, _("Column “%s” has too many values for a colour each."),
+                         adit_column_get_name(target));
     return figure;
 }
