@@ -246,6 +246,7 @@ static void test_a_model_keeps_what_values_mean(void)
     g_autoptr(JsonNode) json = run_for_json("predict m/model.json new.tsv --json");
     g_auto(Outcome) scored = run("predict m/model.json new.tsv");
 
+    g_assert_cmpint(trained.status, ==, 0);
     assert_contains(scored.output, "\n1\thigh\t");
     assert_contains(scored.output, "\n2\tlow\t");
     assert_json(json, "$.job.import.rename", "[\"a=x\"]");
@@ -285,6 +286,7 @@ static const Case cases[] = {
      "prepare t.tsv --skip 1 --separator : --missing-words n.d. --rename a=c", 0,
      "c\tb\n1.5\tNA\n"},
     {"categories-are-quoted", "a,b\n1,2\n", "prepare t.tsv --categorical a", 0, "a\tb\n\"1\"\t2\n"},
+    {"so-are-numbers-among-names", "1,x\n2,x\n", "prepare t.tsv --header yes", 0, "\"1\"\tx\n2\tx\n"},
     {"and-read-back", "a\tb\n\"1\"\t2\nNA\t3\n", "describe t.tsv --json", 0,
      "[\"a\", \"categorical\""},
     {"steps-in-order", "a\tb\n1\tNA\n100\t2\nNA\t3\n",

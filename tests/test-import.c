@@ -115,6 +115,7 @@ static const Case cases[] = {
     {"mixed-marks", "a\tb\n1.5\t1\n2,5\t1\n", "a\tb\n1.5\t1\n2,5\t1\n", "“2,5” on line 3"},
     {"long-decimals-with-flaws", "a\n0.123456789\n0.12345678x\n1.23456e+0x\n1.2345.6789\n",
      "a\n0.123456789\n0.12345678x\n1.23456e+0x\n1.2345.6789\n"},
+    {"long-decimal-above-a-short-row", "a;\nr;1,566666666666666\ns\nt;2\n", "a\tcolumn_2\nr\t1.566666666666666\ns\tNA\nt\t2\n", "without a name"},
     {"percentages", "a\tb\n12%\t1\n", "a\tb\n12%\t1\n", "“12%” on line 2"},
     {"decomposed-accents", "e\u0301\n\u00e9\ne\u0301\n", "\u00e9\n\u00e9\n\u00e9\n"},
     {"look-alike-case", "a\nred\nRed\n", "a\nred\nRed\n", "both “red” and “Red”"},

@@ -63,6 +63,7 @@ static GdkContentProvider *export_table(const AditExportOrder *order, GError **e
     const AditTable *table = order->table;
     const size_t rows =
         order->rows ? g_bytes_get_size(order->rows) / sizeof(uint32_t) : adit_table_get_rows(table);
+    const AditTsvUse use = order->path ? ADIT_TSV_FOR_IMPORT : ADIT_TSV_FOR_PASTING;
     g_autoptr(GString) tsv = g_string_new(NULL);
 
     if (!order->path && rows > MOST_COPIED_CELLS / adit_table_get_column_count(table)) {
@@ -71,9 +72,9 @@ static GdkContentProvider *export_table(const AditExportOrder *order, GError **e
         return NULL;
     }
     if (rows == adit_table_get_rows(table))
-        adit_tsv_append_header(tsv, table);
+        adit_tsv_append_header(tsv, table, use);
     adit_tsv_append_rows(tsv, table, order->rows ? g_bytes_get_data(order->rows, NULL) : NULL, rows,
-                         order->path ? ADIT_TSV_FOR_IMPORT : ADIT_TSV_FOR_PASTING);
+                         use);
     if (!order->path)
         return gdk_content_provider_new_typed(G_TYPE_STRING, tsv->str);
     adit_save(order->path, tsv->str, tsv->len, error);

@@ -152,7 +152,7 @@ static void write_part(void *data, const AditTask *task)
     GString *text = batch->texts[task->index] = g_string_new(NULL);
 
     if (first == 0)
-        adit_tsv_append_header(text, table);
+        adit_tsv_append_header(text, table, ADIT_TSV_FOR_SCRIPTS);
     adit_tsv_append_rows(text, table, NULL, adit_table_get_rows(table), ADIT_TSV_FOR_SCRIPTS);
 }
 

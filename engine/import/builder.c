@@ -88,12 +88,11 @@ static inline AditCellKind read_short(const char *start, size_t length, char mar
     if (count - 1 >= WORD)
         return ADIT_CELL_TEXT;
 
-    const guint64 word = adit_digits_load(start + length - WORD) & G_MAXUINT64
-                                                                       << 8 * (WORD - count);
+    const guint64 word = adit_digits_load(start + length - WORD) & (G_MAXUINT64 << 8 * (WORD - count));
     const guint64 others = adit_digits_find_others(word);
     if (!others) {
         *value = (double)adit_digits_join(word) * divisors[sign][WORD - 1];
-        return (*start == '0') & (count > 1) ? ADIT_CELL_CODE : ADIT_CELL_WHOLE;
+        return ((*start == '0') & (count > 1)) ? ADIT_CELL_CODE : ADIT_CELL_WHOLE;
     }
 
     const size_t place = (size_t)__builtin_ctzll(others) / 8;
@@ -124,7 +123,7 @@ static void fill_numbers(AditBuilder *builder, const AditReading *reading, const
     size_t spoiled = 0;
 
     for (size_t i = 0; i < count; i++, bounds += stride) {
-        const size_t length = (size_t)bounds[1] - bounds[0] - 1;
+        const size_t length = MAX(bounds[1] - bounds[0], 1) - 1;
         AditCellKind kind = read_short(text + bounds[0], length, mark, &values[i]);
 
         if (G_LIKELY(settled >> kind & 1))

@@ -68,7 +68,7 @@ static gboolean measure(Analysis *analysis, const AditStepWork *work, const Adit
                         GError **error)
 {
     analysis->moments = adit_moments_measure(loop, error);
-    analysis->divisors = g_new(double, analysis->columns->len);
+    analysis->divisors = g_new0(double, analysis->columns->len);
     for (guint j = 0; analysis->moments && j < analysis->columns->len; j++) {
         const AditMoments *moments = &analysis->moments[j];
 

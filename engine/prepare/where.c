@@ -61,7 +61,7 @@ static const Operator *find_operator(const char *at)
     return NULL;
 }
 
-static gboolean fail_to_start(const AditTable *table, const char *start, GError **error)
+static void explain_start(const AditTable *table, const char *start, GError **error)
 {
     const char *end = start;
 
@@ -75,7 +75,6 @@ static gboolean fail_to_start(const AditTable *table, const char *start, GError 
                   _("“%s” is no test. A test is a column and then =, !=, <, <=, >, >=, “in”, “not "
                     "in”, “is missing” or “is not missing”."),
                   start);
-    return FALSE;
 }
 
 static gboolean read_column(const AditTable *table, const char **at, Test *test, GError **error)
@@ -97,8 +96,10 @@ static gboolean read_column(const AditTable *table, const char **at, Test *test,
             after = end;
         }
     }
-    if (!after)
-        return fail_to_start(table, *at, error);
+    if (!after) {
+        explain_start(table, *at, error);
+        return FALSE;
+    }
     test->operation = find_operator(after);
     *at = pass_spaces(after + strlen(test->operation->spelling));
     return TRUE;

@@ -34,7 +34,7 @@ static void append_text(GString *tsv, const char *text, const char *special, gbo
 }
 
 /* Names are quoted where the header would otherwise pass for a row of data, or for a comment. */
-void adit_tsv_append_header(GString *tsv, const AditTable *table)
+void adit_tsv_append_header(GString *tsv, const AditTable *table, AditTsvUse use)
 {
     const size_t columns = adit_table_get_column_count(table);
     gboolean are_numbers = TRUE;
@@ -44,8 +44,9 @@ void adit_tsv_append_header(GString *tsv, const AditTable *table)
                                              NULL) >= ADIT_CELL_CODE;
     for (size_t i = 0; i < columns; i++) {
         const char *name = adit_column_get_name(adit_table_get_column(table, i));
+        const gboolean is_number = adit_cell_read_string(name, NULL) >= ADIT_CELL_CODE;
         append_text(tsv, name, list_special(table),
-                    are_numbers || (i == 0 && strchr("#%!/", *name)));
+                    are_numbers || (is_number && use == ADIT_TSV_FOR_IMPORT) || (i == 0 && strchr("#%!/", *name)));
         g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
     }
 }
@@ -87,25 +88,25 @@ void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *
     }
 }
 
-static char *write_table(const AditTable *table, AditTsvUse use)
+char *adit_table_to_tsv_for(const AditTable *table, AditTsvUse use)
 {
     GString *tsv = g_string_new(NULL);
 
-    adit_tsv_append_header(tsv, table);
+    adit_tsv_append_header(tsv, table, use);
     adit_tsv_append_rows(tsv, table, NULL, adit_table_get_rows(table), use);
     return g_string_free(tsv, FALSE);
 }
 
 char *adit_table_to_tsv(const AditTable *table)
 {
-    return write_table(table, ADIT_TSV_FOR_SCRIPTS);
+    return adit_table_to_tsv_for(table, ADIT_TSV_FOR_SCRIPTS);
 }
 
 char *adit_report_rows_to_tsv(const AditReport *report)
 {
     g_autoptr(AditTable) rows = adit_report_dup_rows(report);
 
-    return rows ? write_table(rows, adit_job_get_method(report->job)->gives_table
+    return rows ? adit_table_to_tsv_for(rows, adit_job_get_method(report->job)->gives_table
                                         ? ADIT_TSV_FOR_IMPORT
                                         : ADIT_TSV_FOR_SCRIPTS)
                 : NULL;

@@ -24,11 +24,13 @@ char *adit_report_rows_to_tsv(const AditReport *report);
 typedef enum {
     ADIT_TSV_FOR_SCRIPTS,
     ADIT_TSV_FOR_PASTING, /* a gap is an empty cell */
-    ADIT_TSV_FOR_IMPORT,  /* categories that look like numbers are quoted, and so stay categories */
+    ADIT_TSV_FOR_IMPORT,  /* names and categories that look like numbers are quoted */
 } AditTsvUse;
 
+char *adit_table_to_tsv_for(const AditTable *table, AditTsvUse use);
+
 /* Its two parts. `order` lists the rows, or is NULL. */
-void adit_tsv_append_header(GString *tsv, const AditTable *table);
+void adit_tsv_append_header(GString *tsv, const AditTable *table, AditTsvUse use);
 void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *order, size_t rows,
                           AditTsvUse use);
 

@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!whole || !cut)
         return 0;
 
-    g_autofree char *exported = adit_table_to_tsv(whole->table);
+    g_autofree char *exported = adit_table_to_tsv_for(whole->table, ADIT_TSV_FOR_IMPORT);
     g_autoptr(AditDataset) again = import(exported, strlen(exported), "", 0, second);
     if (!again || adit_table_get_rows(again->table) != adit_table_get_rows(whole->table) ||
         adit_table_get_column_count(again->table) != adit_table_get_column_count(whole->table))
