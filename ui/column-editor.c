@@ -165,7 +165,8 @@ static void list_columns(AditColumnEditor *self)
 
 void adit_column_editor_show(AditColumnEditor *self, const AditDataset *preview)
 {
-    G_GNUC_UNUSED g_autoptr(AditDataset) earlier = self->preview; /* outlasts the lines that point into it */
+    G_GNUC_UNUSED g_autoptr(AditDataset) earlier =
+        self->preview; /* outlasts the lines that point into it */
 
     self->preview = adit_dataset_ref(preview);
     list_columns(self);

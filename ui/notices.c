@@ -48,13 +48,13 @@ static void adit_notices_class_init(AditNoticesClass *class)
 static void adit_notices_init(AditNotices *self)
 {
     GtkWidget *icon = g_object_new(GTK_TYPE_IMAGE, "icon-name", "dialog-warning-symbolic", "valign",
-                                   GTK_ALIGN_START, "margin-top", 2, NULL);
+                                   GTK_ALIGN_START, "margin-top", 5, NULL);
     GtkWidget *hide = adit_button_new(GTK_TYPE_BUTTON, _("Hide warnings"), "window-close-symbolic",
                                       _("Hide these warnings"));
 
     self->first = adit_paragraph_new(NULL, NULL);
     self->all = adit_paragraph_new(NULL, "padded");
-    g_object_set(self->first, "hexpand", TRUE, "yalign", 0.0, NULL);
+    g_object_set(self->first, "hexpand", TRUE, "margin-top", 3, NULL);
     g_object_set(self->all, "width-chars", 64, "max-width-chars", 64, NULL);
 
     GtkWidget *scrolled = g_object_new(
@@ -65,7 +65,11 @@ static void adit_notices_init(AditNotices *self)
     adit_widget_describe(icon, _("Warning"), NULL);
     gtk_widget_set_valign(hide, GTK_ALIGN_START);
     g_signal_connect_swapped(hide, "clicked", G_CALLBACK(gtk_widget_hide), self);
-    gtk_box_append(GTK_BOX(self), adit_row_new(10, icon, self->first, self->more,
-                                               adit_styled(adit_styled(hide, "flat"), "tool")));
-    g_object_set(adit_styled(self, "notices"), "visible", FALSE, "vexpand", FALSE, NULL);
+    adit_styled(adit_styled(hide, "flat"), "tool");
+    /* Each in a box of its own: GTK 4.8 measures a row of unequal baselines in two ways. */
+    for (GtkWidget **part = (GtkWidget *[]){icon, self->first, self->more, hide, NULL}; *part;
+         part++)
+        gtk_box_append(GTK_BOX(self), adit_stack_new(0, *part));
+    g_object_set(adit_styled(self, "notices"), "spacing", 10, "visible", FALSE, "vexpand", FALSE,
+                 NULL);
 }

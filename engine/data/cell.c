@@ -209,7 +209,8 @@ static AditCellKind read_plain(const Numeral *numeral, const char *start, const 
 /* The first of `words` that the text starts with, or NULL. */
 static const char *find_prefix(const char *at, const char *end, const char *const *words)
 {
-    while (*words && (strlen(*words) > (size_t)(end - at) || memcmp(at, *words, strlen(*words)) != 0))
+    while (*words &&
+           (strlen(*words) > (size_t)(end - at) || memcmp(at, *words, strlen(*words)) != 0))
         words++;
     return *words;
 }

@@ -88,7 +88,8 @@ static inline AditCellKind read_short(const char *start, size_t length, char mar
     if (count - 1 >= WORD)
         return ADIT_CELL_TEXT;
 
-    const guint64 word = adit_digits_load(start + length - WORD) & (G_MAXUINT64 << 8 * (WORD - count));
+    const guint64 word =
+        adit_digits_load(start + length - WORD) & (G_MAXUINT64 << 8 * (WORD - count));
     const guint64 others = adit_digits_find_others(word);
     if (!others) {
         *value = (double)adit_digits_join(word) * divisors[sign][WORD - 1];

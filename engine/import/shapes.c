@@ -245,7 +245,9 @@ gboolean adit_head_is_data(const AditHead *head, size_t index)
             return FALSE;
         if (kind < ADIT_CELL_CODE)
             continue;
-        if (span.quote && (head->dialect.separator == '\t' || (next && !adit_head_get_span(head, next, cell).quote && kind != ADIT_CELL_COMMA)))
+        if (span.quote &&
+            (head->dialect.separator == '\t' ||
+             (next && !adit_head_get_span(head, next, cell).quote && kind != ADIT_CELL_COMMA)))
             return FALSE;
         counts_up &= kind == ADIT_CELL_WHOLE && (numbers < 1 || value > values[1]) &&
                      (numbers < 2 || value - values[1] == values[1] - values[0]);

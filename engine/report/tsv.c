@@ -46,7 +46,8 @@ void adit_tsv_append_header(GString *tsv, const AditTable *table, AditTsvUse use
         const char *name = adit_column_get_name(adit_table_get_column(table, i));
         const gboolean is_number = adit_cell_read_string(name, NULL) >= ADIT_CELL_CODE;
         append_text(tsv, name, list_special(table),
-                    are_numbers || (is_number && use == ADIT_TSV_FOR_IMPORT) || (i == 0 && strchr("#%!/", *name)));
+                    are_numbers || (is_number && use == ADIT_TSV_FOR_IMPORT) ||
+                        (i == 0 && strchr("#%!/", *name)));
         g_string_append_c(tsv, i + 1 < columns ? '\t' : '\n');
     }
 }
@@ -107,8 +108,8 @@ char *adit_report_rows_to_tsv(const AditReport *report)
     g_autoptr(AditTable) rows = adit_report_dup_rows(report);
 
     return rows ? adit_table_to_tsv_for(rows, adit_job_get_method(report->job)->gives_table
-                                        ? ADIT_TSV_FOR_IMPORT
-                                        : ADIT_TSV_FOR_SCRIPTS)
+                                                  ? ADIT_TSV_FOR_IMPORT
+                                                  : ADIT_TSV_FOR_SCRIPTS)
                 : NULL;
 }
 
