@@ -276,3 +276,14 @@ const char *adit_column_format(const AditColumn *column, size_t row, int digits,
         return adit_column_get_level(column, (size_t)column->keys[row]);
     return adit_format_number(adit_column_get_number(column, row), digits, buffer);
 }
+
+gboolean adit_rows_are_consecutive(const uint32_t *rows, size_t count)
+{
+    uint32_t differences = 0;
+
+    if (count == 0 || rows[count - 1] - rows[0] != count - 1)
+        return FALSE;
+    for (size_t i = 1; i < count; i++)
+        differences |= rows[i] - rows[i - 1] - 1;
+    return differences == 0;
+}

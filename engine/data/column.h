@@ -78,3 +78,6 @@ const int32_t *adit_column_peek_keys(const AditColumn *column);
 
 /* A cell as text, "NA" if it is missing. It lasts as long as both the column and the buffer. */
 const char *adit_column_format(const AditColumn *column, size_t row, int digits, AditText *buffer);
+
+/* Whether each of some row numbers is the one before it plus one. */
+gboolean adit_rows_are_consecutive(const uint32_t *rows, size_t count);

@@ -82,8 +82,11 @@ AditFigure *adit_figure_new_line(const char *id, const char *title, const AditCo
     double top = 0;
 
     for (size_t i = 0; i < adit_column_get_rows(x); i++) {
+        if (adit_column_is_missing(y, i))
+            continue;
         adit_points_add(points, adit_column_get_number(x, i), adit_column_get_number(y, i), 0);
         chart->x.high = adit_column_get_number(x, i);
+        chart->y.low = fmin(chart->y.low, 1.05 * adit_column_get_number(y, i));
         top = fmax(top, adit_column_get_number(y, i));
     }
     chart->x.is_whole = TRUE;
@@ -110,7 +113,8 @@ static void clear(void *data)
     g_free(figure->chart.x.label);
     g_free(figure->chart.y.label);
     g_clear_pointer(&figure->chart.y.names, g_ptr_array_unref);
-    g_clear_pointer(&figure->matrix.names, g_ptr_array_unref);
+    g_clear_pointer(&figure->matrix.rows.names, g_ptr_array_unref);
+    g_clear_pointer(&figure->matrix.columns.names, g_ptr_array_unref);
     g_free(figure->matrix.values);
     g_free(figure->chart.legend);
     g_clear_pointer(&figure->chart.groups, g_ptr_array_unref);

@@ -46,6 +46,7 @@ typedef enum {
     ADIT_SERIES_BARS,  /* of equal width, with a point at the middle of each one's top */
     ADIT_SERIES_BINS,  /* the same, each filled and drawn apart */
     ADIT_SERIES_ROWS,  /* bars from the left, one for each of the names on the y axis */
+    ADIT_SERIES_AREA,  /* bars of width 1 that touch, above or below 0 */
     ADIT_SERIES_DOTS,
     ADIT_SERIES_OUTLINE, /* a closed line */
     ADIT_SERIES_CENTRE,  /* a large mark */
@@ -80,10 +81,18 @@ typedef struct {
     GArray *series;    /* of AditSeries; later ones cover earlier ones */
 } AditChart;
 
-/* A square of values from −1 to 1, with a name for each row and its column. */
 typedef struct {
     GPtrArray *names;
-    double *values;     /* NaN where there is none */
+    const char *label; /* static: what one of them is */
+    gboolean shows_label;
+} AditMatrixSide;
+
+/* Values around 0, with a name for each row and column. */
+typedef struct {
+    AditMatrixSide rows;
+    AditMatrixSide columns;
+    double *values;     /* row after row; NaN where there is none */
+    double limit;       /* the colours end here, on either side */
     const char *legend; /* static */
 } AditMatrix;
 
@@ -105,7 +114,8 @@ AditFigure *adit_figure_new_chart(const char *id, const char *title, const char 
 /* Takes what `matrix` holds. */
 AditFigure *adit_figure_new_matrix(const char *id, const char *title, AditMatrix matrix);
 
-/* A chart of one line over whole numbers that rise from 1, with a y axis from 0. */
+/* A chart of one line over whole numbers that rise from 1, with a y axis that includes 0. It
+ * passes over missing values. */
 AditFigure *adit_figure_new_line(const char *id, const char *title, const AditColumn *x,
                                  const char *x_label, const AditColumn *y, const char *y_label);
 AditFigure *adit_figure_ref(const AditFigure *figure);

@@ -109,12 +109,22 @@ void adit_report_add_model_table(AditReport *report, const char *id, const char 
     g_array_append_val(report->model_tables, entry);
 }
 
+const AditReportTable *adit_report_find_table(const AditReport *report, const char *id)
+{
+    for (guint i = 0; i < report->tables->len; i++) {
+        if (g_str_equal(g_array_index(report->tables, AditReportTable, i).id, id))
+            return &g_array_index(report->tables, AditReportTable, i);
+    }
+    return NULL;
+}
+
 GPtrArray *adit_report_list_model_tables(const AditReport *report)
 {
     GPtrArray *entries = g_ptr_array_new();
 
     for (guint i = 0; i < report->tables->len; i++) {
-        if (g_array_index(report->tables, AditReportTable, i).role == ADIT_TABLE_MODEL)
+        const AditTableRole role = g_array_index(report->tables, AditReportTable, i).role;
+        if (role == ADIT_TABLE_MODEL || role == ADIT_TABLE_MODEL_DETAIL)
             g_ptr_array_add(entries, &g_array_index(report->tables, AditReportTable, i));
     }
     for (guint i = 0; i < report->model_tables->len; i++)

@@ -22,6 +22,7 @@ typedef enum {
     ADIT_TABLE_LEAD,   /* comes before all other tables and figures, and is printed whole */
     ADIT_TABLE_MAIN,   /* printed whole on a terminal */
     ADIT_TABLE_DETAIL, /* printed only if it is short */
+    ADIT_TABLE_MODEL_DETAIL, /* the same, and part of the saved model */
     ADIT_TABLE_EXTRA,  /* never printed */
     ADIT_TABLE_MODEL,  /* never printed, and part of the saved model */
 } AditTableRole;
@@ -75,6 +76,9 @@ void adit_report_add_shown_table(AditReport *report, const char *id, const char 
 /* Takes `table`. */
 void adit_report_add_model_table(AditReport *report, const char *id, const char *title,
                                  AditTable *table);
+
+/* NULL if it has none with this id. */
+const AditReportTable *adit_report_find_table(const AditReport *report, const char *id);
 
 /* The tables of the saved model, as pointers to AditReportTable. */
 GPtrArray *adit_report_list_model_tables(const AditReport *report);

@@ -84,7 +84,7 @@ static void append_tables(GString *text, const GArray *tables)
     for (guint i = 0; i < tables->len; i++) {
         const AditReportTable *entry = &g_array_index(tables, AditReportTable, i);
         if (entry->role <= ADIT_TABLE_MAIN ||
-            (entry->role == ADIT_TABLE_DETAIL &&
+            (entry->role < ADIT_TABLE_EXTRA &&
              adit_table_get_rows(entry->table) <= MOST_DETAIL_ROWS &&
              adit_table_get_column_count(entry->table) <= MOST_DETAIL_COLUMNS)) {
             g_string_append_printf(text, "\n%s\n", _(entry->title));

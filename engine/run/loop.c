@@ -51,13 +51,21 @@ AditLoop *adit_loop_new(AditTeam *team, const AditShard *whole, size_t shard_cou
     return loop;
 }
 
+static size_t choose_block_rows(size_t row_count, size_t most)
+{
+    while (most > ADIT_TILE_ROWS && row_count < most * WANTED_BLOCKS)
+        most /= 2;
+    return most;
+}
+
+size_t adit_loop_choose_block_rows(const AditLoop *loop, size_t most)
+{
+    return choose_block_rows(loop->row_count / MAX(loop->shard_count, 1), most);
+}
+
 size_t adit_shard_get_block_rows(const AditShard *shard)
 {
-    size_t rows = ADIT_MOST_BLOCK_ROWS;
-
-    while (rows > ADIT_TILE_ROWS && shard->row_count < rows * WANTED_BLOCKS)
-        rows /= 2;
-    return rows;
+    return choose_block_rows(shard->row_count, ADIT_MOST_BLOCK_ROWS);
 }
 
 size_t adit_shard_count_blocks(const AditShard *shard)
@@ -123,6 +131,12 @@ static void merge_upwards(Pass *pass, size_t block, void *statistics)
     pass->shard_total = statistics;
 }
 
+static void report_progress(const Pass *pass, double share)
+{
+    if (pass->stage->name && !pass->stage->counts_passes)
+        adit_monitor_advance(adit_team_get_monitor(pass->loop->team), (double)pass->number + share);
+}
+
 static void run_block(void *data, const AditTask *task)
 {
     Pass *pass = data;
@@ -156,8 +170,7 @@ static void run_block(void *data, const AditTask *task)
     /* The first worker's share stands for all: a shared counter would cost every block. */
     if (task->worker == 0) {
         pass->rows_seen += (double)(block.count * pass->workers) / (double)pass->loop->row_count;
-        adit_monitor_advance(adit_team_get_monitor(team),
-                             (double)pass->number + MIN(pass->rows_seen, 1));
+        report_progress(pass, MIN(pass->rows_seen, 1));
     }
 }
 
@@ -238,10 +251,13 @@ static void run_passes(Pass *pass, void **prepared)
             pass->by_worker[worker] = take_statistics(pass);
     }
 
-    adit_monitor_begin(adit_team_get_monitor(team), stage->name, stage->passes);
+    if (stage->name)
+        adit_monitor_begin(adit_team_get_monitor(team), stage->name, stage->passes);
     while (run_pass(pass, prepared) && stage->update &&
-           stage->update(pass->model, pass->total, team))
+           stage->update(pass->model, pass->total, team)) {
         pass->number++;
+        report_progress(pass, 0);
+    }
     if (stage->peak_bytes)
         *stage->peak_bytes =
             pass->most_held * stage->statistics_size + pass->workers * stage->scratch_size;
@@ -265,7 +281,8 @@ gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model
             MAX(pass.workers,
                 adit_team_count_workers(loop->team, count_blocks(stage, &loop->shards[i])));
     for (size_t i = 0; stage->prepare && i < loop->shard_count; i++) {
-        adit_monitor_begin(adit_team_get_monitor(loop->team), N_("Arranging the rows"), 1);
+        if (stage->name)
+            adit_monitor_begin(adit_team_get_monitor(loop->team), N_("Arranging the rows"), 1);
         prepared[i] = stage->prepare(model, &loop->shards[i], loop->team);
     }
     run_passes(&pass, prepared);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/data/column.h"
+#include "engine/run/device.h"
 #include "engine/run/team.h"
 
 enum { ADIT_MOST_BLOCK_ROWS = 512 };
@@ -33,14 +34,15 @@ typedef struct {
     const AditTeam *team;
 } AditBlock;
 
-/* One or more passes over the rows. Only `name` and `accumulate` are required. */
-typedef struct {
-    const char *name; /* marked with N_(), and shown as progress */
+/* One or more passes over the rows. Only `accumulate` is required. */
+typedef struct AditStage {
+    const char *name; /* marked with N_(), and shown as progress; NULL inside another's update */
     size_t passes;    /* how many to expect, for progress */
+    gboolean counts_passes; /* its update tells the monitor how far it is */
     size_t statistics_size;
     size_t scratch_size;
     gboolean in_order; /* one block after another, on one thread */
-    size_t block_rows; /* for a stage whose statistics are too large for the usual blocks */
+    size_t block_rows; /* if not the usual ones */
 
     /* If set, a shard makes this many blocks that each hold all its rows. They share one set of
      * statistics, and each changes only a part of its own. */
@@ -69,6 +71,7 @@ typedef struct {
     size_t shard_count;
     size_t row_count; /* in all shards */
     size_t input_count;
+    AditDevice *device; /* for the stages that can run on one; or NULL */
 } AditLoop;
 
 /* Deals rows into shards, of which there may be fewer than asked for. It borrows everything, and is
@@ -80,6 +83,9 @@ gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model
 /* How many copies of a stage's statistics and scratch space a pass may hold. */
 size_t adit_loop_count_workers(const AditLoop *loop);
 
-/* A power of two from one tile to ADIT_MOST_BLOCK_ROWS. */
+/* A power of two from one tile to `most`, which leaves blocks enough for many threads. */
+size_t adit_loop_choose_block_rows(const AditLoop *loop, size_t most);
+
+/* The usual blocks: the same up to ADIT_MOST_BLOCK_ROWS. */
 size_t adit_shard_get_block_rows(const AditShard *shard);
 size_t adit_shard_count_blocks(const AditShard *shard);

@@ -5,7 +5,7 @@
 #include "kernels/cpu/kernels.h"
 
 #include "kernels/cpu/lanes.h"
-#include "kernels/cpu/products.h"
+#include "kernels/cpu/variant.h"
 
 #include <float.h>
 #include <string.h>
@@ -168,6 +168,18 @@ static inline Lanes tolerance(const AditPackedCentres *centres, Lanes square_nor
     return 2.25f * rounding(centres->columns) * lanes_min(overall, nearby) + UNDERFLOW_SLACK;
 }
 
+/* Errs low: by the rounding of the two scores and of the row's norm, and then of the roots. */
+static inline Lanes find_lead(const AditPackedCentres *centres, Lanes square_norm,
+                              const Podium *podium)
+{
+    Lanes noise = 2 * (tolerance(centres, square_norm, podium->second) +
+                       rounding(centres->columns) * square_norm);
+    Lanes nearest = lanes_max(square_norm + 2 * podium->best + noise, (Lanes){0});
+    Lanes next = lanes_max(square_norm + 2 * podium->second - noise, (Lanes){0});
+
+    return lanes_sqrt(next) * (1 - 4 * FLT_EPSILON) - lanes_sqrt(nearest) * (1 + 4 * FLT_EPSILON);
+}
+
 static void list_contenders(AditScreening *screening, size_t count, const Lanes *limits)
 {
     size_t listed = 0;
@@ -204,16 +216,18 @@ static void screen(const AditPackedCentres *centres, const float *tile, const Ad
             square_norm += x * x;
         }
 
-        Lanes last_wanted = goal == ADIT_SCREEN_BEST ? podium->best : podium->second;
+        Lanes last_wanted = goal == ADIT_SCREEN_BEST_TWO ? podium->second : podium->best;
         Lanes margin = tolerance(centres, square_norm, last_wanted);
         Lanes half_square = square_norm / 2 + podium->best;
-        Lanes distance = lanes_sqrt(lanes_max(2 * half_square, (Lanes){0}));
         Lanes noise = margin + rounding(centres->columns) * square_norm;
+        Lanes distance = goal == ADIT_SCREEN_LEAD
+                             ? find_lead(centres, square_norm, podium)
+                             : lanes_sqrt(lanes_max(2 * half_square, (Lanes){0}));
 
         limits[v] = last_wanted + margin;
-        doubtful |= (lanes_at_most(podium->second, limits[v]) |
-                     lanes_at_most(half_square, DISTANCE_MARGIN * noise))
-                    << (v * LANES);
+        doubtful |= lanes_at_most(podium->second, limits[v]) << (v * LANES);
+        if (goal != ADIT_SCREEN_LEAD)
+            doubtful |= lanes_at_most(half_square, DISTANCE_MARGIN * noise) << (v * LANES);
         memcpy(screening->winners + v * LANES, &podium->winner, sizeof(Lanes));
         memcpy(screening->distances + v * LANES, &distance, sizeof(Lanes));
     }
@@ -250,5 +264,17 @@ static void pull(double *centres, size_t count, size_t columns, const double *ro
     }
 }
 
-const AditKernels ADIT_VARIANT = {ADIT_VARIANT_NAME, prune, screen,
-                                  measure,           pull,  ADIT_IN_VARIANT(add_products)};
+const AditKernels ADIT_VARIANT = {
+    .name = ADIT_VARIANT_NAME,
+    .prune = prune,
+    .screen = screen,
+    .measure = measure,
+    .pull = pull,
+    .add_products = ADIT_IN_VARIANT(add_products),
+    .summarise = ADIT_IN_VARIANT(summarise),
+    .enter = ADIT_IN_VARIANT(enter),
+    .narrow = ADIT_IN_VARIANT(narrow),
+    .move = ADIT_IN_VARIANT(move),
+    .find_stale = ADIT_IN_VARIANT(find_stale),
+    .enqueue = ADIT_IN_VARIANT(enqueue),
+};

@@ -5,6 +5,7 @@
  * norms. Buffers are aligned to ADIT_ALIGNMENT, and no packed value exceeds ADIT_PACKED_LIMIT. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ enum {
     ADIT_TILE_ROWS = 32,
     ADIT_GROUP_SLOTS = 16,
     ADIT_SCREEN_PADDING = 16, /* screening may write this far past its list of slots */
+    ADIT_QUEUE_ROWS = 2 * ADIT_TILE_ROWS + ADIT_SCREEN_PADDING,
     ADIT_PANEL_ROWS = 128,
     ADIT_PANEL_STEP = 8,
     ADIT_SUM_COPIES = 4, /* consecutive rows add to different sums, and so need not wait */
@@ -53,7 +55,38 @@ typedef struct {
     float distances[ADIT_TILE_ROWS];
 } AditScreening;
 
-typedef enum { ADIT_SCREEN_BEST, ADIT_SCREEN_BEST_TWO } AditScreenGoal;
+typedef enum {
+    ADIT_SCREEN_BEST,
+    ADIT_SCREEN_BEST_TWO, /* every row is doubtful, and its two nearest centres are contenders */
+    ADIT_SCREEN_LEAD,     /* for a distance, the least by which any other centre is farther */
+} AditScreenGoal;
+
+/* Rows from several tiles, waiting to make up a tile of their own. */
+typedef struct {
+    size_t columns;
+    size_t count; /* below ADIT_TILE_ROWS between calls */
+    float *lines; /* `columns` lines of ADIT_QUEUE_ROWS */
+    uint32_t waiting[ADIT_QUEUE_ROWS];
+    float *tile; /* the last full tile, and the positions of its rows */
+    uint32_t positions[ADIT_TILE_ROWS];
+} AditRowQueue;
+
+typedef struct {
+    double low;
+    double high;
+    double mean;
+    double spread; /* the root mean square about the mean */
+} AditSpan;
+
+/* Rows that change centre, and the fixed-point sums that they leave and join. */
+typedef struct {
+    size_t columns;
+    size_t count;         /* at most ADIT_TILE_ROWS */
+    const double *lines;  /* `columns` lines of ADIT_TILE_ROWS */
+    const double *scales; /* a coordinate times its column's scale is a term of a sum */
+    int64_t *from[ADIT_TILE_ROWS]; /* `columns` sums and a count; or NULL */
+    int64_t *to[ADIT_TILE_ROWS];
+} AditMoves;
 
 /* Some rows in double precision, and where their residuals are summed. `stride` is the number of
  * columns, rounded up to ADIT_PANEL_STEP. */
@@ -83,8 +116,7 @@ typedef struct {
     size_t (*prune)(const AditPackedCentres *centres, const float *box, uint32_t rival,
                     const AditLiveGroup *from, size_t count, AditLiveGroup *to);
 
-    /* Scores a tile against the live slots. With ADIT_SCREEN_BEST_TWO every row is doubtful, and
-     * its contenders include its two nearest centres. */
+    /* Scores a tile against the live slots. */
     void (*screen)(const AditPackedCentres *centres, const float *tile, const AditLiveGroup *live,
                    size_t count, AditScreenGoal goal, AditScreening *screening);
 
@@ -97,6 +129,25 @@ typedef struct {
 
     /* Adds each row's residual to its class's sums, and its outer product to the products. */
     void (*add_products)(const AditPanelWork *work);
+
+    /* Of one or more values, none of them NaN. An infinite one shows in `low` or `high`. */
+    AditSpan (*summarise)(const double *values, size_t count);
+
+    /* Writes (value − mean) · factor, or 0 for NaN. `coordinates` may be `values`. */
+    void (*enter)(const double *values, size_t count, double mean, double factor,
+                  double *coordinates);
+
+    /* Rounds whole lines of a tile to single precision. */
+    void (*narrow)(const double *lines, size_t columns, float *tile);
+
+    void (*move)(const AditMoves *moves);
+
+    /* A bit for each row of a tile whose lead is at most the limit of its slot. */
+    uint32_t (*find_stale)(const float *leads, const uint32_t *slots, const float *limits);
+
+    /* Adds the rows that have a bit, of the tile at position `first`. Returns whether that has
+     * filled the queue's tile. */
+    bool (*enqueue)(AditRowQueue *queue, const float *tile, uint32_t first, uint32_t rows);
 } AditKernels;
 
 /* The variants that this processor can run, fastest first; NULL past the last. */

@@ -122,6 +122,31 @@ static inline uint32_t lanes_list_bits(uint32_t bits, uint32_t base, uint32_t *l
 #endif
 }
 
+/* Per lane: value[places[lane]]. Places count modulo LANES. */
+static inline Lanes lanes_pick(Lanes value, IntLanes places)
+{
+#if defined(__AVX512F__)
+    return _mm512_permutexvar_ps((__m512i)places, value);
+#elif defined(__AVX2__)
+    return _mm256_permutevar8x32_ps(value, (__m256i)places);
+#else
+    places &= LANES - 1;
+    return (Lanes){value[places[0]], value[places[1]], value[places[2]], value[places[3]]};
+#endif
+}
+
+/* Per lane: table[places[lane]]. */
+static inline Lanes lanes_look_up(const float *table, IntLanes places)
+{
+#if defined(__AVX512F__)
+    return _mm512_i32gather_ps((__m512i)places, table, sizeof(float));
+#elif defined(__AVX2__)
+    return _mm256_i32gather_ps(table, (__m256i)places, sizeof(float));
+#else
+    return (Lanes){table[places[0]], table[places[1]], table[places[2]], table[places[3]]};
+#endif
+}
+
 /* A vector of doubles of the same size. */
 enum { DOUBLES = LANES / 2 };
 

@@ -2,7 +2,7 @@
  *
  * The rows are packed in strips one vector wide. A tile of the products, a few vectors across and
  * one strip down, then stays in registers while the rows go by. */
-#include "kernels/cpu/products.h"
+#include "kernels/cpu/variant.h"
 
 #include "kernels/cpu/lanes.h"
 

@@ -160,7 +160,7 @@ static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, dou
         const gboolean is_mark =
             series->style == ADIT_SERIES_DOTS || series->style == ADIT_SERIES_CENTRE;
         const gboolean is_followed_across =
-            series->style == ADIT_SERIES_BINS ||
+            series->style == ADIT_SERIES_BINS || series->style == ADIT_SERIES_AREA ||
             (chart->x.is_whole && series->style == ADIT_SERIES_LINE);
 
         if (series->style == ADIT_SERIES_GUIDE || series->style == ADIT_SERIES_OUTLINE)

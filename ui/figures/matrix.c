@@ -1,4 +1,4 @@
-/* Draws a heat map of a square of values from −1 to 1. */
+/* Draws a heat map of values around 0. */
 #include "engine/base/error.h"
 #include "ui/figures/painter.h"
 
@@ -12,64 +12,87 @@ enum {
     BAR_GAP = 16,
     BAR_WIDTH = 14,
     LEGEND = 86,
+    SHORTEST_BAR = 100,
     TALLEST_BAR = 300,
     LARGEST_CELL = 110,
+    LARGEST_UNEVEN_HEIGHT = 56,
+    LABEL = 22,
+    SMALLEST_WRITTEN_HEIGHT = 15,
     SMALLEST_WRITTEN_CELL = 34,
     SMALLEST_FRAMED_CELL = 9,
 };
 
 typedef struct {
-    AditBox square;
-    double cell;
-    double names;             /* the room for them at the left */
+    AditBox grid;
+    double cell_width;
+    double cell_height;
+    double left; /* the room for names */
+    double below;
     gboolean has_level_names; /* below: there is room to write them across */
 } Layout;
 
+static double measure_names(const GPtrArray *names, AditCanvas *canvas)
+{
+    double width = 0;
+
+    for (guint i = 0; i < names->len; i += 1 + names->len / MOST_MEASURED_NAMES)
+        width = fmax(width, adit_canvas_measure(canvas, names->pdata[i], ADIT_FONT_SMALL) + 1);
+    return fmin(width, fmin(LONGEST_NAME, adit_canvas_get_body(canvas).height / 4));
+}
+
+/* Cells are square, unless the columns are things of another kind than the rows. */
 static Layout lay_out(const AditMatrix *matrix, AditCanvas *canvas)
 {
     const AditBox body = adit_canvas_get_body(canvas);
-    const guint count = matrix->names->len;
-    Layout layout = {0};
+    const double across = matrix->columns.names->len;
+    const double down = matrix->rows.names->len;
+    const gboolean is_square = !matrix->columns.shows_label;
+    Layout layout = {.left = measure_names(matrix->rows.names, canvas),
+                     .below = measure_names(matrix->columns.names, canvas)};
+    double width = fmin(body.width - layout.left - GAP - LEGEND, LARGEST_CELL * across);
 
-    for (guint i = 0; i < count; i += 1 + count / MOST_MEASURED_NAMES)
-        layout.names =
-            fmax(layout.names,
-                 adit_canvas_measure(canvas, matrix->names->pdata[i], ADIT_FONT_SMALL) + 1);
-    layout.names = fmin(layout.names, fmin(LONGEST_NAME, body.height / 4));
+    layout.has_level_names =
+        !is_square || fmin(width, body.height - LINE - GAP) / across >= layout.below + GAP;
 
-    const double width =
-        fmin(body.width - layout.names - GAP - LEGEND, LARGEST_CELL * (double)count);
-    layout.has_level_names = fmin(width, body.height - LINE - GAP) / count >= layout.names + GAP;
-
-    const double below = GAP + (layout.has_level_names ? LINE : layout.names);
-    const double side = fmax(fmin(width, body.height - below), 1);
-    layout.square = (AditBox){round(body.x + (body.width - side - LEGEND + layout.names + GAP) / 2),
-                              round(body.y + (body.height - side - below) / 2), side, side};
-    layout.cell = side / count;
+    const double below =
+        GAP + (layout.has_level_names ? LINE : layout.below) + (is_square ? 0 : LABEL);
+    const double height =
+        fmax(fmin(body.height - below, is_square ? width : LARGEST_UNEVEN_HEIGHT * down), 1);
+    width = is_square ? height : fmax(width, 1);
+    layout.grid = (AditBox){round(body.x + (body.width - width - LEGEND + layout.left + GAP) / 2),
+                            round(body.y + (body.height - height - below) / 2), width, height};
+    layout.cell_width = width / across;
+    layout.cell_height = height / down;
     return layout;
 }
 
-static AditColour choose_colour(double value)
+static size_t count_cells(const AditMatrix *matrix)
 {
-    return isnan(value) ? adit_colour(0x9a9a9a) : adit_palette_diverge(value);
+    return (size_t)matrix->rows.names->len * matrix->columns.names->len;
+}
+
+static AditColour choose_colour(const AditMatrix *matrix, size_t cell)
+{
+    return isnan(matrix->values[cell]) ? adit_colour(0x9a9a9a)
+                                       : adit_palette_diverge(matrix->values[cell] / matrix->limit);
 }
 
 /* As an image of a pixel for each cell, which keeps a vector file small. */
 static void paint_image(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
 {
-    const size_t count = matrix->names->len;
-    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)count, (int)count);
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, (int)matrix->columns.names->len, (int)matrix->rows.names->len);
     guint32 *pixels = (guint32 *)cairo_image_surface_get_data(image);
 
-    for (size_t i = 0; pixels && i < count * count; i++) {
-        const AditColour colour = choose_colour(matrix->values[i]);
+    for (size_t i = 0; pixels && i < count_cells(matrix); i++) {
+        const AditColour colour = choose_colour(matrix, i);
         pixels[i] = (guint32)lrint(255 * colour.red) << 16 |
                     (guint32)lrint(255 * colour.green) << 8 | (guint32)lrint(255 * colour.blue);
     }
     cairo_surface_mark_dirty(image);
     cairo_save(canvas->cairo);
-    cairo_translate(canvas->cairo, layout->square.x, layout->square.y);
-    cairo_scale(canvas->cairo, layout->cell, layout->cell);
+    cairo_translate(canvas->cairo, layout->grid.x, layout->grid.y);
+    cairo_scale(canvas->cairo, layout->cell_width, layout->cell_height);
     cairo_set_source_surface(canvas->cairo, image, 0, 0);
     cairo_pattern_set_filter(cairo_get_source(canvas->cairo), CAIRO_FILTER_NEAREST);
     cairo_paint(canvas->cairo);
@@ -79,61 +102,67 @@ static void paint_image(const AditMatrix *matrix, const Layout *layout, AditCanv
 
 static AditBox place_cell(const AditMatrix *matrix, const Layout *layout, size_t index)
 {
-    const size_t row = index / matrix->names->len;
+    const size_t row = index / matrix->columns.names->len;
 
-    return (AditBox){layout->square.x + (double)(index % matrix->names->len) * layout->cell,
-                     layout->square.y + (double)row * layout->cell, layout->cell, layout->cell};
+    return (AditBox){
+        layout->grid.x + (double)(index % matrix->columns.names->len) * layout->cell_width,
+        layout->grid.y + (double)row * layout->cell_height, layout->cell_width, layout->cell_height};
 }
 
 static void paint_cells(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
 {
-    for (size_t i = 0; i < (size_t)matrix->names->len * matrix->names->len; i++) {
+    const gboolean has_room = layout->cell_width >= SMALLEST_WRITTEN_CELL &&
+                              layout->cell_height >= SMALLEST_WRITTEN_HEIGHT;
+
+    for (size_t i = 0; i < count_cells(matrix); i++) {
         const AditBox box = place_cell(matrix, layout, i);
         const double value = matrix->values[i];
         char text[G_ASCII_DTOSTR_BUF_SIZE];
 
         cairo_rectangle(canvas->cairo, box.x + 0.5, box.y + 0.5, box.width - 1, box.height - 1);
-        adit_canvas_use(canvas, choose_colour(value));
+        adit_canvas_use(canvas, choose_colour(matrix, i));
         cairo_fill(canvas->cairo);
-        if (layout->cell >= SMALLEST_WRITTEN_CELL && !isnan(value))
-            adit_canvas_write(canvas,
-                              (AditLabel){g_ascii_formatd(text, sizeof text, "%.2f",
-                                                          rint(100 * value) / 100 + 0.0),
-                                          ADIT_FONT_SMALL, box.x + box.width / 2,
-                                          box.y + box.height / 2, 0.5, 0.5},
-                              adit_colour(fabs(value) > 0.72 ? 0xffffff : 0x1c1c1c));
+        if (has_room && !isnan(value))
+            adit_canvas_write(
+                canvas,
+                (AditLabel){g_ascii_formatd(text, sizeof text, fabs(value) < 10 ? "%.2f" : "%.0f",
+                                            rint(100 * value) / 100 + 0.0),
+                            ADIT_FONT_SMALL, box.x + box.width / 2, box.y + box.height / 2, 0.5, 0.5},
+                adit_colour(fabs(value) > 0.72 * matrix->limit ? 0xffffff : 0x1c1c1c));
     }
 }
 
 /* As many as have room. */
 static void write_names(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
 {
-    const AditBox square = layout->square;
+    const AditBox grid = layout->grid;
+    const gboolean is_level = layout->has_level_names;
+    const double bottom = grid.y + grid.height + GAP;
 
-    for (guint i = 0; i < matrix->names->len; i += (guint)ceil(LINE / layout->cell)) {
-        const double along = (i + 0.5) * layout->cell;
-        AditLabel label = {matrix->names->pdata[i],
-                           ADIT_FONT_SMALL,
-                           square.x - GAP,
-                           square.y + along,
-                           1,
-                           0.5,
-                           layout->names};
-
-        adit_canvas_write(canvas, label, canvas->ink);
-        label.x = square.x + along;
-        label.y = square.y + square.height + GAP;
-        label.is_upright = !layout->has_level_names;
-        label.across = label.is_upright ? 1 : 0.5;
-        label.down = label.is_upright ? 0.5 : 0;
-        adit_canvas_write(canvas, label, canvas->ink);
-    }
+    for (guint i = 0; i < matrix->rows.names->len; i += (guint)ceil(LINE / layout->cell_height))
+        adit_canvas_write(canvas,
+                          (AditLabel){matrix->rows.names->pdata[i], ADIT_FONT_SMALL, grid.x - GAP,
+                                      grid.y + (i + 0.5) * layout->cell_height, 1, 0.5, layout->left},
+                          canvas->ink);
+    for (guint i = 0; i < matrix->columns.names->len;
+         i += (guint)ceil((is_level ? layout->below + GAP : LINE) / layout->cell_width))
+        adit_canvas_write(canvas,
+                          (AditLabel){matrix->columns.names->pdata[i], ADIT_FONT_SMALL,
+                                      grid.x + (i + 0.5) * layout->cell_width, bottom,
+                                      is_level ? 0.5 : 1, is_level ? 0 : 0.5,
+                                      layout->below + (is_level ? GAP : 0), !is_level},
+                          canvas->ink);
+    if (matrix->columns.shows_label)
+        adit_canvas_write(canvas,
+                          (AditLabel){matrix->columns.label, ADIT_FONT_LABEL, grid.x + grid.width / 2,
+                                      bottom + LINE + LABEL, 0.5, 1},
+                          canvas->ink);
 }
 
 static void draw_legend(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
 {
-    const AditBox bar = {layout->square.x + layout->square.width + BAR_GAP, layout->square.y,
-                         BAR_WIDTH, fmin(layout->square.height, TALLEST_BAR)};
+    const AditBox bar = {layout->grid.x + layout->grid.width + BAR_GAP, layout->grid.y,
+                         BAR_WIDTH, CLAMP(layout->grid.height, SHORTEST_BAR, TALLEST_BAR)};
     cairo_pattern_t *shades = cairo_pattern_create_linear(0, bar.y, 0, bar.y + bar.height);
 
     for (int i = 0; i <= 4; i++) {
@@ -142,7 +171,7 @@ static void draw_legend(const AditMatrix *matrix, const Layout *layout, AditCanv
 
         cairo_pattern_add_color_stop_rgb(shades, i / 4.0, colour.red, colour.green, colour.blue);
         adit_canvas_write(canvas,
-                          (AditLabel){adit_format_number(value, ADIT_DIGITS_SHOWN, ADIT_TEXT),
+                          (AditLabel){adit_format_number(value * matrix->limit, ADIT_DIGITS_SHOWN, ADIT_TEXT),
                                       ADIT_FONT_SMALL, bar.x + bar.width + GAP,
                                       bar.y + bar.height * i / 4, 0, i / 4.0},
                           canvas->soft_ink);
@@ -161,8 +190,8 @@ static void draw(const AditFigure *figure, AditCanvas *canvas)
 {
     const Layout layout = lay_out(&figure->matrix, canvas);
 
-    adit_canvas_write_heading(canvas, figure, layout.square);
-    if (layout.cell >= SMALLEST_FRAMED_CELL)
+    adit_canvas_write_heading(canvas, figure, layout.grid);
+    if (fmin(layout.cell_width, layout.cell_height) >= SMALLEST_FRAMED_CELL)
         paint_cells(&figure->matrix, &layout, canvas);
     else
         paint_image(&figure->matrix, &layout, canvas);
@@ -174,11 +203,11 @@ static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, dou
                      AditPick *picked)
 {
     const Layout layout = lay_out(&figure->matrix, canvas);
-    const double count = figure->matrix.names->len;
-    const double across = floor((x - layout.square.x) / layout.cell);
-    const double down = floor((y - layout.square.y) / layout.cell);
+    const double count = figure->matrix.columns.names->len;
+    const double across = floor((x - layout.grid.x) / layout.cell_width);
+    const double down = floor((y - layout.grid.y) / layout.cell_height);
 
-    if (across < 0 || across >= count || down < 0 || down >= count)
+    if (across < 0 || across >= count || down < 0 || down >= figure->matrix.rows.names->len)
         return FALSE;
     *picked = (AditPick){0, (size_t)(down * count + across)};
     return TRUE;
@@ -194,9 +223,10 @@ static AditBox locate(const AditFigure *figure, AditCanvas *canvas, AditPick pic
 static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *facts)
 {
     const AditMatrix *matrix = &figure->matrix;
+    const size_t across = matrix->columns.names->len;
 
-    adit_facts_add(facts, _("Column"), matrix->names->pdata[picked.index / matrix->names->len]);
-    adit_facts_add(facts, _("With"), matrix->names->pdata[picked.index % matrix->names->len]);
+    adit_facts_add(facts, matrix->rows.label, matrix->rows.names->pdata[picked.index / across]);
+    adit_facts_add(facts, matrix->columns.label, matrix->columns.names->pdata[picked.index % across]);
     adit_facts_add(facts, matrix->legend,
                    adit_format_number(matrix->values[picked.index], ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }

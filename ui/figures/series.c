@@ -110,6 +110,25 @@ static void draw_bars(const Pen *pen, const AditSeries *series)
     cairo_stroke(cairo);
 }
 
+static void draw_area(const Pen *pen, const AditSeries *series)
+{
+    cairo_t *cairo = pen->canvas->cairo;
+    const double half = pen->plot.width / (pen->chart->x.high - pen->chart->x.low) / 2;
+    const double base = adit_chart_place_y(pen->chart, pen->plot, 0);
+
+    for (guint i = 0; i < series->points->len; i++) {
+        const AditPoint end = place(pen, series, i);
+        if (i == 0)
+            cairo_move_to(cairo, end.x - half, base);
+        cairo_line_to(cairo, end.x - half, end.y);
+        cairo_line_to(cairo, end.x + half, end.y);
+        if (i + 1 == series->points->len)
+            cairo_line_to(cairo, end.x + half, base);
+    }
+    use_colour(series->group, 0.9, pen->canvas);
+    cairo_fill(cairo);
+}
+
 static void draw_boxes(const Pen *pen, const AditSeries *series)
 {
     const AditChart *chart = pen->chart;
@@ -193,6 +212,9 @@ static void draw_series(const Pen *pen, const AditSeries *series)
     case ADIT_SERIES_BARS:
         draw_bars(pen, series);
         break;
+    case ADIT_SERIES_AREA:
+        draw_area(pen, series);
+        break;
     case ADIT_SERIES_BINS:
     case ADIT_SERIES_ROWS:
         draw_boxes(pen, series);
@@ -246,6 +268,8 @@ void adit_series_draw_key(const AditChart *chart, size_t group, double x, double
 {
     if (g_array_index(chart->series, AditSeries, chart->series->len - 1).style == ADIT_SERIES_LINE)
         cairo_rectangle(canvas->cairo, x - 6, y - 1.25, 12, 2.5);
+    else if (g_array_index(chart->series, AditSeries, 0).style == ADIT_SERIES_AREA)
+        cairo_rectangle(canvas->cairo, x - 5, y - 5, 10, 10);
     else
         trace_shape(canvas->cairo, group, x, y, 4.5);
     use_colour(group, 1, canvas);

@@ -145,18 +145,24 @@ AditSearch adit_search_take(const AditCentres *centres, AditArena *arena)
     return search;
 }
 
+size_t adit_search_measure(const AditSpace *space, size_t count)
+{
+    AditArena arena = {0};
+
+    adit_search_take(&(AditCentres){.space = space, .count = count}, &arena);
+    return arena.size;
+}
+
 void adit_centres_pack_rows(const AditCentres *centres, const AditShard *shard,
                             const uint32_t *rows, size_t count, double *lines, float *tile)
 {
     uint32_t filled[ADIT_TILE_ROWS];
 
-    for (size_t i = 0; i < ADIT_TILE_ROWS; i++)
+    for (size_t i = 0; count < ADIT_TILE_ROWS && i < ADIT_TILE_ROWS; i++)
         filled[i] = rows[MIN(i, count - 1)];
-    adit_space_read(centres->space, shard, filled, ADIT_TILE_ROWS, lines, ADIT_TILE_ROWS);
-
-    const double *rotated = rotate(centres, lines);
-    for (size_t i = 0; i < centres->space->columns * ADIT_TILE_ROWS; i++)
-        tile[i] = (float)rotated[i];
+    adit_space_read(centres->space, shard, count < ADIT_TILE_ROWS ? filled : rows, ADIT_TILE_ROWS,
+                    lines, ADIT_TILE_ROWS);
+    centres->kernels->narrow(rotate(centres, lines), centres->space->columns, tile);
 }
 
 typedef struct {
@@ -169,8 +175,7 @@ static gboolean beats(Match one, Match other)
     return one.square < other.square || (one.square == other.square && one.centre < other.centre);
 }
 
-/* Settles the doubtful rows in double precision, from the table's own values. */
-static void decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
+void adit_centres_decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
                    uint32_t doubtful, const AditSearch *search, AditNearest *nearest)
 {
     const size_t columns = centres->space->columns;
@@ -229,7 +234,7 @@ void adit_centres_search(const AditCentres *centres, const AditShard *shard, con
 
     uint32_t doubtful = search->screening.doubtful & (UINT32_MAX >> (ADIT_TILE_ROWS - count));
     if (doubtful)
-        decide(centres, shard, rows, doubtful, search, nearest);
+        adit_centres_decide(centres, shard, rows, doubtful, search, nearest);
 }
 
 void adit_centres_search_all(const AditCentres *centres, const AditShard *shard,

@@ -48,6 +48,9 @@ typedef struct {
 
 AditSearch adit_search_take(const AditCentres *centres, AditArena *arena);
 
+/* How much that takes for `count` centres. */
+size_t adit_search_measure(const AditSpace *space, size_t count);
+
 /* Packs 1 to ADIT_TILE_ROWS rows as a tile, filling it up with copies of the last. */
 void adit_centres_pack_rows(const AditCentres *centres, const AditShard *shard,
                             const uint32_t *rows, size_t count, double *lines, float *tile);
@@ -65,6 +68,10 @@ void adit_centres_search(const AditCentres *centres, const AditShard *shard, con
                          size_t count, const float *tile, const AditLiveGroup *live,
                          size_t live_count, AditScreenGoal goal, AditSearch *search,
                          AditNearest *nearest);
+
+/* After screening: settles the `doubtful` rows in double precision, from the table's own values. */
+void adit_centres_decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
+                         uint32_t doubtful, const AditSearch *search, AditNearest *nearest);
 
 /* Packs the rows, and searches all the centres for the best two. */
 void adit_centres_search_all(const AditCentres *centres, const AditShard *shard,

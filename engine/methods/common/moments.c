@@ -5,62 +5,58 @@
 #include "engine/methods/common/moments.h"
 
 #include "engine/base/error.h"
+#include "kernels/cpu/kernels.h"
 
 #include <math.h>
-#include <string.h>
+
+enum { BLOCK_ROWS = 4096 };
 
 typedef struct {
     size_t columns;
     AditMoments *moments;
+    const AditKernels *kernels;
 } Model;
 
-/* Until the last step, `deviation` is the root mean square about the mean. */
-static void measure(const double *values, size_t count, AditMoments *moments)
+/* Moves the finite values of a block to the front, and counts them. */
+static size_t keep_finite(const AditBlock *block, double *values, AditMoments *moments)
 {
-    double low = values[0];
-    double high = values[0];
+    size_t count = 0;
 
-    for (size_t i = 1; i < count; i++) {
-        low = MIN(low, values[i]);
-        high = MAX(high, values[i]);
+    for (size_t i = 0; i < block->count; i++) {
+        if (isfinite(values[i]))
+            values[count++] = values[i];
+        else if (isinf(values[i]) && moments->infinite++ == 0)
+            moments->first_infinite_row = block->rows[i];
     }
-
-    double scale = ldexp(1, -CLAMP(ilogb(MAX(-low, high)), -1000, 1000));
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] * scale - low * scale;
-
-    double offset = sum / (double)count;
-    double squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        double step = values[i] * scale - low * scale - offset;
-        squares += step * step;
-    }
-    moments->count = count;
-    moments->minimum = low;
-    moments->maximum = high;
-    moments->mean = (low * scale + offset) / scale;
-    moments->deviation = sqrt(squares / (double)count) / scale;
+    return count;
 }
 
+/* Until the last step, `deviation` is the root mean square about the mean. */
 static void accumulate(const void *data, const AditBlock *block, void *statistics)
 {
     const Model *model = data;
-    double values[ADIT_MOST_BLOCK_ROWS];
+    const gboolean is_run = adit_rows_are_consecutive(block->rows, block->count);
+    double *values = block->scratch;
 
-    for (size_t column = 0; column < model->columns; column++) {
-        AditMoments *moments = (AditMoments *)statistics + column;
-        size_t count = 0;
+    for (size_t j = 0; j < model->columns; j++) {
+        const AditColumn *column = block->shard->inputs[j];
+        const double *in_place = is_run ? adit_column_peek_values(column) : NULL;
+        AditMoments *moments = (AditMoments *)statistics + j;
+        AditSpan span = {-INFINITY};
+        size_t count = block->count;
 
-        adit_column_gather(block->shard->inputs[column], block->rows, block->count, values);
-        for (size_t i = 0; i < block->count; i++) {
-            if (isfinite(values[i]))
-                values[count++] = values[i];
-            else if (isinf(values[i]) && moments->infinite++ == 0)
-                moments->first_infinite_row = block->rows[i];
+        if (in_place && adit_column_get_missing(column) == 0)
+            span = model->kernels->summarise(in_place + block->rows[0], count);
+        if (isinf(span.low) || isinf(span.high)) {
+            adit_column_gather(column, block->rows, count, values);
+            count = keep_finite(block, values, moments);
+            span = count > 0 ? model->kernels->summarise(values, count) : (AditSpan){0};
         }
-        if (count > 0)
-            measure(values, count, moments);
+        moments->count = count;
+        moments->minimum = span.low;
+        moments->maximum = span.high;
+        moments->mean = span.mean;
+        moments->deviation = span.spread;
     }
 }
 
@@ -111,12 +107,14 @@ AditMoments *adit_moments_measure(const AditLoop *loop, GError **error)
     AditStage stage = {
         .name = N_("Measuring the columns"),
         .statistics_size = loop->input_count * sizeof(AditMoments),
+        .scratch_size = BLOCK_ROWS * sizeof(double),
+        .block_rows = adit_loop_choose_block_rows(loop, BLOCK_ROWS),
         .accumulate = accumulate,
         .merge = merge,
         .update = update,
     };
 
-    if (!adit_loop_run(loop, &stage, &(Model){loop->input_count, moments}, error))
+    if (!adit_loop_run(loop, &stage, &(Model){loop->input_count, moments, adit_kernels_get()}, error))
         return NULL;
     return g_steal_pointer(&moments);
 }

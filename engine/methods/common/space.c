@@ -92,18 +92,24 @@ AditSpace *adit_space_fit(const AditRun *run, GError **error)
     }
     warn(run, moments);
 
-    AditSpace *space = g_new0(AditSpace, 1);
-    space->columns = inputs->len;
-    space->axes = g_new(AditAxis, inputs->len);
-    space->unit =
-        adit_job_is(run->job, "scale", "none") && widest > 0 ? ldexp(1, ilogb(widest)) : 1;
+    AditSpace *space = adit_space_new(
+        inputs->len,
+        adit_job_is(run->job, "scale", "none") && widest > 0 ? ldexp(1, ilogb(widest)) : 1);
     for (guint column = 0; column < inputs->len; column++) {
         double factor = 1 / (choose_divisor(run->job, &moments[column]) * space->unit);
         space->axes[column] =
             (AditAxis){moments[column].mean, factor, fmax(moments[column].deviation, 0) * factor};
         space->spread = hypot(space->spread, space->axes[column].spread);
+        space->squares += pow(space->axes[column].spread, 2) * ((double)moments[column].count - 1);
     }
     return space;
+}
+
+AditSpace *adit_space_new(size_t columns, double unit)
+{
+    AditSpace space = {columns, g_new0(AditAxis, columns), unit, .kernels = adit_kernels_get()};
+
+    return g_memdup2(&space, sizeof space);
 }
 
 void adit_space_free(AditSpace *space)
@@ -115,15 +121,17 @@ void adit_space_free(AditSpace *space)
 void adit_space_read(const AditSpace *space, const AditShard *shard, const uint32_t *rows,
                      size_t count, double *lines, size_t stride)
 {
+    const gboolean is_run = adit_rows_are_consecutive(rows, count);
+
     for (size_t column = 0; column < space->columns; column++) {
-        const AditAxis axis = space->axes[column];
+        const AditAxis *axis = &space->axes[column];
+        const double *in_place = is_run ? adit_column_peek_values(shard->inputs[column]) : NULL;
         double *line = lines + column * stride;
 
-        adit_column_gather(shard->inputs[column], rows, count, line);
-        for (size_t i = 0; i < count; i++) {
-            double coordinate = adit_axis_enter(&axis, line[i]);
-            line[i] = isnan(coordinate) ? 0 : coordinate;
-        }
+        if (!in_place)
+            adit_column_gather(shard->inputs[column], rows, count, line);
+        space->kernels->enter(in_place ? in_place + rows[0] : line, count, axis->mean, axis->factor,
+                              line);
     }
 }
 

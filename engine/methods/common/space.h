@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/methods/method.h"
+#include "kernels/cpu/kernels.h"
 
 typedef struct {
     double mean;
@@ -15,10 +16,15 @@ typedef struct {
     AditAxis *axes;
     double unit;   /* a distance here, times this, is one in the job's scaled units */
     double spread; /* no less than the root mean square of the rows' norms */
+    double squares; /* the sum of their squares */
+    const AditKernels *kernels;
 } AditSpace;
 
 /* Measures the run's inputs, and warns of constant ones and of filled gaps. */
 AditSpace *adit_space_fit(const AditRun *run, GError **error);
+
+/* With axes of zeros, to be filled in. */
+AditSpace *adit_space_new(size_t columns, double unit);
 void adit_space_free(AditSpace *space);
 
 /* What any preparation says of its inputs. `row` counts from 0. */

@@ -34,7 +34,7 @@ static void *fit(const AditRun *run, GError **error)
 
     AditFigure *figure =
         adit_figure_new_matrix("correlations", _("Correlations"),
-                               (AditMatrix){g_steal_pointer(&names), values, _("Pearson's r")});
+                               (AditMatrix){{g_ptr_array_ref(names), _("Column")}, {g_ptr_array_ref(names), _("With")}, values, 1, _("Pearson's r")});
     figure->subtitle = g_strdup_printf(
         numeric->len > MOST_COLUMNS ? _("%s rows · the first 500 of %s inputs")
                                     : _("%s rows · %s inputs"),
@@ -54,8 +54,8 @@ static gboolean report(void *figure, const AditRun *run, GError **error)
 
     g_ptr_array_add(run->report->figures, adit_figure_ref(figure));
     adit_report_add_number(run->report, "rows", N_("Rows"), (double)run->loop->row_count);
-    adit_report_add_number(run->report, "inputs", N_("Inputs"), matrix->names->len);
-    adit_draft_add(adit_draft_new_square("name", _("Column"), matrix->names, matrix->values),
+    adit_report_add_number(run->report, "inputs", N_("Inputs"), matrix->rows.names->len);
+    adit_draft_add(adit_draft_new_square("name", _("Column"), matrix->rows.names, matrix->values),
                    run->report, "correlations", N_("Correlation table"), ADIT_TABLE_DETAIL);
     return TRUE;
 }

@@ -76,8 +76,8 @@ const AditMethod adit_predict_method = {
     .id = "predict",
     .label = N_("Apply a saved model"),
     .help =
-        N_("Score each row of a table with a saved model: its class and posteriors, or its unit "
-           "on a map. Columns are matched by name."),
+        N_("Score each row of a table with a saved model: its class and posteriors, its cluster, "
+           "or its unit on a map. Columns are matched by name."),
     .gives_rows = TRUE,
     .operand = "model",
     .parameters =

@@ -3,7 +3,6 @@
  *
  * Rows are summed by best unit first, and the neighbourhood is applied to those sums. */
 #include "engine/base/error.h"
-#include "engine/methods/common/assignment.h"
 #include "engine/methods/som/neighbourhood.h"
 #include "engine/methods/som/som.h"
 
@@ -81,7 +80,7 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
 
     som->epoch_errors[batch->epoch] =
         adit_assigner_get_mean_distance(&batch->assigner, statistics) * som->space->unit;
-    batch->changes = statistics;
+    batch->changes = (const int64_t *)statistics + ADIT_ASSIGNED_SUMS;
     adit_neighbourhood_set_radius(batch->neighbourhood,
                                   adit_som_get_radius(som, (double)batch->epoch));
     adit_team_run(team, som->space->columns + 1, 2 * som->units * sizeof(double), spread_plane,
@@ -122,8 +121,7 @@ gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrin
     };
     AditStage stage = {.name = N_("Epoch"), .passes = som->epochs, .update = update};
 
-    adit_assigner_init(&batch.assigner, centres, loop->row_count);
-    adit_assigner_fill_stage(&batch.assigner, &stage);
+    adit_assigner_init(&batch.assigner, centres, loop, adit_som_assign_by_boxes, &stage);
     gboolean is_done = adit_loop_run(loop, &stage, &batch, error);
     adit_assigner_clear(&batch.assigner);
     return is_done;

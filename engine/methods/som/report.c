@@ -121,7 +121,7 @@ static void add_model(const AditSom *som, AditReport *report)
     report->model = json_object_new();
     json_object_set_int_member(report->model, "width", (gint64)som->lattice.width);
     json_object_set_int_member(report->model, "height", (gint64)som->lattice.height);
-    for (const char *const *key = (const char *[]){"grid", "topology", "scale", "missing", NULL};
+    for (const char *const *key = (const char *[]){"grid", "topology", NULL};
          *key; key++)
         json_object_set_string_member(report->model, *key, adit_job_get_text(report->job, *key));
 }
@@ -180,14 +180,14 @@ gboolean adit_som_report(void *model, const AditRun *run, GError **error)
     views.lacks_classes = som->majority && adit_column_get_missing(run->selection->target) > 0;
     add_summary(som, count, report);
     warn_of_clusters(som, count, wanted, run);
+    adit_assigner_check_precision(run, som->space, som->quantization_error / som->space->unit);
     adit_report_add_table(report, "codebook", N_("Codebook"), ADIT_TABLE_MODEL, views.codebook);
     adit_report_add_table(report, "clusters", N_("Clusters"), ADIT_TABLE_DETAIL,
                           make_clusters(som, clusters, count));
     adit_report_add_table(report, "errors", N_("Error by epoch"), ADIT_TABLE_DETAIL, errors);
-    adit_report_add_table(report, "scaling", N_("Scaling"), ADIT_TABLE_MODEL,
-                          adit_space_to_table(som->space, run->selection->inputs));
     adit_som_add_figures(som, &views, report);
     add_model(som, report);
+    adit_prototypes_save(som->space, run);
 
     for (size_t label = 0; label < LABELS; label++)
         g_ptr_array_add(report->row_outputs,

@@ -116,7 +116,6 @@ gboolean adit_som_score(void *model, const AditRun *run, GError **error)
     g_autofree double *row_distances = adit_team_allocate(team, rows, sizeof(double));
     g_autoptr(AditCentres) centres =
         adit_centres_new(som->space, som->codebook, som->units, NULL, NULL, team);
-    AditArena workspace = {0};
     Scoring scoring = {
         .som = som,
         .centres = centres,
@@ -128,11 +127,10 @@ gboolean adit_som_score(void *model, const AditRun *run, GError **error)
         .row_distances = row_distances,
     };
 
-    adit_search_take(centres, &workspace);
     AditStage stage = {
         .name = N_("Placing the rows on the map"),
         .statistics_size = (UNITS + som->units * scoring.stride) * sizeof(int64_t),
-        .scratch_size = workspace.size,
+        .scratch_size = adit_search_measure(som->space, som->units),
         .accumulate = accumulate,
         .update = update,
     };

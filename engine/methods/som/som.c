@@ -227,7 +227,7 @@ void adit_som_free(void *model)
     g_clear_pointer(&som->majority, adit_column_unref);
     g_clear_pointer(&som->row_units, g_bytes_unref);
     g_clear_pointer(&som->row_distances, adit_column_unref);
-    g_clear_pointer(&som->coding, adit_coding_free);
+    g_clear_pointer(&som->saved, adit_prototypes_free);
     g_clear_pointer(&som->labels, g_ptr_array_unref);
     g_free(som);
 }
@@ -268,7 +268,7 @@ static gboolean train(AditSom *som, const AditSomStart *saved, const AditRun *ru
     g_autoptr(AditPrincipalAxes) axes = NULL;
 
     /* Batch training searches faster along the axes, wherever it starts. */
-    if (starts_on_axes || (is_batch && som->space->columns <= ADIT_MOST_COLUMNS_FOR_ALL_AXES)) {
+    if (starts_on_axes || (is_batch && !run->loop->device && som->space->columns <= ADIT_MOST_COLUMNS_FOR_ALL_AXES)) {
         axes = adit_principal_axes_find(run->loop, som->space, error);
         if (!axes)
             return FALSE;
@@ -302,6 +302,7 @@ const AditMethod adit_som_method = {
     .help = N_("Lay the rows out on a map so that similar ones lie together, and show the groups "
                "as basins in its U-Matrix."),
     .learns = TRUE,
+    .runs_on_devices = TRUE,
     .parameters = parameters,
     .presets = presets,
     .examples = examples,

@@ -1,9 +1,9 @@
 /* The self-organizing map's model, and the steps that its files provide to each other. */
 #pragma once
 
-#include "engine/methods/common/centres.h"
-#include "engine/methods/common/coding.h"
+#include "engine/methods/common/assignment.h"
 #include "engine/methods/common/principal.h"
+#include "engine/methods/common/prototypes.h"
 #include "engine/run/job.h"
 
 enum { ADIT_SOM_LONGEST_SIDE = 1000000, ADIT_SOM_MOST_CLASSES = 256 };
@@ -27,8 +27,8 @@ typedef struct {
     GBytes *row_units;    /* an int32_t for each row */
     AditColumn *row_distances;
 
-    /* From loading, beside the units, the space, the codebook and the majority. */
-    AditCoding *coding;
+    /* From loading, beside the majority. */
+    AditPrototypes *saved;
     GPtrArray *labels; /* a column of the units for each of adit_som_label_names */
 } AditSom;
 
@@ -59,6 +59,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditSomStart, adit_som_start_clear)
 gboolean adit_som_read_start(AditSomStart *start, const AditRun *run, GError **error);
 gboolean adit_som_start_from_table(AditSom *som, const AditSomStart *start, const GPtrArray *inputs,
                                    GError **error);
+
+/* boxes.c */
+void adit_som_assign_by_boxes(const AditAssigner *assigner, AditStage *stage);
 
 /* batch.c and sequential.c. `axes` may be NULL. */
 gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrincipalAxes *axes,

@@ -1,8 +1,6 @@
 /* The codebook before training: a sheet on the principal axes, or a table from a file. */
 #include "engine/base/error.h"
-#include "engine/import/import.h"
 #include "engine/methods/som/som.h"
-#include "engine/report/views.h"
 
 #include <math.h>
 
@@ -104,62 +102,27 @@ static gboolean adopt_size(AditJob *job, size_t units, size_t saved_width, GErro
 
 gboolean adit_som_read_start(AditSomStart *start, const AditRun *run, GError **error)
 {
-    const char *path = adit_job_get_text(run->job, "init-from");
-
-    if (g_str_has_suffix(path, ".json"))
-        return adit_fail(
-            error, ADIT_ERROR_DATA,
-            _("A map starts from a table, such as the codebook.tsv beside a saved model."));
-
-    g_autoptr(AditDataset) dataset = adit_import_for_run(run, path, NULL, error);
-    if (!dataset)
+    start->table = adit_prototypes_import(run, "codebook.tsv", error);
+    if (!start->table)
         return FALSE;
 
-    const size_t units = adit_table_get_rows(dataset->table);
-    const AditColumn *across = find_coordinate(dataset->table, run->selection->inputs, "unit_x");
-    const AditColumn *down = find_coordinate(dataset->table, run->selection->inputs, "unit_y");
+    const size_t units = adit_table_get_rows(start->table);
+    const AditColumn *across = find_coordinate(start->table, run->selection->inputs, "unit_x");
+    const AditColumn *down = find_coordinate(start->table, run->selection->inputs, "unit_y");
     size_t width = 0;
 
-    *start = (AditSomStart){adit_table_ref(dataset->table), g_new(size_t, units)};
+    start->units = g_new(size_t, units);
     for (size_t row = 0; row < units; row++)
         start->units[row] = row;
     return (!across || !down || place_rows(start, across, down, &width, error)) &&
            adopt_size(run->job, units, width, error);
 }
 
-static gboolean read_column(AditSom *som, const size_t *units, size_t j, const AditColumn *column,
-                            GError **error)
-{
-    const char *name = adit_column_get_name(column);
-
-    if (adit_column_get_type(column) != ADIT_COLUMN_NUMERIC)
-        return adit_fail(error, ADIT_ERROR_DATA, _("Column “%s” holds text."), name);
-    for (size_t row = 0; row < som->units; row++) {
-        double value = adit_axis_enter(&som->space->axes[j], adit_column_get_number(column, row));
-        if (!(fabs(value) <= ADIT_PACKED_LIMIT))
-            return adit_fail(error, ADIT_ERROR_DATA,
-                             _("Column “%s” is missing in row %zu, or far outside the data."), name,
-                             row + 1);
-        som->codebook[units[row] * som->space->columns + j] = value;
-    }
-    return TRUE;
-}
-
 gboolean adit_som_start_from_table(AditSom *som, const AditSomStart *start, const GPtrArray *inputs,
                                    GError **error)
 {
-    const AditTable *table = start->table;
-
-    for (guint j = 0; j < inputs->len; j++) {
-        const char *name = adit_column_get_name(inputs->pdata[j]);
-        g_autofree char *exported = adit_tsv_defuse(name);
-        const AditColumn *column =
-            adit_table_find(table, adit_table_find(table, exported, NULL) ? exported : name, error);
-
-        if (!column || !read_column(som, start->units, j, column, error)) {
-            g_prefix_error(error, "%s ", _("The starting codebook does not suit the data."));
-            return FALSE;
-        }
-    }
-    return TRUE;
+    if (adit_prototypes_read(start->table, start->units, inputs, som->space, som->codebook, error))
+        return TRUE;
+    g_prefix_error(error, "%s ", _("The starting codebook does not suit the data."));
+    return FALSE;
 }

@@ -1,0 +1,217 @@
+/* Assigns rows to centres by Hamerly's bounds.
+ *
+ * A row keeps its lead plus its centre's drift at that time, so a pass that skips it writes nothing.
+ * The rows that have to be searched are gathered into tiles of their own. */
+#include "engine/methods/kmeans/bounds.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    BLOCK_ROWS = 2048,
+    FEWEST_SEARCHED_IN_PLACE = 28, /* of a tile's rows */
+};
+
+/* Covers the rounding of a lead and of two limits. */
+#define CAUTION (1 - 4 * FLT_EPSILON)
+
+typedef struct {
+    float *tiles;
+    uint32_t *slots;
+    float *leads;
+    AditLookahead lookahead;
+} Prepared;
+
+typedef struct {
+    const AditBounds *bounds;
+    const AditBlock *block;
+    AditSearch search;
+    AditMovers movers;
+    AditRowQueue queue;
+} Work;
+
+static void take_memory(Work *work, AditArena *arena)
+{
+    const AditCentres *centres = work->bounds->assigner.centres;
+    const size_t columns = centres->space->columns;
+
+    work->queue.columns = columns;
+    work->queue.lines = adit_arena_take(arena, columns * ADIT_QUEUE_ROWS, sizeof(float));
+    work->movers = adit_movers_take(BLOCK_ROWS, arena);
+    work->search = adit_search_take(centres, arena);
+    work->queue.tile = work->search.tile;
+}
+
+static void *prepare(void *model, const AditShard *shard, AditTeam *team)
+{
+    const size_t rows = adit_round_up(shard->row_count, ADIT_TILE_ROWS);
+    Prepared *prepared = g_new0(Prepared, 1);
+
+    prepared->tiles = adit_team_allocate(team, rows, shard->input_count * sizeof(float));
+    prepared->slots = adit_team_allocate(team, rows, sizeof(uint32_t));
+    prepared->leads = adit_team_allocate(team, rows, sizeof(float));
+    adit_lookahead_init(&prepared->lookahead, shard);
+    return prepared;
+}
+
+static void release(void *data)
+{
+    Prepared *prepared = data;
+
+    g_free(prepared->tiles);
+    g_free(prepared->slots);
+    g_free(prepared->leads);
+    g_free(prepared);
+}
+
+static uint32_t mark_first(size_t count)
+{
+    return UINT32_MAX >> (ADIT_TILE_ROWS - count);
+}
+
+static void settle(Work *work, const uint32_t *positions, size_t count, uint32_t doubtful)
+{
+    const AditShard *shard = work->block->shard;
+    uint32_t rows[ADIT_TILE_ROWS];
+    AditNearest nearest;
+
+    for (size_t i = 0; i < count; i++)
+        rows[i] = shard->rows[positions[i]];
+    memcpy(nearest.slots, work->search.screening.winners, sizeof nearest.slots);
+    adit_centres_decide(work->bounds->assigner.centres, shard, rows, doubtful, &work->search,
+                        &nearest);
+    memcpy(work->search.screening.winners, nearest.slots, sizeof nearest.slots);
+}
+
+static void search(Work *work, const float *tile, const uint32_t *positions, size_t count)
+{
+    static const AditLookahead none = {0};
+    const AditCentres *centres = work->bounds->assigner.centres;
+    const gboolean is_fresh = work->bounds->assigner.is_fresh;
+    const float *limits = work->bounds->limits;
+    const Prepared *prepared = work->block->prepared;
+    const uint32_t *rows = work->block->shard->rows;
+    AditScreening *screening = &work->search.screening;
+
+    centres->kernels->screen(&centres->packed, tile, centres->groups, centres->group_count,
+                             ADIT_SCREEN_LEAD, screening);
+    if (screening->doubtful & mark_first(count))
+        settle(work, positions, count, screening->doubtful & mark_first(count));
+
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t position = positions[i];
+        const uint32_t winner = screening->winners[i];
+        const uint32_t before = is_fresh ? ADIT_NO_CENTRE : prepared->slots[position];
+
+        prepared->leads[position] = (screening->distances[i] + limits[winner]) * CAUTION;
+        if (winner == before)
+            continue;
+        prepared->slots[position] = winner;
+        adit_movers_add(&work->movers, is_fresh ? &none : &prepared->lookahead, rows[position],
+                        before, winner);
+    }
+}
+
+static void visit_tile(Work *work, size_t first, size_t count)
+{
+    const AditBounds *bounds = work->bounds;
+    const AditCentres *centres = bounds->assigner.centres;
+    const AditShard *shard = work->block->shard;
+    const Prepared *prepared = work->block->prepared;
+    float *tile = prepared->tiles + first * shard->input_count;
+    uint32_t stale = mark_first(count);
+
+    if (!bounds->is_packed)
+        adit_centres_pack_rows(centres, shard, shard->rows + first, count, work->search.lines, tile);
+    if (!bounds->assigner.is_fresh)
+        stale &= centres->kernels->find_stale(prepared->leads + first, prepared->slots + first,
+                                              bounds->limits);
+
+    if (__builtin_popcount(stale) >= FEWEST_SEARCHED_IN_PLACE) {
+        uint32_t positions[ADIT_TILE_ROWS];
+        for (uint32_t i = 0; i < ADIT_TILE_ROWS; i++)
+            positions[i] = (uint32_t)first + i;
+        search(work, tile, positions, count);
+    } else if (stale && centres->kernels->enqueue(&work->queue, tile, (uint32_t)first, stale)) {
+        search(work, work->queue.tile, work->queue.positions, ADIT_TILE_ROWS);
+    }
+}
+
+static void accumulate(const void *model, const AditBlock *block, void *statistics)
+{
+    const Prepared *prepared = block->prepared;
+    const size_t end = block->first + block->count;
+    Work work = {model, block};
+    const AditAssigner *assigner = &work.bounds->assigner;
+
+    take_memory(&work, &(AditArena){block->scratch, 0});
+    for (size_t first = block->first; first < end; first += ADIT_TILE_ROWS) {
+        if (first % ADIT_MOST_BLOCK_ROWS == 0 && adit_team_is_stopped(block->team))
+            return;
+        visit_tile(&work, first, MIN(ADIT_TILE_ROWS, end - first));
+    }
+
+    /* Any rows will do to fill up the last tile. */
+    const size_t left = work.queue.count;
+    if (left > 0) {
+        assigner->centres->kernels->enqueue(&work.queue,
+                                            prepared->tiles + block->first * work.queue.columns, 0,
+                                            mark_first(ADIT_TILE_ROWS - left));
+        search(&work, work.queue.tile, work.queue.positions, left);
+    }
+    adit_assigner_move(assigner, block->shard, &work.movers, work.search.lines, statistics);
+}
+
+static void fill_stage(const AditAssigner *assigner, AditStage *stage)
+{
+    AditArena arena = {0};
+
+    take_memory(&(Work){(const AditBounds *)assigner}, &arena);
+    stage->scratch_size = arena.size;
+    stage->prepare = prepare;
+    stage->release = release;
+    stage->accumulate = accumulate;
+}
+
+void adit_bounds_init(AditBounds *bounds, const AditCentres *centres, const AditLoop *loop,
+                      AditStage *stage)
+{
+    *bounds = (AditBounds){.drifts = g_new0(double, centres->count),
+                           .limits = g_new0(float, centres->count)};
+    stage->block_rows = adit_loop_choose_block_rows(loop, BLOCK_ROWS);
+    adit_assigner_init(&bounds->assigner, centres, loop, fill_stage, stage);
+}
+
+void adit_bounds_clear(AditBounds *bounds)
+{
+    adit_assigner_clear(&bounds->assigner);
+    g_free(bounds->drifts);
+    g_free(bounds->limits);
+}
+
+void adit_bounds_restart(AditBounds *bounds, const AditCentres *centres)
+{
+    bounds->assigner.centres = centres;
+    bounds->assigner.is_fresh = TRUE;
+    memset(bounds->drifts, 0, centres->count * sizeof(double));
+    memset(bounds->limits, 0, centres->count * sizeof(float));
+}
+
+/* A row's own centre may have left it, and the fastest of the others may have come nearer. */
+void adit_bounds_follow(AditBounds *bounds, const double *distances)
+{
+    const size_t count = bounds->assigner.centres->count;
+    double longest = 0;
+    double second = 0;
+
+    for (size_t centre = 0; centre < count; centre++) {
+        second = MAX(second, MIN(longest, distances[centre]));
+        longest = MAX(longest, distances[centre]);
+    }
+    for (size_t centre = 0; centre < count; centre++) {
+        bounds->drifts[centre] +=
+            distances[centre] + (distances[centre] == longest ? second : longest);
+        bounds->limits[centre] = (float)bounds->drifts[centre];
+    }
+    bounds->assigner.is_fresh = FALSE;
+}

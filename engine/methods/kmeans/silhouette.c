@@ -1,0 +1,137 @@
+/* The sample of rows, and their silhouettes. */
+#include "engine/methods/kmeans/silhouette.h"
+
+#include "engine/base/error.h"
+#include "engine/base/memory.h"
+#include "engine/methods/common/sample.h"
+#include "engine/run/job.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The work grows with the square of the rows, times the columns. */
+enum { MOST_ROWS = 4000, FEWEST_ROWS = 500, MOST_VALUES = 500000, ROW_STEP = 100 };
+
+AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *space, GError **error)
+{
+    const AditLoop *loop = run->loop;
+    const size_t columns = space->columns;
+    const size_t affordable = MOST_VALUES / columns / ROW_STEP * ROW_STEP;
+    const size_t count = MIN(CLAMP(affordable, FEWEST_ROWS, MOST_ROWS), loop->row_count);
+    AditKmeansSample *sample = g_new0(AditKmeansSample, 1);
+
+    sample->space = space;
+    sample->count = count;
+    sample->places = adit_round_up(count, ADIT_TILE_ROWS);
+    sample->positions = adit_sample_positions(loop, adit_job_get_size(run->job, "seed"), count);
+    sample->rows = adit_team_allocate(loop->team, count, columns * sizeof(double));
+    sample->lines = adit_team_allocate(loop->team, sample->places, columns * sizeof(double));
+    if (!adit_sample_read(loop, space, sample->positions, count, sample->rows, error)) {
+        adit_kmeans_sample_free(sample);
+        return NULL;
+    }
+    for (size_t i = 0; i < count * columns; i++)
+        sample->lines[i % columns * sample->places + i / columns] = sample->rows[i];
+    return sample;
+}
+
+void adit_kmeans_sample_free(AditKmeansSample *sample)
+{
+    g_free(sample->positions);
+    g_free(sample->rows);
+    g_free(sample->lines);
+    g_free(sample);
+}
+
+static void measure(const AditKmeansSample *sample, const double *point, double *squares)
+{
+    sample->space->kernels->measure(sample->lines, sample->places, sample->space->columns, point,
+                                    squares);
+}
+
+int32_t *adit_kmeans_sample_label(const AditKmeansSample *sample, const double *centres,
+                                  size_t count, AditTeam *team)
+{
+    int32_t *labels = g_new0(int32_t, sample->count);
+    g_autofree double *least = g_new(double, sample->places);
+    g_autofree double *squares = g_new(double, sample->places);
+
+    measure(sample, centres, least);
+    for (size_t centre = 1; centre < count && !adit_team_is_stopped(team); centre++) {
+        measure(sample, centres + centre * sample->space->columns, squares);
+        for (size_t i = 0; i < sample->count; i++) {
+            labels[i] = squares[i] < least[i] ? (int32_t)centre : labels[i];
+            least[i] = MIN(least[i], squares[i]);
+        }
+    }
+    return labels;
+}
+
+typedef struct {
+    const AditKmeansSample *sample;
+    const GPtrArray *labellings;
+    size_t clusters;
+    const double *sizes; /* of the clusters, for each labelling */
+    double *silhouettes;
+} Survey;
+
+static double compare(const double *sums, const double *sizes, size_t clusters, size_t own)
+{
+    const double inside = sums[own] / fmax(sizes[own] - 1, 1);
+    double outside = INFINITY;
+
+    for (size_t cluster = 0; cluster < clusters; cluster++) {
+        if (cluster != own && sizes[cluster] > 0)
+            outside = fmin(outside, sums[cluster] / sizes[cluster]);
+    }
+    if (isinf(outside))
+        return NAN;
+    return sizes[own] > 1 && inside != outside ? (outside - inside) / fmax(inside, outside) : 0;
+}
+
+static void survey_row(void *data, const AditTask *task)
+{
+    const Survey *survey = data;
+    const AditKmeansSample *sample = survey->sample;
+    double *distances = task->scratch;
+    double *sums = distances + sample->places;
+
+    measure(sample, sample->rows + task->index * sample->space->columns, distances);
+    for (size_t i = 0; i < sample->count; i++)
+        distances[i] = sqrt(distances[i]);
+    for (guint l = 0; l < survey->labellings->len; l++) {
+        const int32_t *labels = survey->labellings->pdata[l];
+
+        memset(sums, 0, survey->clusters * sizeof *sums);
+        for (size_t i = 0; i < sample->count; i++)
+            sums[labels[i]] += distances[i];
+        survey->silhouettes[l * sample->count + task->index] = compare(
+            sums, survey->sizes + l * survey->clusters, survey->clusters, (size_t)labels[task->index]);
+    }
+}
+
+double *adit_silhouettes_measure(const AditKmeansSample *sample, const GPtrArray *labellings,
+                                 size_t clusters, AditTeam *team)
+{
+    g_autofree double *sizes = g_new0(double, labellings->len *clusters);
+    Survey survey = {sample, labellings, clusters, sizes,
+                     g_new0(double, labellings->len * sample->count)};
+
+    for (guint l = 0; l < labellings->len; l++) {
+        for (size_t i = 0; i < sample->count; i++)
+            sizes[l * clusters + (size_t)((const int32_t *)labellings->pdata[l])[i]]++;
+    }
+    adit_monitor_begin(adit_team_get_monitor(team), N_("Measuring silhouettes"), 1);
+    adit_team_run(team, sample->count, (sample->places + clusters) * sizeof(double), survey_row,
+                  &survey);
+    return survey.silhouettes;
+}
+
+double adit_silhouettes_average(const AditKmeansSample *sample, const double *silhouettes)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < sample->count; i++)
+        sum += silhouettes[i];
+    return sum / (double)sample->count;
+}

@@ -1,0 +1,19 @@
+/* A device that takes over the stages for which it has kernels. Only adit-worker makes one. */
+#pragma once
+
+typedef struct AditStage AditStage;
+
+typedef enum {
+    ADIT_DEVICE_COMPILING,
+    ADIT_DEVICE_TRANSFER,
+    ADIT_DEVICE_KERNELS,
+    ADIT_DEVICE_PHASES,
+} AditDevicePhase;
+
+typedef struct {
+    char *name;
+    double seconds[ADIT_DEVICE_PHASES];
+
+    /* Fills in the steps of a stage whose model begins with an AditAssigner. */
+    void (*assign)(AditStage *stage);
+} AditDevice;
