@@ -30,8 +30,13 @@ configure_file(output: 'config.h', configuration: configuration)
 adwaita = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system',
   required: get_option('gui'))
 
+opencl = dependency('OpenCL', include_type: 'system', required: get_option('opencl'))
+
 subdir('kernels')
 subdir('engine')
+if opencl.found()
+  subdir('engine/opencl')
+endif
 subdir('ui/figures')
 if adwaita.found()
   subdir('resources')

@@ -1,5 +1,6 @@
 /* adit-cli: everything that the window does, for scripts and for machines without a display. */
 #include "app/command.h"
+#include "app/device-list.h"
 #include "app/help.h"
 #include "app/progress-bar.h"
 #include "engine/base/error.h"
@@ -146,6 +147,10 @@ static gboolean dispatch(char **arguments, GError **error)
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
         g_autofree char *help = adit_help_list_commands();
         return print(help, error);
+    }
+    if (g_str_equal(name, "devices")) {
+        g_autofree char *list = adit_device_list_run(arguments, error);
+        return list && print(list, error);
     }
     if (!adit_commands_find(name))
         return adit_fail(error, ADIT_ERROR_USAGE, _("There is no command named “%s”."), name);

@@ -2,6 +2,7 @@
 #include "app/help.h"
 
 #include "app/command.h"
+#include "app/device-list.h"
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
 #include "engine/import/options.h"
@@ -127,6 +128,8 @@ char *adit_help_list_commands(void)
         g_string_append_printf(help, "  %s %s\n", adit_commands_get(i)->id, operands);
         append_wrapped(help, _(adit_commands_get(i)->help), HELP_INDENT);
     }
+    g_string_append(help, "  devices\n");
+    append_wrapped(help, _(ADIT_DEVICES_HELP), HELP_INDENT);
     g_string_append_printf(help, "\n%s\n", _("Examples:"));
     for (size_t i = 0; adit_commands_get(i); i++)
         append_examples(help, adit_commands_get(i));

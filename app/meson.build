@@ -1,11 +1,17 @@
 command_line = declare_dependency(
-  link_with: static_library('adit-command-line', 'command.c', 'help.c', 'progress-bar.c', 'step-flags.c',
-    dependencies: figures),
+  link_with: static_library('adit-command-line', 'command.c', 'device-list.c', 'help.c',
+    'progress-bar.c', 'step-flags.c', dependencies: figures),
   dependencies: figures,
 )
 
 adit_cli = executable('adit-cli', 'adit-cli.c',
   dependencies: [command_line, dependency('gio-unix-2.0', include_type: 'system')], install: true)
+
+adit_worker = []
+if opencl.found()
+  adit_worker = executable('adit-worker', 'adit-worker.c', dependencies: opencl_engine,
+    install: true)
+endif
 
 if adwaita.found()
   adit = executable('adit', 'adit.c', dependencies: ui, install: true)

@@ -131,6 +131,12 @@ engine_sources = files(
   'run/run.c',
   'run/selection.c',
   'run/team.c',
+  'worker/child.c',
+  'worker/devices.c',
+  'worker/figures.c',
+  'worker/messages.c',
+  'worker/remote.c',
+  'worker/wire.c',
 )
 
 engine_public = [

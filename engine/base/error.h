@@ -12,6 +12,7 @@ typedef enum {
     ADIT_ERROR_DATA,   /* the data cannot be read, or does not suit the job */
     ADIT_ERROR_MEMORY, /* the job is too large for this machine */
     ADIT_ERROR_OUTPUT, /* a result cannot be written */
+    ADIT_ERROR_DEVICE, /* the place where the job was sent has failed */
 } AditError;
 
 GQuark adit_error_quark(void);

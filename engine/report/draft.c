@@ -138,10 +138,20 @@ void adit_draft_add(AditDraft *draft, AditReport *report, const char *id, const 
     free_draft(draft);
 }
 
-AditTable *adit_draft_to_table(AditDraft *draft)
+static AditTable *finish(AditDraft *draft, Reader reader)
 {
-    AditTable *table = make_table(draft, SCRIPTS);
+    AditTable *table = make_table(draft, reader);
 
     free_draft(draft);
     return table;
+}
+
+AditTable *adit_draft_to_table(AditDraft *draft)
+{
+    return finish(draft, SCRIPTS);
+}
+
+AditTable *adit_draft_to_shown_table(AditDraft *draft)
+{
+    return finish(draft, PEOPLE);
 }

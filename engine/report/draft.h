@@ -29,7 +29,8 @@ void adit_draft_word(AditDraft *draft, const char *key, const char *label, const
 
 void adit_draft_end_row(AditDraft *draft);
 
-/* Each frees the draft. The first adds nothing if it has no row; the second needs one. */
+/* Each frees the draft. The first adds nothing if it has no row; the others need one. */
 void adit_draft_add(AditDraft *draft, AditReport *report, const char *id, const char *title,
                     AditTableRole role);
 AditTable *adit_draft_to_table(AditDraft *draft);
+AditTable *adit_draft_to_shown_table(AditDraft *draft);

@@ -112,6 +112,7 @@ static void clear(void *data)
     g_clear_pointer(&figure->map.units, adit_table_unref);
     g_free(figure->chart.x.label);
     g_free(figure->chart.y.label);
+    g_clear_pointer(&figure->chart.x.names, g_ptr_array_unref);
     g_clear_pointer(&figure->chart.y.names, g_ptr_array_unref);
     g_clear_pointer(&figure->matrix.rows.names, g_ptr_array_unref);
     g_clear_pointer(&figure->matrix.columns.names, g_ptr_array_unref);

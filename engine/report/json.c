@@ -109,6 +109,57 @@ static char *close_document(GString *json)
     return g_string_free(json, FALSE);
 }
 
+static void append_warnings(GString *json, const GPtrArray *warnings)
+{
+    open_member(json, 1, "warnings", '[');
+    for (guint i = 0; i < warnings->len; i++) {
+        begin(json, 2, NULL);
+        append_string(json, warnings->pdata[i]);
+    }
+    close_member(json, 1, ']');
+}
+
+char *adit_table_to_document(const char *format, const AditReportTable *entry,
+                             const GPtrArray *warnings)
+{
+    GString *json = open_document(format, 1);
+
+    append_warnings(json, warnings);
+    open_member(json, 1, "tables", '{');
+    append_table(json, entry);
+    return close_document(json);
+}
+
+static void append_timing(GString *json, const AditReport *report)
+{
+    const struct {
+        const char *key;
+        double seconds;
+        gboolean is_of_device;
+    } parts[] = {
+        {"import", report->import_seconds},
+        {"fit", report->fit_seconds},
+        {"evaluate", report->evaluate_seconds},
+        {"compile", report->device_seconds[ADIT_DEVICE_COMPILING], TRUE},
+        {"transfer", report->device_seconds[ADIT_DEVICE_TRANSFER], TRUE},
+        {"kernels", report->device_seconds[ADIT_DEVICE_KERNELS], TRUE},
+        {"host", adit_report_get_host_seconds(report), TRUE},
+    };
+
+    open_member(json, 1, "timing", '{');
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (parts[i].is_of_device && !report->device_name)
+            continue;
+        begin(json, 2, parts[i].key);
+        append_number(json, parts[i].seconds);
+    }
+    close_member(json, 1, '}');
+    if (report->device_name) {
+        begin(json, 1, "device");
+        append_string(json, report->device_name);
+    }
+}
+
 char *adit_report_to_json(const AditReport *report)
 {
     GString *json = open_document("adit-report", ADIT_REPORT_VERSION);
@@ -121,22 +172,8 @@ char *adit_report_to_json(const AditReport *report)
     }
     close_member(json, 1, '}');
 
-    open_member(json, 1, "warnings", '[');
-    for (guint i = 0; i < report->warnings->len; i++) {
-        begin(json, 2, NULL);
-        append_string(json, report->warnings->pdata[i]);
-    }
-    close_member(json, 1, ']');
-
-    open_member(json, 1, "timing", '{');
-    begin(json, 2, "import");
-    append_number(json, report->import_seconds);
-    begin(json, 2, "fit");
-    append_number(json, report->fit_seconds);
-    begin(json, 2, "evaluate");
-    append_number(json, report->evaluate_seconds);
-    close_member(json, 1, '}');
-
+    append_warnings(json, report->warnings);
+    append_timing(json, report);
     if (report->working_bytes > 0) {
         begin(json, 1, "working_memory");
         append_number(json, (double)report->working_bytes);

@@ -68,6 +68,7 @@ static void clear(void *data)
     g_free(report->data_name);
     g_ptr_array_unref(report->data_paths);
     g_free(report->title);
+    g_free(report->device_name);
     g_clear_pointer(&report->source, adit_report_unref);
     g_array_unref(report->summary);
     g_array_unref(report->tables);
@@ -146,6 +147,27 @@ void adit_report_warn(AditReport *report, const char *format, ...)
 AditTable *adit_report_dup_rows(const AditReport *report)
 {
     return report->row_outputs->len ? adit_table_new(g_ptr_array_ref(report->row_outputs)) : NULL;
+}
+
+double adit_report_get_host_seconds(const AditReport *report)
+{
+    double seconds = report->fit_seconds;
+
+    for (size_t phase = 0; phase < ADIT_DEVICE_PHASES; phase++)
+        seconds -= report->device_seconds[phase];
+    return fmax(seconds, 0);
+}
+
+char *adit_report_describe_device_time(const AditReport *report)
+{
+    const double *seconds = report->device_seconds;
+
+    return g_strdup_printf(_("The fit on %s: compiling %s, transfer %s, kernels %s, host %s."),
+                           report->device_name,
+                           adit_format_duration(seconds[ADIT_DEVICE_COMPILING], ADIT_TEXT),
+                           adit_format_duration(seconds[ADIT_DEVICE_TRANSFER], ADIT_TEXT),
+                           adit_format_duration(seconds[ADIT_DEVICE_KERNELS], ADIT_TEXT),
+                           adit_format_duration(adit_report_get_host_seconds(report), ADIT_TEXT));
 }
 
 const char *adit_summary_format(const AditSummaryItem *item, AditText *buffer)

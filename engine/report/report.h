@@ -7,6 +7,7 @@
 
 #include "engine/data/dataset.h"
 #include "engine/report/figure.h"
+#include "engine/run/device.h"
 
 #include <json-glib/json-glib.h>
 
@@ -55,6 +56,8 @@ typedef struct AditReport {
     double import_seconds;
     double fit_seconds;
     double evaluate_seconds;
+    char *device_name; /* NULL if the run has used no device */
+    double device_seconds[ADIT_DEVICE_PHASES]; /* parts of the fit */
     size_t working_bytes; /* what the fit's pass over the rows held at most; 0 if not measured */
 } AditReport;
 
@@ -88,6 +91,12 @@ void adit_report_warn(AditReport *report, const char *format, ...) G_GNUC_PRINTF
 
 /* The per-row outputs as a table, or NULL if there are none. */
 AditTable *adit_report_dup_rows(const AditReport *report);
+
+/* The rest of the fit, beside what its device has taken. */
+double adit_report_get_host_seconds(const AditReport *report);
+
+/* A sentence with the parts of a fit on a device. */
+char *adit_report_describe_device_time(const AditReport *report);
 
 /* A summary value as people read it. */
 const char *adit_summary_format(const AditSummaryItem *item, AditText *buffer);

@@ -60,6 +60,14 @@ static void append_table(GString *text, const AditTable *table)
     }
 }
 
+char *adit_table_to_text(const AditTable *table)
+{
+    GString *text = g_string_new(NULL);
+
+    append_table(text, table);
+    return g_string_free(text, FALSE);
+}
+
 static void append_summary(GString *text, const GArray *summary)
 {
     int width = 0;
@@ -113,6 +121,10 @@ char *adit_report_to_text(const AditReport *report)
         adit_format_duration(report->import_seconds, ADIT_TEXT),
         adit_format_duration(report->fit_seconds, ADIT_TEXT),
         adit_format_duration(report->evaluate_seconds, ADIT_TEXT), threads);
+    if (report->device_name) {
+        g_autofree char *parts = adit_report_describe_device_time(report);
+        g_string_append_printf(text, "%s\n", parts);
+    }
     if (report->working_bytes > 0) {
         g_autofree char *size = g_format_size(report->working_bytes);
         g_string_append_printf(text, _("Working memory of the fit: %s.\n"), size);

@@ -9,6 +9,12 @@ enum { ADIT_REPORT_VERSION = 1, ADIT_MODEL_VERSION = 2 };
 /* For a terminal: the summary, the short tables and the timing. */
 char *adit_report_to_text(const AditReport *report);
 
+char *adit_table_to_text(const AditTable *table);
+
+/* JSON of version 1 in some format, with warnings and one table as a report has them. */
+char *adit_table_to_document(const char *format, const AditReportTable *entry,
+                             const GPtrArray *warnings);
+
 /* Numbers keep full precision, and one that is missing or not finite is null. */
 char *adit_report_to_json(const AditReport *report);
 

@@ -13,9 +13,19 @@ const AditParameter adit_run_parameters[] = {
     {.key = "device",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = "cpu",
-     .choices = (const AditChoice[]){{"cpu", N_("This computer")}, {0}},
+     .choices = (const AditChoice[]){{"cpu", N_("This computer")}, {"opencl", N_("OpenCL")}, {0}},
      .label = N_("Run on"),
-     .help = N_("Where the work is done.")},
+     .help = N_("Where the work is done: on this computer's processor, or on an OpenCL device, such "
+                "as a graphics card.")},
+    {.key = "opencl",
+     .type = ADIT_PARAMETER_INTEGER,
+     .fallback = ADIT_AUTOMATIC,
+     .minimum = 1,
+     .maximum = 1000,
+     .label = N_("OpenCL device"),
+     .help = N_("Its number in the list of “adit-cli devices”; automatically the first GPU, or else "
+                "the first device."),
+     .under = "device"},
     {.key = "threads",
      .type = ADIT_PARAMETER_INTEGER,
      .fallback = ADIT_AUTOMATIC,
@@ -252,8 +262,19 @@ size_t adit_job_count_threads(const AditJob *job)
                                                                : 0);
 }
 
+const char *adit_job_explain_no_device(const AditJob *job)
+{
+    if (!job->method->runs_on_devices)
+        return _("This method has no OpenCL kernels.");
+    return adit_job_explain_unused(job, "threads");
+}
+
 gboolean adit_job_check(const AditJob *job, GError **error)
 {
+    if (!job->method->is_form && adit_job_is(job, "device", "opencl") &&
+        adit_job_explain_no_device(job))
+        return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."),
+                         adit_job_explain_no_device(job));
     return (!job->method->classifies || adit_classifier_check(job, error)) &&
            (!job->method->check || job->method->check(job, error));
 }

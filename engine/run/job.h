@@ -53,6 +53,9 @@ char *adit_job_print(const AditJob *job, const char *key);
 /* Why a parameter has no effect with the job's other values, or NULL if it has one. */
 const char *adit_job_explain_unused(const AditJob *job, const char *key);
 
+/* Why the job cannot run on an OpenCL device, or NULL if it can. */
+const char *adit_job_explain_no_device(const AditJob *job);
+
 /* How many threads the job runs on. */
 size_t adit_job_count_threads(const AditJob *job);
 

@@ -8,11 +8,7 @@
 struct AditMonitor {
     GCancellable *cancellable;
     GMutex lock;
-    const char *name;
-    size_t passes;
-    double passes_done;
-    size_t part;
-    size_t parts;
+    AditProgress progress;
     gboolean wants_figure;
     AditFigure *figure;
 };
@@ -51,29 +47,34 @@ void adit_monitor_cancel(AditMonitor *monitor)
     g_cancellable_cancel(monitor->cancellable);
 }
 
-char *adit_monitor_dup_progress(AditMonitor *monitor, double *fraction)
+AditProgress adit_monitor_get_progress(AditMonitor *monitor)
 {
     g_mutex_lock(&monitor->lock);
-    const char *name = monitor->name;
-    size_t passes = monitor->passes;
-    double done = monitor->passes_done;
-    size_t part = monitor->part;
-    size_t parts = monitor->parts;
+    const AditProgress progress = monitor->progress;
     g_mutex_unlock(&monitor->lock);
+    return progress;
+}
 
-    *fraction = MIN(done / (double)passes, 1);
-    if (parts > 0) {
-        *fraction = (double)part / (double)parts;
-        name = N_("Training part");
-        passes = parts;
-        done = (double)part;
-    }
-    if (passes == 1)
-        return g_strdup(_(name));
+void adit_monitor_set_progress(AditMonitor *monitor, AditProgress progress)
+{
+    g_mutex_lock(&monitor->lock);
+    monitor->progress = progress;
+    g_mutex_unlock(&monitor->lock);
+}
+
+char *adit_monitor_dup_progress(AditMonitor *monitor, double *fraction)
+{
+    AditProgress now = adit_monitor_get_progress(monitor);
+
+    if (now.parts > 0)
+        now = (AditProgress){N_("Training part"), now.parts, (double)now.part};
+    *fraction = MIN(now.passes_done / (double)now.passes, 1);
+    if (now.passes == 1)
+        return g_strdup(_(now.name));
     /* Translators: for example, "Epoch 120 of 250". */
-    return g_strdup_printf(_("%s %s of %s"), _(name),
-                           adit_format_count(MIN((size_t)done + 1, passes), ADIT_TEXT),
-                           adit_format_count(passes, ADIT_TEXT));
+    return g_strdup_printf(_("%s %s of %s"), _(now.name),
+                           adit_format_count(MIN((size_t)now.passes_done + 1, now.passes), ADIT_TEXT),
+                           adit_format_count(now.passes, ADIT_TEXT));
 }
 
 AditFigure *adit_monitor_steal_figure(AditMonitor *monitor)
@@ -93,24 +94,24 @@ GCancellable *adit_monitor_get_cancellable(AditMonitor *monitor)
 void adit_monitor_begin(AditMonitor *monitor, const char *name, size_t passes)
 {
     g_mutex_lock(&monitor->lock);
-    monitor->name = name;
-    monitor->passes = MAX(passes, 1);
-    monitor->passes_done = 0;
+    monitor->progress.name = name;
+    monitor->progress.passes = MAX(passes, 1);
+    monitor->progress.passes_done = 0;
     g_mutex_unlock(&monitor->lock);
 }
 
 void adit_monitor_set_part(AditMonitor *monitor, size_t part, size_t parts)
 {
     g_mutex_lock(&monitor->lock);
-    monitor->part = part;
-    monitor->parts = parts;
+    monitor->progress.part = part;
+    monitor->progress.parts = parts;
     g_mutex_unlock(&monitor->lock);
 }
 
 void adit_monitor_advance(AditMonitor *monitor, double passes_done)
 {
     g_mutex_lock(&monitor->lock);
-    monitor->passes_done = passes_done;
+    monitor->progress.passes_done = passes_done;
     g_mutex_unlock(&monitor->lock);
 }
 

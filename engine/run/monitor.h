@@ -12,6 +12,18 @@ AditMonitor *adit_monitor_ref(AditMonitor *monitor);
 void adit_monitor_unref(AditMonitor *monitor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditMonitor, adit_monitor_unref)
 
+typedef struct {
+    const char *name; /* static, and marked with N_() */
+    size_t passes;
+    double passes_done;
+    size_t part;
+    size_t parts;
+} AditProgress;
+
+/* For carrying progress from one process to another. */
+AditProgress adit_monitor_get_progress(AditMonitor *monitor);
+void adit_monitor_set_progress(AditMonitor *monitor, AditProgress progress);
+
 /* For the watcher. */
 
 void adit_monitor_cancel(AditMonitor *monitor);

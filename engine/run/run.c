@@ -5,7 +5,10 @@
 #include "engine/methods/classifier/parts.h"
 #include "engine/prepare/carry.h"
 #include "engine/prepare/prepare.h"
+#include "engine/worker/remote.h"
 #include "kernels/cpu/kernels.h"
+
+#include <string.h>
 
 static void report_rows(const AditRun *run)
 {
@@ -55,28 +58,37 @@ static void number_outputs(const AditRun *run)
     g_ptr_array_insert(outputs, 0, adit_column_new_numeric("row", numbers, count));
 }
 
-static gboolean run_method(AditRun *run, double started, GError **error)
+static gboolean run_method(const AditRun *run, GError **error)
 {
     const AditMethod *method = adit_job_get_method(run->job);
-    AditReport *report = run->report;
     void *model = method->fit(run, error);
+    const double fitted = adit_now();
 
     if (!model)
         return FALSE;
-    report->fit_seconds = adit_now() - started;
 
     gboolean is_done = (!method->score || method->score(model, run, error)) &&
                        method->report(model, run, error) && adit_team_check(run->loop->team, error);
     method->free_model(model);
-    if (is_done && method->learns)
+    run->report->evaluate_seconds = adit_now() - fitted;
+    return is_done;
+}
+
+/* Adds what comes from the table's history, of which a worker knows nothing. */
+static void complete_report(const AditRun *run)
+{
+    const AditMethod *method = adit_job_get_method(run->job);
+    AditReport *report = run->report;
+    const double started = adit_now();
+
+    if (method->learns)
         report_rows(run);
-    if (is_done && report->row_outputs->len > 0 && !method->gives_table)
+    if (report->row_outputs->len > 0 && !method->gives_table)
         number_outputs(run);
-    if (is_done && report->model)
+    if (report->model)
         adit_carry_save(run);
     adit_report_outcomes(run->dataset, report);
-    report->evaluate_seconds = adit_now() - started - report->fit_seconds;
-    return is_done;
+    report->evaluate_seconds += adit_now() - started;
 }
 
 /* A job that names no class takes the table's. */
@@ -105,7 +117,7 @@ void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, Adit
 }
 
 static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const AditReport *source,
-                           size_t shard_count, AditMonitor *monitor, GError **error)
+                           size_t shard_count, AditDevice *device, AditMonitor *monitor, GError **error)
 {
     if (!adit_job_check(job, error))
         return NULL;
@@ -133,19 +145,37 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
     g_autofree AditLoop *loop = adit_loop_new(team, &whole, shard_count);
     AditRun run = {report->job, dataset, &selection, loop, report};
 
-    return run_method(&run, started, error) ? g_steal_pointer(&report) : NULL;
+    loop->device = device;
+    if (!(device || adit_job_is(job, "device", "cpu") ? run_method : adit_remote_run)(&run, error))
+        return NULL;
+    report->fit_seconds = adit_now() - started - report->evaluate_seconds;
+    if (!device)
+        complete_report(&run);
+    return g_steal_pointer(&report);
 }
 
 AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, size_t shard_count,
                                AditMonitor *monitor, GError **error)
 {
-    return run_job(dataset, job, NULL, shard_count, monitor, error);
+    return run_job(dataset, job, NULL, shard_count, NULL, monitor, error);
+}
+
+AditReport *adit_run_as_worker(const AditDataset *dataset, const AditJob *job, AditDevice *device,
+                               AditMonitor *monitor, GError **error)
+{
+    AditReport *report = run_job(dataset, job, NULL, 1, device, monitor, error);
+
+    if (report) {
+        report->device_name = g_strdup(device->name);
+        memcpy(report->device_seconds, device->seconds, sizeof device->seconds);
+    }
+    return report;
 }
 
 AditReport *adit_run(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor,
                      GError **error)
 {
-    return run_job(dataset, job, NULL, 1, monitor, error);
+    return run_job(dataset, job, NULL, 1, NULL, monitor, error);
 }
 
 AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, AditMonitor *monitor,
@@ -154,5 +184,5 @@ AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, Adi
     g_autoptr(AditJob) job = adit_job_new(adit_methods_find("predict"));
 
     adit_job_set_number(job, "threads", adit_job_get_number(source->job, "threads"));
-    return run_job(dataset, job, source->source ? source->source : source, 1, monitor, error);
+    return run_job(dataset, job, source->source ? source->source : source, 1, NULL, monitor, error);
 }

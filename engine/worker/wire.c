@@ -1,0 +1,278 @@
+/* Frames on a stream, and the columns that travel in them. */
+#include "engine/worker/wire.h"
+
+#include "engine/base/error.h"
+#include "engine/base/memory.h"
+
+#include <string.h>
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+#define COLUMN_TYPE "(subasadai)" /* name, role, whether it has categories, those, numbers, keys */
+
+typedef struct {
+    char magic[4];
+    guint16 version;
+    guint16 kind;
+    guint64 length;
+} Header;
+
+static const char *const payload_types[ADIT_MESSAGE_KINDS] = {
+    [ADIT_MESSAGE_COLUMN] = COLUMN_TYPE,        [ADIT_MESSAGE_LIST_DEVICES] = "()",
+    [ADIT_MESSAGE_JOB] = ADIT_WIRE_JOB,         [ADIT_MESSAGE_WANT_FIGURE] = "()",
+    [ADIT_MESSAGE_DEVICES] = "a" ADIT_WIRE_DEVICE, [ADIT_MESSAGE_PROGRESS] = ADIT_WIRE_PROGRESS,
+    [ADIT_MESSAGE_FIGURE] = ADIT_WIRE_FIGURE,   [ADIT_MESSAGE_REPORT] = ADIT_WIRE_REPORT,
+    [ADIT_MESSAGE_FAILURE] = ADIT_WIRE_FAILURE,
+};
+
+struct AditWire {
+    GSocket *socket;
+    GIOStream *stream;
+    GCancellable *cancellable;
+    GError *failure;
+    gboolean is_deaf; /* the other end has stopped reading, but may have said why */
+    GHashTable *sent; /* each column's number */
+    GPtrArray *received;
+};
+
+AditWire *adit_wire_new(int descriptor, GCancellable *cancellable, GError **error)
+{
+    GSocket *socket = g_socket_new_from_fd(descriptor, error);
+
+    if (!socket)
+        return NULL;
+
+    const AditWire wire = {
+        .socket = socket,
+        .stream = G_IO_STREAM(g_socket_connection_factory_create_connection(socket)),
+        .cancellable = cancellable,
+        .sent = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)adit_column_unref, NULL),
+        .received = adit_columns_new(),
+    };
+    return g_memdup2(&wire, sizeof wire);
+}
+
+void adit_wire_free(AditWire *wire)
+{
+    g_object_unref(wire->stream);
+    g_object_unref(wire->socket);
+    g_clear_error(&wire->failure);
+    g_hash_table_unref(wire->sent);
+    g_ptr_array_unref(wire->received);
+    g_free(wire);
+}
+
+const GError *adit_wire_get_failure(const AditWire *wire)
+{
+    return wire->failure;
+}
+
+gboolean adit_wire_require(AditWire *wire, gboolean is_sound)
+{
+    if (!is_sound && !wire->failure)
+        adit_fail(&wire->failure, ADIT_ERROR_DEVICE,
+                  _("Adit and adit-worker have exchanged a message that makes no sense."));
+    return !wire->failure;
+}
+
+void adit_wire_send(AditWire *wire, AditMessageKind kind, GVariant *payload)
+{
+    g_autoptr(GVariant) owned = g_variant_ref_sink(payload ? payload : g_variant_new("()"));
+    const Header header = {"ADIT", ADIT_WIRE_VERSION, kind, g_variant_get_size(owned)};
+
+    g_assert(g_variant_is_of_type(owned, G_VARIANT_TYPE(payload_types[kind])));
+    if (kind != ADIT_MESSAGE_COLUMN)
+        g_hash_table_remove_all(wire->sent);
+    wire->is_deaf =
+        wire->is_deaf ||
+        !g_output_stream_writev_all(
+            g_io_stream_get_output_stream(wire->stream),
+            (GOutputVector[]){{&header, sizeof header}, {g_variant_get_data(owned), header.length}},
+            header.length > 0 ? 2 : 1, NULL, wire->cancellable, NULL);
+}
+
+gboolean adit_wire_wait(AditWire *wire, gint64 microseconds)
+{
+    return g_socket_condition_timed_wait(wire->socket, G_IO_IN, microseconds, NULL, NULL);
+}
+
+static gboolean read_exactly(AditWire *wire, void *buffer, size_t size)
+{
+    gsize count = 0;
+
+    if (!wire->failure &&
+        g_input_stream_read_all(g_io_stream_get_input_stream(wire->stream), buffer, size, &count,
+                                wire->cancellable, &wire->failure) &&
+        count < size)
+        g_set_error_literal(&wire->failure, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
+                            _("The connection has ended."));
+    return !wire->failure;
+}
+
+static GVariant *read_frame(AditWire *wire, AditMessageKind *kind)
+{
+    Header header;
+
+    if (!read_exactly(wire, &header, sizeof header) ||
+        !adit_wire_require(wire, memcmp(header.magic, "ADIT", sizeof header.magic) == 0))
+        return NULL;
+    if (header.version != ADIT_WIRE_VERSION) {
+        adit_fail(&wire->failure, ADIT_ERROR_DEVICE,
+                  _("Adit and adit-worker are of different releases: one speaks version %d of "
+                    "their protocol, and the other version %d. Install both from one release."),
+                  ADIT_WIRE_VERSION, header.version);
+        return NULL;
+    }
+    if (!adit_wire_require(wire, header.kind < ADIT_MESSAGE_KINDS && header.length < G_MAXSSIZE) ||
+        !adit_memory_check(2 * (double)header.length, _("A message"), &wire->failure))
+        return NULL;
+
+    g_autofree void *payload = adit_allocate(header.length, 1, &wire->failure);
+    if (!read_exactly(wire, payload, header.length))
+        return NULL;
+    *kind = header.kind;
+
+    g_autoptr(GBytes) bytes = g_bytes_new_take(g_steal_pointer(&payload), header.length);
+    return g_variant_ref_sink(
+        g_variant_new_from_bytes(G_VARIANT_TYPE(payload_types[header.kind]), bytes, FALSE));
+}
+
+static void receive_column(AditWire *wire, GVariant *payload)
+{
+    const char *name = NULL;
+    guint32 role = 0;
+    gboolean has_levels = FALSE;
+    GVariant *texts = NULL;
+    g_autoptr(GVariant) numbers = NULL;
+    g_autoptr(GVariant) keys = NULL;
+
+    g_variant_get(payload, "(&sub@as@ad@ai)", &name, &role, &has_levels, &texts, &numbers, &keys);
+
+    g_autoptr(GPtrArray) levels = adit_wire_take_texts(texts);
+    const size_t size = has_levels ? sizeof(int32_t) : sizeof(double);
+    gsize rows = 0;
+    const void *cells = g_variant_get_fixed_array(has_levels ? keys : numbers, &rows, size);
+    gboolean is_sound = role <= ADIT_ROLE_SPLIT;
+
+    levels = levels ? levels : g_ptr_array_new();
+    for (size_t row = 0; has_levels && row < rows; row++)
+        is_sound &= (guint)((const int32_t *)cells)[row] + 1 <= levels->len;
+
+    void *copy = adit_wire_require(wire, is_sound) ? adit_allocate_column(rows, size, &wire->failure)
+                                                   : NULL;
+    if (!copy)
+        return;
+    if (rows > 0)
+        memcpy(copy, cells, rows * size);
+
+    g_autoptr(AditColumn) column = has_levels ? adit_column_new_keyed(name, copy, rows, levels)
+                                              : adit_column_new_numeric(name, copy, rows);
+    g_ptr_array_add(wire->received, adit_column_with_role(column, role));
+}
+
+GVariant *adit_wire_receive(AditWire *wire, AditMessageKind *kind)
+{
+    g_ptr_array_set_size(wire->received, 0);
+    for (;;) {
+        g_autoptr(GVariant) payload = read_frame(wire, kind);
+
+        if (!payload || *kind != ADIT_MESSAGE_COLUMN)
+            return g_steal_pointer(&payload);
+        receive_column(wire, payload);
+    }
+}
+
+/* Without a copy. */
+static GVariant *lend_array(const char *type, const void *cells, size_t size)
+{
+    return g_variant_new_from_data(G_VARIANT_TYPE(type), cells, cells ? size : 0, TRUE, NULL, NULL);
+}
+
+static void send_column(AditWire *wire, const AditColumn *column)
+{
+    const size_t rows = adit_column_get_rows(column);
+    const GPtrArray *levels = adit_column_get_levels(column);
+    const double *numbers = levels ? NULL : adit_column_peek_values(column);
+    g_autofree double *looked_up = levels || numbers ? NULL : g_new(double, rows);
+
+    for (size_t row = 0; looked_up && row < rows; row++)
+        looked_up[row] = adit_column_get_number(column, row);
+    adit_wire_send(
+        wire, ADIT_MESSAGE_COLUMN,
+        g_variant_new("(sub@as@ad@ai)", adit_column_get_name(column), adit_column_get_role(column),
+                      levels != NULL, adit_wire_put_texts(levels),
+                      lend_array("ad", numbers ? numbers : looked_up, rows * sizeof(double)),
+                      lend_array("ai", levels ? adit_column_peek_keys(column) : NULL,
+                                 rows * sizeof(int32_t))));
+}
+
+gint32 adit_wire_put_column(AditWire *wire, const AditColumn *column)
+{
+    if (!column || wire->is_deaf)
+        return -1;
+    if (!g_hash_table_contains(wire->sent, column)) {
+        send_column(wire, column);
+        g_hash_table_insert(wire->sent, adit_column_ref(column),
+                            GUINT_TO_POINTER(g_hash_table_size(wire->sent)));
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(wire->sent, column));
+}
+
+GVariant *adit_wire_put_columns(AditWire *wire, const GPtrArray *columns)
+{
+    GVariantBuilder numbers = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("ai"));
+
+    for (guint i = 0; columns && i < columns->len; i++)
+        g_variant_builder_add(&numbers, "i", adit_wire_put_column(wire, columns->pdata[i]));
+    return g_variant_builder_end(&numbers);
+}
+
+GVariant *adit_wire_put_table(AditWire *wire, const AditTable *table)
+{
+    g_autoptr(GPtrArray) columns = table ? adit_table_dup_columns(table) : NULL;
+
+    return adit_wire_put_columns(wire, columns);
+}
+
+AditColumn *adit_wire_dup_column(AditWire *wire, gint32 number)
+{
+    return number != -1 && adit_wire_require(wire, (guint)number < wire->received->len)
+               ? adit_column_ref(wire->received->pdata[number])
+               : NULL;
+}
+
+AditTable *adit_wire_dup_table(AditWire *wire, GVariant *numbers)
+{
+    g_autoptr(GPtrArray) columns = adit_columns_new();
+    gsize count = 0;
+    const gint32 *listed = g_variant_get_fixed_array(numbers, &count, sizeof *listed);
+
+    for (size_t i = 0; i < count; i++) {
+        AditColumn *column = adit_wire_dup_column(wire, listed[i]);
+
+        if (column)
+            g_ptr_array_add(columns, column);
+        if (!adit_wire_require(wire, column && adit_column_get_rows(column) ==
+                                                   adit_column_get_rows(columns->pdata[0])))
+            return NULL;
+    }
+    return count > 0 ? adit_table_new(g_steal_pointer(&columns)) : NULL;
+}
+
+GVariant *adit_wire_put_texts(const GPtrArray *texts)
+{
+    return g_variant_new_strv(texts ? (const char *const *)texts->pdata : NULL,
+                              texts ? texts->len : 0);
+}
+
+GPtrArray *adit_wire_take_texts(GVariant *texts)
+{
+    gsize count = 0;
+    g_autofree char **strings = g_variant_dup_strv(texts, &count);
+    GPtrArray *list = count > 0 ? g_ptr_array_new_full((guint)count, g_free) : NULL;
+
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(list, strings[i]);
+    g_variant_unref(texts);
+    return list;
+}
