@@ -55,7 +55,8 @@ static void send_failure(AditWire *wire, const GError *error)
 
     adit_wire_send(wire, ADIT_MESSAGE_FAILURE,
                    g_variant_new(ADIT_WIRE_FAILURE,
-                                 error->domain == ADIT_ERROR ? error->code : ADIT_ERROR_DATA, message));
+                                 error->domain == ADIT_ERROR ? error->code : ADIT_ERROR_DATA,
+                                 message));
 }
 
 static void run(Worker *worker, const AditDataset *dataset, AditJob *job)
@@ -71,7 +72,8 @@ static void run(Worker *worker, const AditDataset *dataset, AditJob *job)
 
     g_mutex_lock(&worker->lock); /* for good: nothing follows the answer */
     if (report)
-        adit_wire_send(worker->wire, ADIT_MESSAGE_REPORT, adit_wire_put_report(worker->wire, report));
+        adit_wire_send(worker->wire, ADIT_MESSAGE_REPORT,
+                       adit_wire_put_report(worker->wire, report));
     else
         send_failure(worker->wire, error);
 }

@@ -13,7 +13,8 @@
 /* `number` is 0 for this computer. */
 static void add_place(AditDraft *draft, guint number, const AditDeviceInfo *device)
 {
-    g_autofree char *flags = number ? g_strdup_printf("--opencl %u", number) : g_strdup("--device cpu");
+    g_autofree char *flags =
+        number ? g_strdup_printf("--opencl %u", number) : g_strdup("--device cpu");
     g_autofree char *memory = g_format_size(device->memory);
 
     adit_draft_text(draft, NULL, _("Choose with"), flags);
@@ -63,7 +64,8 @@ char *adit_device_list_run(char **arguments, GError **error)
 
     for (char **argument = arguments + 1; *argument; argument++) {
         if (g_strv_contains((const char *[]){"--help", "-h", NULL}, *argument))
-            return g_strdup_printf(_("Usage: adit-cli devices [--json]\n\n%s\n"), _(ADIT_DEVICES_HELP));
+            return g_strdup_printf(_("Usage: adit-cli devices [--json]\n\n%s\n"),
+                                   _(ADIT_DEVICES_HELP));
         if (!g_str_equal(*argument, "--json")) {
             adit_fail(error, ADIT_ERROR_USAGE, _("The command “devices” takes only --json."));
             return NULL;

@@ -63,7 +63,7 @@ static void die_with_the_test(void *data)
 void driver_start(const char *file)
 {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-    g_autofree char *path = g_test_build_filename(G_TEST_BUILT, "..", "app", "adit", NULL);
+    g_autofree char *path = program_path("adit");
 
     g_mkdir_with_parents(g_get_user_data_dir(), 0700);
     g_subprocess_launcher_setenv(launcher, "G_DEBUG", "fatal-warnings", TRUE);

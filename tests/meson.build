@@ -1,6 +1,6 @@
 support = declare_dependency(
   link_with: static_library('adit-test-support', 'support.c', 'picture.c', 'reference.c',
-    'reference-discriminant.c',
+    'reference-discriminant.c', 'trial.c', 'worker.c',
     c_args: '-DADIT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
     dependencies: command_line),
   dependencies: command_line,
@@ -18,13 +18,19 @@ test_environment = {
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
 
-foreach name : [
+engine_tests = [
   'cli', 'clusters', 'dialects', 'discriminant', 'evaluation', 'figures', 'generate', 'import',
-  'kernels', 'methods', 'predict', 'prepare', 'published', 'reading', 'run', 'som', 'unsuitable',
-  'wild',
+  'kernels', 'kmeans', 'methods', 'predict', 'prepare', 'published', 'reading', 'run', 'som',
+  'unsuitable', 'wild',
 ]
+if opencl.found()
+  engine_tests += ['opencl', 'worker']
+endif
+
+foreach name : engine_tests
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: support),
-    depends: adit_cli, env: test_environment, protocol: 'tap', suite: 'engine', timeout: 600)
+    depends: [adit_cli, adit_worker], env: test_environment, protocol: 'tap', suite: 'engine',
+    timeout: 600)
 endforeach
 
 executable('bench-fits', 'bench/fits.c', dependencies: support)
@@ -42,7 +48,7 @@ if adwaita.found() and atspi.found()
     test(name, find_program('on-display'),
       args: executable('test-' + name, 'test-' + name + '.c', 'accessible.c', 'driver.c',
         dependencies: [support, atspi.partial_dependency(compile_args: true, includes: true)]),
-      depends: adit, env: test_environment, protocol: 'tap', suite: 'window', timeout: 600,
-      is_parallel: false)
+      depends: [adit, adit_worker], env: test_environment, protocol: 'tap', suite: 'window',
+      timeout: 600, is_parallel: false)
   endforeach
 endif

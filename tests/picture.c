@@ -51,3 +51,16 @@ Tones picture_measure(Picture *picture, const AditBox *box)
     }
     return tones;
 }
+
+void assert_same_picture(Picture *actual, Picture *expected)
+{
+    const int height = cairo_image_surface_get_height(expected);
+
+    g_assert_cmpint(cairo_image_surface_get_width(actual), ==,
+                    cairo_image_surface_get_width(expected));
+    g_assert_cmpint(cairo_image_surface_get_height(actual), ==, height);
+    g_assert_cmpint(memcmp(cairo_image_surface_get_data(actual),
+                           cairo_image_surface_get_data(expected),
+                           (size_t)height * (size_t)cairo_image_surface_get_stride(expected)),
+                    ==, 0);
+}

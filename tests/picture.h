@@ -22,3 +22,5 @@ typedef struct {
 
 /* Within a box, or with NULL everywhere. */
 Tones picture_measure(Picture *picture, const AditBox *box);
+
+void assert_same_picture(Picture *actual, Picture *expected);

@@ -94,6 +94,54 @@ void reference_sequential_step(const AditLattice *lattice, const double *row, do
     }
 }
 
+static void reseed(const Matrix *rows, const size_t *sizes, Matrix *centres)
+{
+    g_autofree double *distances = g_new(double, rows->rows);
+
+    for (size_t row = 0; row < rows->rows; row++) {
+        const double *x = matrix_row(rows, row);
+        distances[row] = reference_distance(
+            x, matrix_row(centres, reference_nearest(centres, x, SIZE_MAX)), rows->columns);
+    }
+    for (size_t centre = 0; centre < centres->rows; centre++) {
+        size_t farthest = 0;
+
+        if (sizes[centre] > 0)
+            continue;
+        for (size_t row = 1; row < rows->rows; row++)
+            farthest = distances[row] > distances[farthest] ? row : farthest;
+        distances[farthest] = -1;
+    }
+    for (size_t centre = 0, row = 0; centre < centres->rows; centre++) {
+        if (sizes[centre] > 0)
+            continue;
+        while (distances[row] >= 0)
+            row++;
+        memcpy(matrix_row(centres, centre), matrix_row(rows, row++),
+               rows->columns * sizeof(double));
+    }
+}
+
+void reference_lloyd_step(const Matrix *rows, Matrix *centres)
+{
+    const size_t columns = rows->columns;
+    g_autofree long double *sums = g_new0(long double, centres->rows *columns);
+    g_autofree size_t *sizes = g_new0(size_t, centres->rows);
+
+    for (size_t row = 0; row < rows->rows; row++) {
+        const size_t best = reference_nearest(centres, matrix_row(rows, row), SIZE_MAX);
+
+        sizes[best]++;
+        for (size_t j = 0; j < columns; j++)
+            sums[best * columns + j] += matrix_row(rows, row)[j];
+    }
+    for (size_t i = 0; i < centres->rows * columns; i++) {
+        if (sizes[i / columns] > 0)
+            centres->values[i] = (double)(sums[i] / sizes[i / columns]);
+    }
+    reseed(rows, sizes, centres);
+}
+
 void assert_matrices_agree(const Matrix *actual, const Matrix *expected, double tolerance)
 {
     g_assert_cmpuint(actual->rows, ==, expected->rows);

@@ -1,5 +1,5 @@
-/* The map straight from its formulas: plain, slow, in double precision, and sharing no code with
- * the engine. */
+/* The map and k-means straight from their formulas: plain, slow, in double precision, and sharing
+ * no code with the engine. */
 #pragma once
 
 #include "tests/support.h"
@@ -14,5 +14,8 @@ void reference_batch_epoch(const AditLattice *lattice, const Matrix *rows, doubl
                            Matrix *codebook);
 void reference_sequential_step(const AditLattice *lattice, const double *row, double radius,
                                double rate, Matrix *codebook);
+
+/* The centres that have no rows go to the rows that are farthest from any, in the table's order. */
+void reference_lloyd_step(const Matrix *rows, Matrix *centres);
 
 void assert_matrices_agree(const Matrix *actual, const Matrix *expected, double tolerance);

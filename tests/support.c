@@ -12,6 +12,12 @@ Matrix matrix_new(size_t rows, size_t columns)
     return (Matrix){rows, columns, g_new0(double, rows *columns)};
 }
 
+Matrix matrix_dup(const Matrix *matrix)
+{
+    return (Matrix){matrix->rows, matrix->columns,
+                    g_memdup2(matrix->values, matrix->rows * matrix->columns * sizeof(double))};
+}
+
 void matrix_clear(Matrix *matrix)
 {
     g_free(matrix->values);
@@ -135,6 +141,11 @@ double read_status(const char *key)
 
     g_assert_true(g_file_get_contents("/proc/self/status", &status, NULL, NULL));
     return g_ascii_strtod(strstr(status, key) + strlen(key), NULL) * 1024 / 1e6;
+}
+
+char *program_path(const char *name)
+{
+    return g_test_build_filename(G_TEST_BUILT, "..", "app", name, NULL);
 }
 
 char *sample_path(const char *name)
@@ -346,9 +357,9 @@ void assert_same_table(const AditTable *actual, const AditTable *expected, doubl
     }
 }
 
-Matrix get_codebook(const AditReport *report)
+static Matrix get_inputs(const AditReport *report, const char *id)
 {
-    const AditTable *table = get_table(report, "codebook");
+    const AditTable *table = get_table(report, id);
     JsonArray *inputs = adit_job_get_names(report->job, "inputs");
     Matrix codebook = matrix_new(adit_table_get_rows(table), json_array_get_length(inputs));
 
@@ -358,6 +369,24 @@ Matrix get_codebook(const AditReport *report)
                 get_cell(table, json_array_get_string_element(inputs, j), unit);
     }
     return codebook;
+}
+
+Matrix get_codebook(const AditReport *report)
+{
+    return get_inputs(report, "codebook");
+}
+
+Matrix get_centres(const AditReport *report)
+{
+    return get_inputs(report, "centres");
+}
+
+char *spell_out(const AditReport *report)
+{
+    g_autofree char *model = adit_report_to_model_json(report);
+    g_autofree char *rows = adit_report_rows_to_tsv(report);
+
+    return g_strconcat(model, rows, NULL);
 }
 
 gboolean has_warning(const GPtrArray *warnings, const char *words)

@@ -16,6 +16,7 @@ typedef struct {
 } Matrix;
 
 Matrix matrix_new(size_t rows, size_t columns);
+Matrix matrix_dup(const Matrix *matrix);
 void matrix_clear(Matrix *matrix);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matrix, matrix_clear)
 
@@ -50,6 +51,9 @@ char *read_file(const char *path);
 
 /* A line of /proc/self/status, in megabytes. */
 double read_status(const char *key);
+
+/* One of Adit's programs, in the build folder. */
+char *program_path(const char *name);
 
 char *sample_path(const char *name);
 char *fixture_path(const char *name);
@@ -91,8 +95,12 @@ size_t find_row(const AditTable *table, const char *column, const char *text);
 /* Checks that every cell agrees, numbers to `tolerance` times the largest in their column. */
 void assert_same_table(const AditTable *actual, const AditTable *expected, double tolerance);
 
-/* The inputs' columns of the codebook. */
+/* The inputs' columns of a map's codebook, or of the centres of k-means. */
 Matrix get_codebook(const AditReport *report);
+Matrix get_centres(const AditReport *report);
+
+/* The model and the per-row outputs, at full precision. */
+char *spell_out(const AditReport *report);
 
 gboolean has_warning(const GPtrArray *warnings, const char *words);
 

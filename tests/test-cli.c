@@ -30,7 +30,7 @@ static Outcome launch(GSubprocessLauncher *launcher, const char *arguments)
 
     g_free(write_file("iris.tsv", iris, -1));
     g_free(words[0]);
-    words[0] = g_test_build_filename(G_TEST_BUILT, "..", "app", "adit-cli", NULL);
+    words[0] = program_path("adit-cli");
     g_subprocess_launcher_set_cwd(launcher, folder);
 
     g_autoptr(GSubprocess) process =
@@ -267,6 +267,10 @@ typedef struct {
 static const Case cases[] = {
     {"help", "", "--help", 0, "adit-cli som iris.tsv"},
     {"method-help", "", "som --help", 0, "--radius-start X"},
+    {"devices", "", "devices", 0, "--device cpu"},
+    {"devices-json", "", "devices --json", 0, "\"adit-devices\""},
+    {"kmeans", "", "kmeans iris.tsv --clusters 3 --target Species", 0, "low Petal.Length"},
+    {"no-kernels", "", "lda iris.tsv --target Species --device opencl", 2, "this computer"},
     {"version", "", "--version", 0, ADIT_VERSION},
     {"constant-column", "a\tb\n1\t5\n2\t5\n", "som t.tsv", 0, "Column “b” is constant"},
     {"one-row", "a\tb\n1\t5\n", "som t.tsv --json", 0, "\"quantization_error\": 0,"},

@@ -1,125 +1,24 @@
 /* Every kernel variant against the plain reference, one step at a time. */
 #include "engine/base/random.h"
 #include "kernels/cpu/kernels.h"
-#include "tests/reference.h"
-
-typedef struct {
-    AditLattice lattice;
-    const Matrix *rows;
-    Matrix start;
-    double radius;
-    double tolerance;
-} Trial;
-
-static Matrix pick_start(const Matrix *rows, size_t units, double jitter)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    Matrix start = matrix_new(units, rows->columns);
-
-    for (size_t unit = 0; unit < units; unit++) {
-        for (size_t j = 0; j < rows->columns; j++)
-            matrix_row(&start, unit)[j] =
-                matrix_row(rows, unit * 7 % rows->rows)[j] + jitter * draw_normal(random);
-    }
-    return start;
-}
-
-static AditReport *train(const Trial *trial, const char *more_settings, size_t epochs)
-{
-    g_autoptr(AditDataset) dataset = dataset_from_matrix(trial->rows);
-    g_autofree char *start = write_matrix("start.tsv", &trial->start);
-
-    return run_som(dataset,
-                   "scale=none width=%zu height=%zu grid=%s topology=%s init-from=%s epochs=%zu "
-                   "radius-start=%g radius-end=%g %s",
-                   trial->lattice.width, trial->lattice.height,
-                   trial->lattice.hexagonal ? "hexagonal" : "rectangular",
-                   trial->lattice.toroidal ? "toroidal" : "flat", start, epochs, trial->radius,
-                   trial->radius, more_settings);
-}
-
-static double measure_error(const Matrix *rows, const Matrix *codebook)
-{
-    double sum = 0;
-
-    for (size_t row = 0; row < rows->rows; row++) {
-        const double *x = matrix_row(rows, row);
-        sum += reference_distance(x, matrix_row(codebook, reference_nearest(codebook, x, SIZE_MAX)),
-                                  rows->columns);
-    }
-    return sum / (double)rows->rows;
-}
-
-/* A row's unit must be as near as the reference's. Units can coincide, so it need not be it. */
-static void check_scoring(const Trial *trial, const AditReport *report, const Matrix *codebook)
-{
-    g_autoptr(AditTable) outputs = adit_report_dup_rows(report);
-
-    for (size_t row = 0; row < trial->rows->rows; row++) {
-        const double *x = matrix_row(trial->rows, row);
-        size_t unit = (size_t)get_cell(outputs, "unit", row) - 1;
-        double least = reference_distance(
-            x, matrix_row(codebook, reference_nearest(codebook, x, SIZE_MAX)), codebook->columns);
-        g_assert_cmpfloat_with_epsilon(
-            reference_distance(x, matrix_row(codebook, unit), codebook->columns), least,
-            trial->tolerance);
-        g_assert_cmpfloat_with_epsilon(get_cell(outputs, "distance", row), least, trial->tolerance);
-    }
-    g_assert_cmpfloat_with_epsilon(get_summary(report, "quantization_error"),
-                                   measure_error(trial->rows, codebook), trial->tolerance);
-}
-
-/* The radius is constant, so a run of n + 1 epochs passes through the result of a run of n. From
- * the second epoch on, pruning and moving rows between sums are at work. Takes the start. */
-static void check_epochs(Trial trial, size_t epochs)
-{
-    g_auto(Matrix) start = trial.start;
-    g_auto(Matrix) expected = {
-        start.rows, start.columns,
-        g_memdup2(start.values, start.rows * start.columns * sizeof(double))};
-
-    for (size_t epoch = 1; epoch <= epochs; epoch++) {
-        g_autoptr(AditReport) report = train(&trial, "", epoch);
-        Matrix actual = get_codebook(report);
-        double error_before = measure_error(trial.rows, &expected);
-
-        g_assert_cmpfloat_with_epsilon(
-            get_cell(get_table(report, "errors"), "quantization_error", epoch - 1), error_before,
-            1e-4 * error_before + trial.tolerance);
-        reference_batch_epoch(&trial.lattice, trial.rows, trial.radius, &expected);
-        assert_matrices_agree(&actual, &expected, trial.tolerance);
-        check_scoring(&trial, report, &actual);
-        matrix_clear(&expected);
-        expected = actual;
-    }
-}
+#include "tests/trial.h"
 
 static void test_awkward_sizes(void)
 {
-    static const struct {
-        size_t rows;
-        size_t columns;
-        AditLattice lattice;
-    } sizes[] = {
-        {1, 1, {1, 1}},
-        {31, 1, {5, 1}},
-        {32, 2, {1, 7, TRUE}},
-        {33, 3, {3, 5, TRUE}},
-        {65, 17, {4, 4, FALSE, TRUE}},
-        {127, 64, {17, 1, TRUE}},
-        {129, 65, {3, 6, TRUE, TRUE}},
-        {100, 131, {11, 3}},
-        {1001, 9, {7, 35, TRUE}},
-        {700, 4, {2, 2, TRUE, TRUE}},
-        {900, 3, {5, 37, FALSE, TRUE}},
-        {8193, 5, {7, 7}},
-        {33001, 2, {7, 5}},
-    };
+    check_awkward_sizes(NULL, 1e-10, 3);
+}
 
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        g_auto(Matrix) rows = make_rows(sizes[i].rows, sizes[i].columns, (guint32)i);
-        Matrix start = pick_start(&rows, adit_lattice_get_units(&sizes[i].lattice), 0.1);
-        check_epochs((Trial){sizes[i].lattice, &rows, start, 1.3, 1e-10}, 3);
+/* Long enough for most rows to be skipped, with centres that move at very different speeds. */
+static void test_bounds_skip_no_mover(void)
+{
+    for (size_t columns = 2; columns < 100; columns *= 6) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(7);
+        g_auto(Matrix) rows = make_rows(5000, columns, 7);
+        g_auto(Matrix) start = pick_start(&rows, 3 + columns % 60, 0.01);
+
+        for (size_t i = 0; i < rows.rows * columns; i += 2)
+            rows.values[i] = g_rand_double_range(random, -4, 4);
+        check_lloyd(&(Trial){.rows = &rows, .start = start, .tolerance = 1e-10}, 25);
     }
 }
 
@@ -129,7 +28,7 @@ static void test_shifted_data(void)
 
     for (size_t i = 0; i < rows.rows * rows.columns; i++)
         rows.values[i] += 1e6;
-    check_epochs((Trial){{9, 7}, &rows, pick_start(&rows, 63, 0.1), 1.1, 1e-8}, 3);
+    check_trial((Trial){{9, 7}, &rows, pick_start(&rows, 63, 0.1), 1.1, 1e-8}, 3);
 }
 
 /* Single precision cannot even tell the rows of one group apart. */
@@ -139,7 +38,7 @@ static void test_two_tight_groups(void)
 
     for (size_t i = 0; i < rows.rows * rows.columns; i++)
         rows.values[i] = rows.values[i] * 1e-3 + (i / rows.columns % 2 ? 1e5 : -1e5);
-    check_epochs((Trial){{6, 5}, &rows, pick_start(&rows, 30, 1e-4), 0, 1e-9}, 4);
+    check_trial((Trial){{6, 5}, &rows, pick_start(&rows, 30, 1e-4), 0, 1e-9}, 4);
 }
 
 /* Each row lies within a rounding error of single precision from the middle of two units. */
@@ -155,7 +54,7 @@ static void test_near_ties(void)
         matrix_row(&rows, row)[0] = (double)(row % 39) + 0.5 + 1e-8 * draw_normal(random);
         matrix_row(&rows, row)[1] = draw_normal(random);
     }
-    check_epochs((Trial){{40, 1}, &rows, start, 0.4, 1e-10}, 2);
+    check_trial((Trial){{40, 1}, &rows, start, 0.4, 1e-10}, 2);
 }
 
 static void test_lowest_unit_wins_a_tie(void)
@@ -165,14 +64,14 @@ static void test_lowest_unit_wins_a_tie(void)
 
     for (size_t unit = 0; unit < 5; unit++)
         matrix_row(&start, unit)[0] = 1000;
-    check_epochs((Trial){{9, 9}, &rows, start, 2, 1e-10}, 1);
+    check_trial((Trial){{9, 9}, &rows, start, 2, 1e-10}, 1);
 }
 
 static void test_underflow_keeps_weights(void)
 {
     g_auto(Matrix) rows = make_rows(3, 2, 6);
 
-    check_epochs((Trial){{40, 2}, &rows, pick_start(&rows, 80, 1), 0.11, 1e-10}, 1);
+    check_trial((Trial){{40, 2}, &rows, pick_start(&rows, 80, 1), 0.11, 1e-10}, 1);
 }
 
 static void test_sequential(void)
@@ -183,10 +82,11 @@ static void test_sequential(void)
     for (size_t i = 0; i < G_N_ELEMENTS(lattices); i++) {
         g_auto(Matrix) rows = make_rows(77, 5, 8);
         g_auto(Matrix) expected = pick_start(&rows, adit_lattice_get_units(&lattices[i]), 0.1);
-        Trial trial = {lattices[i], &rows, expected, 3};
-        g_autoptr(AditReport) report =
-            train(&trial, "training=sequential seed=9 radius-end=0.5 rate-start=0.4 rate-end=0.1",
-                  EPOCHS);
+        Trial trial = {
+            lattices[i], &rows,
+            expected,    3,
+            0,           "training=sequential seed=9 radius-end=0.5 rate-start=0.4 rate-end=0.1"};
+        g_autoptr(AditReport) report = train_map(&trial, EPOCHS);
         g_auto(Matrix) actual = get_codebook(report);
 
         for (size_t step = 0; step < EPOCHS * rows.rows; step++) {
@@ -226,6 +126,7 @@ int main(int argc, char **argv)
         GTestFunc test;
     } tests[] = {
         {"awkward-sizes", test_awkward_sizes},
+        {"bounds-skip-no-mover", test_bounds_skip_no_mover},
         {"shifted-data", test_shifted_data},
         {"two-tight-groups", test_two_tight_groups},
         {"near-ties", test_near_ties},

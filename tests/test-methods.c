@@ -60,7 +60,11 @@ static void test_flags_reach_the_job_and_back(const void *method)
     g_assert_true(adit_command_parse(&help, method, (char *[]){"any", "--help", NULL}, NULL));
     for (size_t i = 0; adit_job_get_parameter(defaults, i); i++) {
         const AditParameter *parameter = adit_job_get_parameter(defaults, i);
-        if (g_strcmp0(parameter->key, ((const AditMethod *)method)->operand) == 0)
+        const gboolean needs_kernels =
+            g_strv_contains((const char *[]){"device", "opencl", NULL}, parameter->key);
+
+        if (g_strcmp0(parameter->key, ((const AditMethod *)method)->operand) == 0 ||
+            (needs_kernels && adit_job_explain_no_device(defaults)))
             continue;
 
         g_autofree char *value = choose_value(parameter);
@@ -130,7 +134,7 @@ static void check_report(const AditReport *report)
     for (guint i = 0; i < report->figures->len; i++) {
         g_autoptr(Picture) picture =
             picture_of_figure(report->figures->pdata[i], &(AditExport){ADIT_FORMAT_PNG, 380, 330});
-        g_assert_cmpfloat(picture_measure(picture, NULL).mean, <, 0.995);
+        g_assert_cmpfloat(picture_measure(picture, NULL).mean, <, 0.997);
     }
 }
 

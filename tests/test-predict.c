@@ -21,6 +21,8 @@ static void test_a_saved_model_scores_as_its_run_did(void)
         {"qda", "shrinkage=0.5"},
         {"som", "epochs=5"},
         {"som", "epochs=5 scale=none"},
+        {"kmeans", "clusters=1"},
+        {"kmeans", "clusters=7 scale=range"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
@@ -33,7 +35,7 @@ static void test_a_saved_model_scores_as_its_run_did(void)
         g_autoptr(AditTable) actual = predict(path, dataset);
 
         /* Each has the other's columns, but for the canonical axes and a map's prediction. */
-        if (g_str_equal(jobs[i][0], "som"))
+        if (!adit_job_get_method(report->job)->classifies)
             assert_same_table(actual, expected, 1e-12);
         else
             assert_same_table(expected, actual, 0);
@@ -103,15 +105,18 @@ static void test_unsuitable_tables(void)
 /* With any one number, string or bracket replaced, a model is refused or still scores. */
 static void test_damaged_models(void)
 {
+    static const char *const jobs[][2] = {
+        {"lda", "inputs=x,colour costs=a:b=2 shrinkage=0.5"},
+        {"qda", "inputs=x,colour costs=a:b=2 shrinkage=0.5"},
+        {"som", "width=2 height=1"},
+        {"kmeans", "clusters=2"},
+    };
     static const char *const replacements[] = {"null", "\"x\"", "-1", "[]"};
     g_autoptr(AditDataset) dataset = import_text(TRAINING, NULL);
     g_autoptr(GRegex) token = g_regex_new("\"[^\"]*\"|-?[0-9][-+.e0-9]*|\\[[^][]*\\]", 0, 0, NULL);
 
-    for (const char *const *method = (const char *[]){"lda", "qda", "som", NULL}; *method;
-         method++) {
-        g_autofree char *path =
-            train(*method, **method == 's' ? "width=2 height=1"
-                                           : "inputs=x,colour costs=a:b=2 shrinkage=0.5");
+    for (size_t m = 0; m < G_N_ELEMENTS(jobs); m++) {
+        g_autofree char *path = train(jobs[m][0], jobs[m][1]);
         g_autofree char *json = read_file(path);
         g_autoptr(AditJob) job = make_job("predict", "threads=1");
         g_autoptr(GMatchInfo) match = NULL;
@@ -159,17 +164,22 @@ static void test_other_files(void)
 /* These files were saved by the first release of the format, and never change. */
 static void test_version_1(void)
 {
+    static const char *const jobs[][3] = {
+        {"lda", "", "p_virginica"},
+        {"qda", "", "p_virginica"},
+        {"som", "width=3", "distance"},
+        {"kmeans", "clusters=3 scale=none", "distance"},
+    };
     g_autoptr(AditDataset) iris = import_sample("iris.tsv");
 
-    for (const char *const *method = (const char *[]){"lda", "qda", "som", NULL}; *method;
-         method++) {
-        g_autofree char *name = g_strdup_printf("model-1-%s.json", *method);
+    for (size_t m = 0; m < G_N_ELEMENTS(jobs); m++) {
+        g_autofree char *name = g_strdup_printf("model-1-%s.json", jobs[m][0]);
         g_autofree char *path = fixture_path(name);
         g_autoptr(AditReport) report =
-            run_method(*method, iris, "target=Species %s", **method == 's' ? "width=3" : "");
+            run_method(jobs[m][0], iris, "target=Species %s", jobs[m][1]);
         g_autoptr(AditTable) expected = adit_report_dup_rows(report);
         g_autoptr(AditTable) actual = predict(path, iris);
-        const char *column = **method == 's' ? "distance" : "p_virginica";
+        const char *column = jobs[m][2];
 
         for (size_t row = 0; row < 150; row++)
             g_assert_cmpfloat_with_epsilon(get_cell(actual, column, row),

@@ -5,16 +5,12 @@
 static const char *const shapes[] = {"", "grid=hexagonal", "topology=toroidal",
                                      "grid=hexagonal topology=toroidal"};
 
-/* The model, the errors and the per-row outputs, at full precision. */
-static char *spell_out(const AditReport *report)
+static char *spell_out_with_errors(const AditReport *report)
 {
-    g_autoptr(AditTable) outputs = adit_report_dup_rows(report);
-    g_autofree char *model = adit_report_to_model_json(report);
+    g_autofree char *results = spell_out(report);
     g_autofree char *errors = adit_table_to_tsv(get_table(report, "errors"));
-    g_autofree char *rows = adit_table_to_tsv(outputs);
 
-    return g_strdup_printf("%s%s%s%a %a", model, errors, rows,
-                           get_summary(report, "quantization_error"),
+    return g_strdup_printf("%s%s%a %a", results, errors, get_summary(report, "quantization_error"),
                            get_summary(report, "topographic_error"));
 }
 
@@ -24,7 +20,7 @@ static void check_threads(const AditDataset *dataset, const char *settings)
 
     for (const int *threads = (const int[]){1, 2, 3, 7, 0}; *threads; threads++) {
         g_autoptr(AditReport) report = run_som(dataset, "%s threads=%d", settings, *threads);
-        g_autofree char *actual = spell_out(report);
+        g_autofree char *actual = spell_out_with_errors(report);
         if (!expected)
             expected = g_strdup(actual);
         g_assert_true(g_str_equal(actual, expected));

@@ -14,19 +14,6 @@ static Picture *save_figure(const char *name)
     return picture_read(path);
 }
 
-static void assert_same_picture(Picture *actual, Picture *expected)
-{
-    const int height = cairo_image_surface_get_height(expected);
-
-    g_assert_cmpint(cairo_image_surface_get_width(actual), ==,
-                    cairo_image_surface_get_width(expected));
-    g_assert_cmpint(cairo_image_surface_get_height(actual), ==, height);
-    g_assert_cmpint(memcmp(cairo_image_surface_get_data(actual),
-                           cairo_image_surface_get_data(expected),
-                           (size_t)height * (size_t)cairo_image_surface_get_stride(expected)),
-                    ==, 0);
-}
-
 static void test_from_a_file_to_a_png(void)
 {
     g_autofree char *path = sample_path("shuttle.tsv");

@@ -17,6 +17,7 @@ ui_sources = files(
   'grid-layout.c',
   'grid.c',
   'notices.c',
+  'places.c',
   'preparation.c',
   'results.c',
   'roles-dialog.c',

@@ -40,6 +40,7 @@ struct _AditResults {
     AditTableView *table_view;
     GtkWidget *footer;
     GtkBox *summary;
+    GtkLabel *device_time;
 };
 
 G_DEFINE_FINAL_TYPE(AditResults, adit_results, ADW_TYPE_BIN)
@@ -191,6 +192,15 @@ static void list_summary(AditResults *self)
     }
 }
 
+static void show_device_time(AditResults *self)
+{
+    g_autofree char *parts =
+        self->report->device_name ? adit_report_describe_device_time(self->report) : NULL;
+
+    gtk_label_set_text(self->device_time, parts ? parts : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->device_time), parts != NULL);
+}
+
 /* `report` is NULL for the run under way, or if there is none. */
 static void show_report(AditResults *self, const AditReport *report)
 {
@@ -215,6 +225,7 @@ static void show_report(AditResults *self, const AditReport *report)
     if (report) {
         list_contents(self, id, is_table);
         list_summary(self);
+        show_device_time(self);
     }
     self->is_updating = FALSE;
     show_item(self);
@@ -314,6 +325,7 @@ static void adit_results_class_init(AditResultsClass *class)
     gtk_widget_class_bind_template_child(widget, AditResults, table_view);
     gtk_widget_class_bind_template_child(widget, AditResults, footer);
     gtk_widget_class_bind_template_child(widget, AditResults, summary);
+    gtk_widget_class_bind_template_child(widget, AditResults, device_time);
     gtk_widget_class_bind_template_callback(widget, on_run_selected);
     gtk_widget_class_bind_template_callback(widget, on_item_selected);
 }

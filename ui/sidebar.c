@@ -5,6 +5,7 @@
 #include "engine/run/cores.h"
 #include "ui/background.h"
 #include "ui/field.h"
+#include "ui/places.h"
 #include "ui/variables.h"
 #include "ui/widgets.h"
 
@@ -25,6 +26,7 @@ struct _AditSidebar {
     GArray *forms;
     GPtrArray *shared_fields; /* outside the forms, and common to them */
     AditVariables *variables;
+    AditPlaces *places;
     GtkDropDown *methods;
 
     GtkSizeGroup *labels;
@@ -59,6 +61,7 @@ AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error)
         return NULL;
     if (adit_job_find_parameter(job, "inputs"))
         adit_variables_apply(self->variables, job);
+    adit_places_apply(self->places, job);
     return adit_job_check(job, error) ? g_steal_pointer(&job) : NULL;
 }
 
@@ -124,6 +127,7 @@ static void refresh(AditSidebar *self)
     const char *why_serial = adit_job_explain_unused(job, "threads");
 
     self->is_updating = TRUE;
+    adit_places_suit(self->places, job);
     adit_variables_take_categories(self->variables, method->classifies);
     for (guint i = 0; i < form->fields->len; i++) {
         AditField *field = form->fields->pdata[i];
@@ -225,7 +229,7 @@ static void add_form(AditSidebar *self, const AditMethod *method)
         if (shared)
             g_ptr_array_add(form.fields, shared);
         else if (parameter->type != ADIT_PARAMETER_COLUMN &&
-                 parameter->type != ADIT_PARAMETER_COLUMNS &&
+                 parameter->type != ADIT_PARAMETER_COLUMNS && !adit_places_sets(parameter->key) &&
                  !(method->ignores_units && g_str_equal(parameter->key, "scale")))
             gtk_box_append(GTK_BOX(parameter->is_rare ? rare : form.page),
                            add_field(self, parameter, form.fields));
@@ -338,8 +342,11 @@ static void adit_sidebar_init(AditSidebar *self)
     gtk_box_append(GTK_BOX(self->variables),
                    add_field(self, adit_parameters_find(adit_data_parameters, "missing"),
                              self->shared_fields));
-    for (const AditParameter *parameter = adit_run_parameters; parameter->key; parameter++)
-        gtk_box_append(self->run_box, add_field(self, parameter, self->shared_fields));
+    self->places = adit_places_new(self->labels);
+    gtk_box_append(self->run_box, GTK_WIDGET(self->places));
+    gtk_box_append(
+        self->run_box,
+        add_field(self, adit_parameters_find(adit_run_parameters, "threads"), self->shared_fields));
 
     self->methods = GTK_DROP_DOWN(adit_drop_down_new());
     adit_widget_describe(self->methods, _("Method"), NULL);

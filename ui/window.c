@@ -116,10 +116,14 @@ static void on_results_changed(AditWindow *self)
         return;
 
     const size_t threads = adit_job_get_size(report->job, "threads");
-    g_autofree char *time = g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "Exec. time: %s on %zu thread",
-                    "Exec. time: %s on %zu threads", threads),
-        adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT), threads);
+    const char *total =
+        adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT);
+    g_autofree char *time =
+        report->device_name
+            ? g_strdup_printf(_("Exec. time: %s with OpenCL"), total)
+            : g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "Exec. time: %s on %zu thread",
+                                          "Exec. time: %s on %zu threads", threads),
+                              total, threads);
     g_autofree char *parts =
         g_strdup_printf(_("Fitting took %s, and evaluation %s."),
                         adit_format_duration(report->fit_seconds, ADIT_TEXT),

@@ -4,10 +4,12 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum { GROUPS_PER_UNIT = 8, LINE_BYTES = ADIT_OPENCL_BLOCK * sizeof(float) };
 
-G_STATIC_ASSERT(ADIT_ASSIGNED_DISTANCES == 0 && ADIT_ASSIGNED_MOVES == 1 && ADIT_ASSIGNED_SUMS == 2);
+G_STATIC_ASSERT(ADIT_ASSIGNED_DISTANCES == 0 && ADIT_ASSIGNED_MOVES == 1 &&
+                ADIT_ASSIGNED_SUMS == 2);
 
 typedef struct {
     const AditAssigner *assigner;
@@ -36,8 +38,8 @@ static size_t count_statistics(const AditAssigner *assigner, size_t centres)
 }
 
 /* With no lines and no rows the kernels change nothing that lasts. */
-static void launch(const Prepared *prepared, const AditDeviceChunk *chunk, size_t lines, size_t rows,
-                   AditDevicePhase phase)
+static void launch(const Prepared *prepared, const AditDeviceChunk *chunk, size_t lines,
+                   size_t rows, AditDevicePhase phase)
 {
     const AditAssigner *assigner = prepared->assigner;
     const AditCentres *centres = assigner->centres;
@@ -168,7 +170,8 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     int64_t *changes = block->scratch;
 
     send_centres(prepared, lines);
-    adit_opencl_zero(prepared->opencl, prepared->statistics, count * sizeof(int64_t));
+    memset(changes, 0, count * sizeof(int64_t));
+    adit_opencl_write(prepared->opencl, prepared->statistics, changes, count * sizeof(int64_t));
     for (size_t i = 0; i < prepared->rows.count; i++) {
         const AditDeviceChunk *chunk = &prepared->rows.chunks[i];
 

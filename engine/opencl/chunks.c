@@ -90,8 +90,9 @@ static void place(AditDeviceRows *rows, Packing *packing, size_t staying, AditTe
     }
 }
 
-void adit_device_rows_init(AditDeviceRows *rows, const AditAssigner *assigner, const AditShard *shard,
-                           size_t other_bytes, size_t spare_bytes, AditTeam *team)
+void adit_device_rows_init(AditDeviceRows *rows, const AditAssigner *assigner,
+                           const AditShard *shard, size_t other_bytes, size_t spare_bytes,
+                           AditTeam *team)
 {
     Packing packing = {assigner, shard};
     size_t staying = 0;
@@ -134,7 +135,8 @@ void adit_device_rows_bring(const AditDeviceRows *rows, const AditDeviceChunk *c
         return;
     adit_opencl_write(rows->opencl, chunk->values, chunk->host_values,
                       chunk->stride * rows->columns * sizeof(float));
-    adit_opencl_write(rows->opencl, chunk->labels, chunk->host_labels, chunk->rows * sizeof(int32_t));
+    adit_opencl_write(rows->opencl, chunk->labels, chunk->host_labels,
+                      chunk->rows * sizeof(int32_t));
 }
 
 void adit_device_rows_put_away(const AditDeviceRows *rows, const AditDeviceChunk *chunk)

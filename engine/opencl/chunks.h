@@ -7,9 +7,9 @@
 
 typedef struct {
     size_t rows;
-    size_t stride; /* from one column to the next: a multiple of the rows of any work-item */
-    cl_mem values; /* a coordinate times its column's scale */
-    cl_mem labels; /* which last from one pass to the next */
+    size_t stride;      /* from one column to the next: a multiple of the rows of any work-item */
+    cl_mem values;      /* a coordinate times its column's scale */
+    cl_mem labels;      /* which last from one pass to the next */
     float *host_values; /* both NULL if it stays on the device */
     int32_t *host_labels;
 } AditDeviceChunk;
@@ -23,8 +23,9 @@ typedef struct {
 
 /* `other_bytes` of the device's memory are spoken for, and `spare_bytes` more for each row of one
  * chunk. A failure stops the team. */
-void adit_device_rows_init(AditDeviceRows *rows, const AditAssigner *assigner, const AditShard *shard,
-                           size_t other_bytes, size_t spare_bytes, AditTeam *team);
+void adit_device_rows_init(AditDeviceRows *rows, const AditAssigner *assigner,
+                           const AditShard *shard, size_t other_bytes, size_t spare_bytes,
+                           AditTeam *team);
 void adit_device_rows_clear(AditDeviceRows *rows);
 
 /* Before and after a chunk's turn. */

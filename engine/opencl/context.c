@@ -19,10 +19,11 @@ static gboolean check(AditOpencl *opencl, cl_int status, const char *call)
 
     if (status != CL_SUCCESS && !opencl->failure)
         adit_fail(&opencl->failure, ADIT_ERROR_DEVICE,
-                  is_full ? _("%s is out of memory or other resources (error %d in %s). Close other "
-                              "programs that use it, or let Adit take less of it with "
-                              "ADIT_OPENCL_MEMORY.")
-                          : _("%s has failed, with error %d in %s."),
+                  is_full
+                      ? _("%s is out of memory or other resources (error %d in %s). Close other "
+                          "programs that use it, or let Adit take less of it with "
+                          "ADIT_OPENCL_MEMORY.")
+                      : _("%s has failed, with error %d in %s."),
                   opencl->device.name, status, call);
     return !opencl->failure;
 }
@@ -100,8 +101,8 @@ static void fail_to_build(AditOpencl *opencl, cl_int status)
 
 static void build(AditOpencl *opencl)
 {
-    g_autoptr(GBytes) source =
-        g_resources_lookup_data("/org/adit/Adit/kernels/assign.cl", G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+    g_autoptr(GBytes) source = g_resources_lookup_data("/org/adit/Adit/kernels/assign.cl",
+                                                       G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
     const char *text = g_bytes_get_data(source, NULL);
     g_autofree char *options = g_strdup_printf("-cl-std=CL1.2 -DROWS=%zu -DBLOCK=%d",
                                                opencl->item_rows, ADIT_OPENCL_BLOCK);
@@ -193,17 +194,6 @@ void adit_opencl_read(AditOpencl *opencl, cl_mem buffer, void *to, size_t bytes)
                "clEnqueueReadBuffer", ADIT_DEVICE_TRANSFER, started);
 }
 
-void adit_opencl_zero(AditOpencl *opencl, cl_mem buffer, size_t bytes)
-{
-    const double started = adit_now();
-
-    if (!opencl->failure)
-        finish(opencl,
-               clEnqueueFillBuffer(opencl->queue, buffer, &(cl_uint){0}, sizeof(cl_uint), 0, bytes, 0,
-                                   NULL, NULL),
-               "clEnqueueFillBuffer", ADIT_DEVICE_KERNELS, started);
-}
-
 AditKernel adit_opencl_find_kernel(AditOpencl *opencl, const char *name)
 {
     cl_int status = CL_SUCCESS;
@@ -239,7 +229,7 @@ void adit_opencl_launch(AditOpencl *opencl, const AditKernel *kernel, size_t gro
               "clSetKernelArg");
     if (!opencl->failure)
         finish(opencl,
-               clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items, &kernel->group,
-                                      0, NULL, NULL),
+               clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items,
+                                      &kernel->group, 0, NULL, NULL),
                "clEnqueueNDRangeKernel", phase, started);
 }

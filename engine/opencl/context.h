@@ -15,10 +15,10 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     cl_program program;
-    size_t item_rows;    /* that a work-item holds at once */
-    size_t units;        /* that compute side by side */
-    size_t local_bytes;  /* that a work-group may take */
-    size_t memory;       /* that a run may take */
+    size_t item_rows;   /* that a work-item holds at once */
+    size_t units;       /* that compute side by side */
+    size_t local_bytes; /* that a work-group may take */
+    size_t memory;      /* that a run may take */
     size_t largest_buffer;
     GError *failure;
 } AditOpencl;
@@ -36,7 +36,6 @@ cl_mem adit_opencl_allocate(AditOpencl *opencl, size_t bytes);
 void adit_opencl_release(cl_mem buffer);
 void adit_opencl_write(AditOpencl *opencl, cl_mem buffer, const void *from, size_t bytes);
 void adit_opencl_read(AditOpencl *opencl, cl_mem buffer, void *to, size_t bytes);
-void adit_opencl_zero(AditOpencl *opencl, cl_mem buffer, size_t bytes);
 
 typedef struct {
     cl_kernel kernel;
@@ -49,8 +48,17 @@ typedef struct {
     const void *value;
 } AditArgument;
 
-#define ADIT_BUFFER(buffer) {sizeof(cl_mem), &(buffer)}
-#define ADIT_UINT(number) {sizeof(cl_uint), &(cl_uint){(cl_uint)(number)}}
+#define ADIT_BUFFER(buffer)                                                                        \
+    {                                                                                              \
+        sizeof(cl_mem), &(buffer)                                                                  \
+    }
+#define ADIT_UINT(number)                                                                          \
+    {                                                                                              \
+        sizeof(cl_uint), &(cl_uint)                                                                \
+        {                                                                                          \
+            (cl_uint)(number)                                                                      \
+        }                                                                                          \
+    }
 
 AditKernel adit_opencl_find_kernel(AditOpencl *opencl, const char *name);
 void adit_kernel_clear(AditKernel *kernel);

@@ -23,7 +23,8 @@ GArray *adit_opencl_find_devices(void)
         cl_device_id ids[MOST_LISTED];
         cl_uint count = 0;
 
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_LISTED, ids, &count) != CL_SUCCESS)
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_LISTED, ids, &count) !=
+            CL_SUCCESS)
             continue;
         for (cl_uint i = 0; i < MIN(count, MOST_LISTED); i++) {
             if (adit_opencl_ask(ids[i], CL_DEVICE_AVAILABLE) &&

@@ -20,12 +20,12 @@ typedef struct {
 } AditSummaryItem;
 
 typedef enum {
-    ADIT_TABLE_LEAD,   /* comes before all other tables and figures, and is printed whole */
-    ADIT_TABLE_MAIN,   /* printed whole on a terminal */
-    ADIT_TABLE_DETAIL, /* printed only if it is short */
+    ADIT_TABLE_LEAD,         /* comes before all other tables and figures, and is printed whole */
+    ADIT_TABLE_MAIN,         /* printed whole on a terminal */
+    ADIT_TABLE_DETAIL,       /* printed only if it is short */
     ADIT_TABLE_MODEL_DETAIL, /* the same, and part of the saved model */
-    ADIT_TABLE_EXTRA,  /* never printed */
-    ADIT_TABLE_MODEL,  /* never printed, and part of the saved model */
+    ADIT_TABLE_EXTRA,        /* never printed */
+    ADIT_TABLE_MODEL,        /* never printed, and part of the saved model */
 } AditTableRole;
 
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct AditReport {
     double import_seconds;
     double fit_seconds;
     double evaluate_seconds;
-    char *device_name; /* NULL if the run has used no device */
+    char *device_name;                         /* NULL if the run has used no device */
     double device_seconds[ADIT_DEVICE_PHASES]; /* parts of the fit */
     size_t working_bytes; /* what the fit's pass over the rows held at most; 0 if not measured */
 } AditReport;

@@ -15,16 +15,18 @@ const AditParameter adit_run_parameters[] = {
      .fallback = "cpu",
      .choices = (const AditChoice[]){{"cpu", N_("This computer")}, {"opencl", N_("OpenCL")}, {0}},
      .label = N_("Run on"),
-     .help = N_("Where the work is done: on this computer's processor, or on an OpenCL device, such "
-                "as a graphics card.")},
+     .help =
+         N_("Where the work is done: on this computer's processor, or on an OpenCL device, such "
+            "as a graphics card.")},
     {.key = "opencl",
      .type = ADIT_PARAMETER_INTEGER,
      .fallback = ADIT_AUTOMATIC,
      .minimum = 1,
      .maximum = 1000,
      .label = N_("OpenCL device"),
-     .help = N_("Its number in the list of “adit-cli devices”; automatically the first GPU, or else "
-                "the first device."),
+     .help =
+         N_("Its number in the list of “adit-cli devices”; automatically the first GPU, or else "
+            "the first device."),
      .under = "device"},
     {.key = "threads",
      .type = ADIT_PARAMETER_INTEGER,

@@ -72,9 +72,10 @@ char *adit_monitor_dup_progress(AditMonitor *monitor, double *fraction)
     if (now.passes == 1)
         return g_strdup(_(now.name));
     /* Translators: for example, "Epoch 120 of 250". */
-    return g_strdup_printf(_("%s %s of %s"), _(now.name),
-                           adit_format_count(MIN((size_t)now.passes_done + 1, now.passes), ADIT_TEXT),
-                           adit_format_count(now.passes, ADIT_TEXT));
+    return g_strdup_printf(
+        _("%s %s of %s"), _(now.name),
+        adit_format_count(MIN((size_t)now.passes_done + 1, now.passes), ADIT_TEXT),
+        adit_format_count(now.passes, ADIT_TEXT));
 }
 
 AditFigure *adit_monitor_steal_figure(AditMonitor *monitor)

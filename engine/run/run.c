@@ -117,7 +117,8 @@ void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, Adit
 }
 
 static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const AditReport *source,
-                           size_t shard_count, AditDevice *device, AditMonitor *monitor, GError **error)
+                           size_t shard_count, AditDevice *device, AditMonitor *monitor,
+                           GError **error)
 {
     if (!adit_job_check(job, error))
         return NULL;

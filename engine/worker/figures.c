@@ -20,9 +20,9 @@ static GVariant *put_map(AditWire *wire, const AditMap *map)
                               panel->bend, panel->is_cut_low, panel->is_cut_high);
     }
     return g_variant_new("((ttbb)ba(msidddbb)ubmsmsmsmsi@ai)", (guint64)map->lattice.width,
-                         (guint64)map->lattice.height, map->lattice.hexagonal, map->lattice.toroidal,
-                         map->has_gaps, &panels, map->palette, map->is_count, map->legend,
-                         map->low_word, map->high_word, map->empty_word,
+                         (guint64)map->lattice.height, map->lattice.hexagonal,
+                         map->lattice.toroidal, map->has_gaps, &panels, map->palette, map->is_count,
+                         map->legend, map->low_word, map->high_word, map->empty_word,
                          adit_wire_put_column(wire, map->regions),
                          adit_wire_put_table(wire, map->units));
 }
@@ -147,7 +147,8 @@ static AditFigure *read_chart(AditWire *wire, const char *id, const char *title,
 
 static GVariant *put_side(const AditMatrixSide *side)
 {
-    return g_variant_new("(@assb)", adit_wire_put_texts(side->names), side->label, side->shows_label);
+    return g_variant_new("(@assb)", adit_wire_put_texts(side->names), side->label,
+                         side->shows_label);
 }
 
 static AditMatrixSide read_side(GVariant *body, size_t place)

@@ -14,8 +14,9 @@ static JsonObject *parse_object(AditWire *wire, const char *json)
 {
     g_autoptr(JsonNode) node = json_from_string(json, NULL);
 
-    return adit_wire_require(wire, node && JSON_NODE_HOLDS_OBJECT(node)) ? json_node_dup_object(node)
-                                                                         : NULL;
+    return adit_wire_require(wire, node && JSON_NODE_HOLDS_OBJECT(node))
+               ? json_node_dup_object(node)
+               : NULL;
 }
 
 static GVariant *put_settings(const AditJob *job)
@@ -124,7 +125,8 @@ GVariant *adit_wire_put_report(AditWire *wire, const AditReport *report)
         g_variant_builder_add(&summary, "(smsd)", item->key, item->label, item->number);
     }
     for (guint i = 0; i < report->figures->len; i++)
-        g_variant_builder_add_value(&figures, adit_wire_put_figure(wire, report->figures->pdata[i]));
+        g_variant_builder_add_value(&figures,
+                                    adit_wire_put_figure(wire, report->figures->pdata[i]));
     return g_variant_new(
         "(@ssmsia(smsd)@" ADIT_WIRE_TABLES "@" ADIT_WIRE_TABLES "a" ADIT_WIRE_FIGURE
         "@as@aidt(sddd))",
@@ -132,7 +134,8 @@ GVariant *adit_wire_put_report(AditWire *wire, const AditReport *report)
         put_tables(wire, report->tables), put_tables(wire, report->model_tables), &figures,
         adit_wire_put_texts(report->warnings), adit_wire_put_columns(wire, report->row_outputs),
         report->evaluate_seconds, (guint64)report->working_bytes, report->device_name,
-        seconds[ADIT_DEVICE_COMPILING], seconds[ADIT_DEVICE_TRANSFER], seconds[ADIT_DEVICE_KERNELS]);
+        seconds[ADIT_DEVICE_COMPILING], seconds[ADIT_DEVICE_TRANSFER],
+        seconds[ADIT_DEVICE_KERNELS]);
 }
 
 static void read_summary(GVariantIter *list, AditReport *report)

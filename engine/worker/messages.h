@@ -1,5 +1,5 @@
-/* Jobs, figures and reports as the payloads of messages. What is read is checked, and where it makes
- * no sense the wire fails. */
+/* Jobs, figures and reports as the payloads of messages. What is read is checked, and where it
+ * makes no sense the wire fails. */
 #pragma once
 
 #include "engine/run/job.h"

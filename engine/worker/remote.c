@@ -15,8 +15,8 @@ GArray *adit_remote_list_devices(AditMonitor *monitor, GError **error)
     adit_wire_send(child->wire, ADIT_MESSAGE_LIST_DEVICES, NULL);
 
     g_autoptr(GVariant) answer = adit_child_receive(child, &kind, error);
-    if (!answer ||
-        !(adit_wire_require(child->wire, kind == ADIT_MESSAGE_DEVICES) || adit_child_fail(child, error)))
+    if (!answer || !(adit_wire_require(child->wire, kind == ADIT_MESSAGE_DEVICES) ||
+                     adit_child_fail(child, error)))
         return NULL;
     return adit_devices_from_variant(answer);
 }
@@ -28,10 +28,10 @@ static void relay_progress(AditWire *wire, GVariant *payload, AditMonitor *monit
     double done = 0;
 
     g_variant_get(payload, "(&stdtt)", &name, &counts[0], &done, &counts[1], &counts[2]);
-    adit_monitor_set_progress(
-        monitor, (AditProgress){g_intern_string(name), (size_t)MAX(counts[0], 1),
-                                done > 0 ? MIN(done, (double)counts[0]) : 0, (size_t)counts[1],
-                                (size_t)counts[2]});
+    adit_monitor_set_progress(monitor,
+                              (AditProgress){g_intern_string(name), (size_t)MAX(counts[0], 1),
+                                             done > 0 ? MIN(done, (double)counts[0]) : 0,
+                                             (size_t)counts[1], (size_t)counts[2]});
     if (adit_monitor_wants_figure(monitor))
         adit_wire_send(wire, ADIT_MESSAGE_WANT_FIGURE, NULL);
 }
@@ -56,7 +56,8 @@ gboolean adit_remote_run(const AditRun *run, GError **error)
         if (kind == ADIT_MESSAGE_REPORT)
             return adit_wire_read_report(wire, payload, run) || adit_child_fail(child, error);
 
-        AditFigure *figure = kind == ADIT_MESSAGE_FIGURE ? adit_wire_dup_figure(wire, payload) : NULL;
+        AditFigure *figure =
+            kind == ADIT_MESSAGE_FIGURE ? adit_wire_dup_figure(wire, payload) : NULL;
         if (figure)
             adit_monitor_publish(monitor, figure);
         else if (adit_wire_require(wire, kind == ADIT_MESSAGE_PROGRESS))

@@ -8,7 +8,8 @@
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-#define COLUMN_TYPE "(subasadai)" /* name, role, whether it has categories, those, numbers, keys */
+#define COLUMN_TYPE "(subasadai)" /* name, role, whether it has categories, those, numbers, keys   \
+                                   */
 
 typedef struct {
     char magic[4];
@@ -18,10 +19,14 @@ typedef struct {
 } Header;
 
 static const char *const payload_types[ADIT_MESSAGE_KINDS] = {
-    [ADIT_MESSAGE_COLUMN] = COLUMN_TYPE,        [ADIT_MESSAGE_LIST_DEVICES] = "()",
-    [ADIT_MESSAGE_JOB] = ADIT_WIRE_JOB,         [ADIT_MESSAGE_WANT_FIGURE] = "()",
-    [ADIT_MESSAGE_DEVICES] = "a" ADIT_WIRE_DEVICE, [ADIT_MESSAGE_PROGRESS] = ADIT_WIRE_PROGRESS,
-    [ADIT_MESSAGE_FIGURE] = ADIT_WIRE_FIGURE,   [ADIT_MESSAGE_REPORT] = ADIT_WIRE_REPORT,
+    [ADIT_MESSAGE_COLUMN] = COLUMN_TYPE,
+    [ADIT_MESSAGE_LIST_DEVICES] = "()",
+    [ADIT_MESSAGE_JOB] = ADIT_WIRE_JOB,
+    [ADIT_MESSAGE_WANT_FIGURE] = "()",
+    [ADIT_MESSAGE_DEVICES] = "a" ADIT_WIRE_DEVICE,
+    [ADIT_MESSAGE_PROGRESS] = ADIT_WIRE_PROGRESS,
+    [ADIT_MESSAGE_FIGURE] = ADIT_WIRE_FIGURE,
+    [ADIT_MESSAGE_REPORT] = ADIT_WIRE_REPORT,
     [ADIT_MESSAGE_FAILURE] = ADIT_WIRE_FAILURE,
 };
 
@@ -158,8 +163,8 @@ static void receive_column(AditWire *wire, GVariant *payload)
     for (size_t row = 0; has_levels && row < rows; row++)
         is_sound &= (guint)((const int32_t *)cells)[row] + 1 <= levels->len;
 
-    void *copy = adit_wire_require(wire, is_sound) ? adit_allocate_column(rows, size, &wire->failure)
-                                                   : NULL;
+    void *copy =
+        adit_wire_require(wire, is_sound) ? adit_allocate_column(rows, size, &wire->failure) : NULL;
     if (!copy)
         return;
     if (rows > 0)

@@ -63,7 +63,8 @@ gboolean adit_wire_wait(AditWire *wire, gint64 microseconds);
 /* The next message that is not a column; NULL on failure. */
 GVariant *adit_wire_receive(AditWire *wire, AditMessageKind *kind);
 
-/* These stand for a column or for a list of them, either of which may be NULL, in the next message. */
+/* These stand for a column or for a list of them, either of which may be NULL, in the next message.
+ */
 gint32 adit_wire_put_column(AditWire *wire, const AditColumn *column);
 GVariant *adit_wire_put_columns(AditWire *wire, const GPtrArray *columns);
 GVariant *adit_wire_put_table(AditWire *wire, const AditTable *table);

@@ -113,46 +113,61 @@ typedef struct {
     IntLanes winner;
 } Podium;
 
+static inline __attribute__((always_inline)) void score_step(const AditPackedCentres *centres,
+                                                             const float *slice,
+                                                             const uint32_t *slots, size_t step,
+                                                             float *scores, Podium *podium)
+{
+    const size_t columns = centres->columns;
+    const float *at[SCREEN_STEP];
+    Lanes score[SCREEN_STEP][SLICE_VECTORS];
+
+#pragma GCC unroll 8
+    for (size_t s = 0; s < step; s++) {
+        at[s] = locate(centres, slots[s]);
+        score[s][0] = score[s][1] = lanes_all(at[s][columns * ADIT_GROUP_SLOTS]);
+    }
+    for (size_t j = 0; j < columns; j++) {
+        Lanes low = lanes_load(slice + j * ADIT_TILE_ROWS);
+        Lanes high = lanes_load(slice + j * ADIT_TILE_ROWS + LANES);
+#pragma GCC unroll 8
+        for (size_t s = 0; s < step; s++) {
+            score[s][0] -= low * at[s][j * ADIT_GROUP_SLOTS];
+            score[s][1] -= high * at[s][j * ADIT_GROUP_SLOTS];
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t s = 0; s < step; s++) {
+        IntLanes slot = (int32_t)slots[s] + (IntLanes){0};
+#pragma GCC unroll 2
+        for (size_t v = 0; v < SLICE_VECTORS; v++) {
+            Podium *p = &podium[v];
+            lanes_store(scores + s * ADIT_TILE_ROWS + v * LANES, score[s][v]);
+            p->winner = lanes_choose(score[s][v], p->best, slot, p->winner);
+            p->second = lanes_min(p->second, lanes_max(p->best, score[s][v]));
+            p->best = lanes_min(p->best, score[s][v]);
+        }
+    }
+}
+
+/* The last steps are one shorter, where that saves scoring the empty slot. */
 static inline void score_slice(const AditPackedCentres *centres, const float *slice,
                                const uint32_t *slots, size_t count, float *scores, Podium *result)
 {
-    const size_t columns = centres->columns;
+    const size_t steps = (count + SCREEN_STEP - 1) / SCREEN_STEP;
     Podium podium[SLICE_VECTORS];
+    size_t first = 0;
 
     for (size_t v = 0; v < SLICE_VECTORS; v++)
         podium[v] = (Podium){lanes_all(FLT_MAX), lanes_all(FLT_MAX), {0}};
-
-    for (size_t first = 0; first < count; first += SCREEN_STEP) {
-        const float *at[SCREEN_STEP];
-        Lanes score[SCREEN_STEP][SLICE_VECTORS];
-
-#pragma GCC unroll 8
-        for (size_t s = 0; s < SCREEN_STEP; s++) {
-            at[s] = locate(centres, slots[first + s]);
-            score[s][0] = score[s][1] = lanes_all(at[s][columns * ADIT_GROUP_SLOTS]);
-        }
-        for (size_t j = 0; j < columns; j++) {
-            Lanes low = lanes_load(slice + j * ADIT_TILE_ROWS);
-            Lanes high = lanes_load(slice + j * ADIT_TILE_ROWS + LANES);
-#pragma GCC unroll 8
-            for (size_t s = 0; s < SCREEN_STEP; s++) {
-                score[s][0] -= low * at[s][j * ADIT_GROUP_SLOTS];
-                score[s][1] -= high * at[s][j * ADIT_GROUP_SLOTS];
-            }
-        }
-#pragma GCC unroll 8
-        for (size_t s = 0; s < SCREEN_STEP; s++) {
-            IntLanes slot = (int32_t)slots[first + s] + (IntLanes){0};
-#pragma GCC unroll 2
-            for (size_t v = 0; v < SLICE_VECTORS; v++) {
-                Podium *p = &podium[v];
-                lanes_store(scores + (first + s) * ADIT_TILE_ROWS + v * LANES, score[s][v]);
-                p->winner = lanes_choose(score[s][v], p->best, slot, p->winner);
-                p->second = lanes_min(p->second, lanes_max(p->best, score[s][v]));
-                p->best = lanes_min(p->best, score[s][v]);
-            }
-        }
+    for (size_t covered = steps * (SCREEN_STEP - 1); covered < count; covered++) {
+        score_step(centres, slice, slots + first, SCREEN_STEP, scores + first * ADIT_TILE_ROWS,
+                   podium);
+        first += SCREEN_STEP;
     }
+    for (; first < count; first += SCREEN_STEP - 1)
+        score_step(centres, slice, slots + first, SCREEN_STEP - 1, scores + first * ADIT_TILE_ROWS,
+                   podium);
     memcpy(result, podium, sizeof podium);
 }
 
@@ -202,20 +217,23 @@ static void screen(const AditPackedCentres *centres, const float *tile, const Ad
     const size_t slot_count = list_slots(centres, live, count, screening->slots);
     Podium podiums[ADIT_TILE_ROWS / LANES];
     Lanes limits[ADIT_TILE_ROWS / LANES];
+    Lanes square_norms[ADIT_TILE_ROWS / LANES] = {0};
     uint32_t doubtful = 0;
 
+    for (size_t j = 0; j < centres->columns; j++) {
+#pragma GCC unroll 8
+        for (size_t v = 0; v < ADIT_TILE_ROWS / LANES; v++) {
+            Lanes x = lanes_load(tile + j * ADIT_TILE_ROWS + v * LANES);
+            square_norms[v] += x * x;
+        }
+    }
     for (size_t row = 0; row < ADIT_TILE_ROWS; row += SLICE_ROWS)
         score_slice(centres, tile + row, screening->slots, slot_count, screening->scores + row,
                     podiums + row / LANES);
 
     for (size_t v = 0; v < ADIT_TILE_ROWS / LANES; v++) {
         const Podium *podium = &podiums[v];
-        Lanes square_norm = {0};
-        for (size_t j = 0; j < centres->columns; j++) {
-            Lanes x = lanes_load(tile + j * ADIT_TILE_ROWS + v * LANES);
-            square_norm += x * x;
-        }
-
+        const Lanes square_norm = square_norms[v];
         Lanes last_wanted = goal == ADIT_SCREEN_BEST_TWO ? podium->second : podium->best;
         Lanes margin = tolerance(centres, square_norm, last_wanted);
         Lanes half_square = square_norm / 2 + podium->best;

@@ -81,9 +81,9 @@ typedef struct {
 /* Rows that change centre, and the fixed-point sums that they leave and join. */
 typedef struct {
     size_t columns;
-    size_t count;         /* at most ADIT_TILE_ROWS */
-    const double *lines;  /* `columns` lines of ADIT_TILE_ROWS */
-    const double *scales; /* a coordinate times its column's scale is a term of a sum */
+    size_t count;                  /* at most ADIT_TILE_ROWS */
+    const double *lines;           /* `columns` lines of ADIT_TILE_ROWS */
+    const double *scales;          /* a coordinate times its column's scale is a term of a sum */
     int64_t *from[ADIT_TILE_ROWS]; /* `columns` sums and a count; or NULL */
     int64_t *to[ADIT_TILE_ROWS];
 } AditMoves;
@@ -142,8 +142,10 @@ typedef struct {
 
     void (*move)(const AditMoves *moves);
 
-    /* A bit for each row of a tile whose lead is at most the limit of its slot. */
-    uint32_t (*find_stale)(const float *leads, const uint32_t *slots, const float *limits);
+    /* For each of some tiles, a bit for each row whose lead is at most the limit of its slot. There
+     * are `count` limits, and room for a whole number of tiles of them. */
+    void (*find_stale)(const float *leads, const uint32_t *slots, size_t tiles, const float *limits,
+                       size_t count, uint32_t *stale);
 
     /* Adds the rows that have a bit, of the tile at position `first`. Returns whether that has
      * filled the queue's tile. */

@@ -135,11 +135,21 @@ static inline Lanes lanes_pick(Lanes value, IntLanes places)
 #endif
 }
 
-/* Per lane: table[places[lane]]. */
-static inline Lanes lanes_look_up(const float *table, IntLanes places)
+/* Per lane: table[places[lane]]. The table has `count` values, and room for a multiple of 32. */
+static inline Lanes lanes_look_up(const float *table, size_t count, IntLanes places)
 {
 #if defined(__AVX512F__)
-    return _mm512_i32gather_ps((__m512i)places, table, sizeof(float));
+    /* A few permutations are much faster than gathering. */
+    if (count > 256)
+        return _mm512_i32gather_ps((__m512i)places, table, sizeof(float));
+
+    Lanes found = {0};
+    for (size_t first = 0; first < count; first += 32)
+        found = _mm512_mask_mov_ps(
+            found, _mm512_cmpge_epi32_mask((__m512i)places, _mm512_set1_epi32((int)first)),
+            _mm512_permutex2var_ps(_mm512_loadu_ps(table + first), (__m512i)places,
+                                   _mm512_loadu_ps(table + first + 16)));
+    return found;
 #elif defined(__AVX2__)
     return _mm256_i32gather_ps(table, (__m256i)places, sizeof(float));
 #else

@@ -108,7 +108,8 @@ void ADIT_IN_VARIANT(move)(const AditMoves *moves)
 
         for (size_t j = whole; j <= columns; j++) {
             const int64_t term =
-                j < columns ? (int64_t)(moves->lines[j * ADIT_TILE_ROWS + i] * moves->scales[j]) : 1;
+                j < columns ? (int64_t)(moves->lines[j * ADIT_TILE_ROWS + i] * moves->scales[j])
+                            : 1;
             to[j] += term;
             if (from)
                 from[j] -= term;
@@ -116,15 +117,20 @@ void ADIT_IN_VARIANT(move)(const AditMoves *moves)
     }
 }
 
-uint32_t ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, const float *limits)
+void ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, size_t tiles,
+                                 const float *limits, size_t count, uint32_t *stale)
 {
-    uint32_t stale = 0;
+    for (size_t tile = 0; tile < tiles; tile++) {
+        uint32_t rows = 0;
 
-    for (size_t first = 0; first < ADIT_TILE_ROWS; first += LANES)
-        stale |= lanes_at_most(lanes_load(leads + first),
-                               lanes_look_up(limits, *(const IntLanes *)(slots + first)))
-                 << first;
-    return stale;
+        for (size_t lane = 0; lane < ADIT_TILE_ROWS; lane += LANES) {
+            const size_t at = tile * ADIT_TILE_ROWS + lane;
+            rows |= lanes_at_most(lanes_load(leads + at),
+                                  lanes_look_up(limits, count, *(const IntLanes *)(slots + at)))
+                    << lane;
+        }
+        stale[tile] = rows;
+    }
 }
 
 bool ADIT_IN_VARIANT(enqueue)(AditRowQueue *queue, const float *tile, uint32_t first, uint32_t rows)

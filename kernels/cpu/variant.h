@@ -13,5 +13,7 @@ void ADIT_IN_VARIANT(enter)(const double *values, size_t count, double mean, dou
                             double *coordinates);
 void ADIT_IN_VARIANT(narrow)(const double *lines, size_t columns, float *tile);
 void ADIT_IN_VARIANT(move)(const AditMoves *moves);
-uint32_t ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, const float *limits);
-bool ADIT_IN_VARIANT(enqueue)(AditRowQueue *queue, const float *tile, uint32_t first, uint32_t rows);
+void ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, size_t tiles,
+                                 const float *limits, size_t count, uint32_t *stale);
+bool ADIT_IN_VARIANT(enqueue)(AditRowQueue *queue, const float *tile, uint32_t first,
+                              uint32_t rows);

@@ -3,11 +3,17 @@
 import argparse
 from pathlib import Path
 
+import clusters
 import discriminants
 import imports
 import maps
 
-GROUPS = {"som": maps.KEYS, "lda": tuple(discriminants.SHAPES), "import": tuple(imports.SHAPES)}
+GROUPS = {
+    "som": maps.KEYS,
+    "lda": tuple(discriminants.SHAPES),
+    "kmeans": clusters.KEYS,
+    "import": tuple(imports.SHAPES),
+}
 
 
 def main() -> None:
@@ -22,7 +28,13 @@ def main() -> None:
         "--faces",
         type=Path,
         help="the CBCL faces as a table of a class and 361 pixels; "
-        "without it the map's wide case is synthetic",
+        "without it the wide cases are synthetic",
+    )
+    parser.add_argument(
+        "--letter", type=Path, help="UCI's Letter Recognition as a table of a class and 16 inputs"
+    )
+    parser.add_argument(
+        "--steps", type=int, default=25, help="the most steps of k-means (default: 25, as in faiss)"
     )
     parser.add_argument(
         "--budget",
@@ -36,6 +48,7 @@ def main() -> None:
     arguments.only = {key for name in arguments.only or keys for key in GROUPS.get(name, (name,))}
     maps.race_all(arguments)
     discriminants.race_all(arguments)
+    clusters.race_all(arguments)
     imports.race_all(arguments)
 
 

@@ -26,6 +26,9 @@ static const Case cases[] = {
     {2000000, 21, "target=class", "lda", 2},
     {2000000, 21, "target=class evaluation=folds", "lda", 3},
     {56, 12625, "target=class shrinkage=0.5", "lda", 4},
+    {1000000, 16, "clusters=100", "kmeans"},
+    {1000000, 16, "clusters=2000 iterations=5", "kmeans"},
+    {513455, 362, "clusters=50 iterations=20", "kmeans"},
 };
 
 typedef struct {

@@ -104,9 +104,10 @@ static AditBox place_cell(const AditMatrix *matrix, const Layout *layout, size_t
 {
     const size_t row = index / matrix->columns.names->len;
 
-    return (AditBox){
-        layout->grid.x + (double)(index % matrix->columns.names->len) * layout->cell_width,
-        layout->grid.y + (double)row * layout->cell_height, layout->cell_width, layout->cell_height};
+    return (AditBox){layout->grid.x +
+                         (double)(index % matrix->columns.names->len) * layout->cell_width,
+                     layout->grid.y + (double)row * layout->cell_height, layout->cell_width,
+                     layout->cell_height};
 }
 
 static void paint_cells(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
@@ -127,7 +128,8 @@ static void paint_cells(const AditMatrix *matrix, const Layout *layout, AditCanv
                 canvas,
                 (AditLabel){g_ascii_formatd(text, sizeof text, fabs(value) < 10 ? "%.2f" : "%.0f",
                                             rint(100 * value) / 100 + 0.0),
-                            ADIT_FONT_SMALL, box.x + box.width / 2, box.y + box.height / 2, 0.5, 0.5},
+                            ADIT_FONT_SMALL, box.x + box.width / 2, box.y + box.height / 2, 0.5,
+                            0.5},
                 adit_colour(fabs(value) > 0.72 * matrix->limit ? 0xffffff : 0x1c1c1c));
     }
 }
@@ -142,7 +144,8 @@ static void write_names(const AditMatrix *matrix, const Layout *layout, AditCanv
     for (guint i = 0; i < matrix->rows.names->len; i += (guint)ceil(LINE / layout->cell_height))
         adit_canvas_write(canvas,
                           (AditLabel){matrix->rows.names->pdata[i], ADIT_FONT_SMALL, grid.x - GAP,
-                                      grid.y + (i + 0.5) * layout->cell_height, 1, 0.5, layout->left},
+                                      grid.y + (i + 0.5) * layout->cell_height, 1, 0.5,
+                                      layout->left},
                           canvas->ink);
     for (guint i = 0; i < matrix->columns.names->len;
          i += (guint)ceil((is_level ? layout->below + GAP : LINE) / layout->cell_width))
@@ -154,15 +157,27 @@ static void write_names(const AditMatrix *matrix, const Layout *layout, AditCanv
                           canvas->ink);
     if (matrix->columns.shows_label)
         adit_canvas_write(canvas,
-                          (AditLabel){matrix->columns.label, ADIT_FONT_LABEL, grid.x + grid.width / 2,
-                                      bottom + LINE + LABEL, 0.5, 1},
+                          (AditLabel){matrix->columns.label, ADIT_FONT_LABEL,
+                                      grid.x + grid.width / 2, bottom + LINE + LABEL, 0.5, 1},
                           canvas->ink);
+}
+
+/* `share` is of the limit. An end says so if values lie beyond it. */
+static char *label_tick(const AditMatrix *matrix, double share)
+{
+    gboolean is_passed = FALSE;
+
+    for (size_t i = 0; fabs(share) == 1 && i < count_cells(matrix); i++)
+        is_passed |= matrix->values[i] * share > matrix->limit;
+    return g_strconcat(is_passed ? (share > 0 ? "≥ " : "≤ ") : "",
+                       adit_format_number(share * matrix->limit, ADIT_DIGITS_SHOWN, ADIT_TEXT),
+                       NULL);
 }
 
 static void draw_legend(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
 {
-    const AditBox bar = {layout->grid.x + layout->grid.width + BAR_GAP, layout->grid.y,
-                         BAR_WIDTH, CLAMP(layout->grid.height, SHORTEST_BAR, TALLEST_BAR)};
+    const AditBox bar = {layout->grid.x + layout->grid.width + BAR_GAP, layout->grid.y, BAR_WIDTH,
+                         CLAMP(layout->grid.height, SHORTEST_BAR, TALLEST_BAR)};
     cairo_pattern_t *shades = cairo_pattern_create_linear(0, bar.y, 0, bar.y + bar.height);
 
     for (int i = 0; i <= 4; i++) {
@@ -170,9 +185,9 @@ static void draw_legend(const AditMatrix *matrix, const Layout *layout, AditCanv
         const AditColour colour = adit_palette_diverge(value);
 
         cairo_pattern_add_color_stop_rgb(shades, i / 4.0, colour.red, colour.green, colour.blue);
+        g_autofree char *text = label_tick(matrix, value);
         adit_canvas_write(canvas,
-                          (AditLabel){adit_format_number(value * matrix->limit, ADIT_DIGITS_SHOWN, ADIT_TEXT),
-                                      ADIT_FONT_SMALL, bar.x + bar.width + GAP,
+                          (AditLabel){text, ADIT_FONT_SMALL, bar.x + bar.width + GAP,
                                       bar.y + bar.height * i / 4, 0, i / 4.0},
                           canvas->soft_ink);
     }
@@ -226,7 +241,8 @@ static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *fac
     const size_t across = matrix->columns.names->len;
 
     adit_facts_add(facts, matrix->rows.label, matrix->rows.names->pdata[picked.index / across]);
-    adit_facts_add(facts, matrix->columns.label, matrix->columns.names->pdata[picked.index % across]);
+    adit_facts_add(facts, matrix->columns.label,
+                   matrix->columns.names->pdata[picked.index % across]);
     adit_facts_add(facts, matrix->legend,
                    adit_format_number(matrix->values[picked.index], ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }

@@ -2,7 +2,8 @@
  * each pass as changes to the centres' sums and counts.
  *
  * Sums are fixed-point integers, so a row can be taken out of one exactly, and only the rows that
- * change centre are read again. A method brings its own way to prune the search on the processor. */
+ * change centre are read again. A method brings its own way to prune the search on the processor.
+ */
 #pragma once
 
 #include "engine/methods/common/centres.h"
@@ -11,7 +12,8 @@
 enum {
     ADIT_ASSIGNED_DISTANCES, /* their sum, unless the search skips rows */
     ADIT_ASSIGNED_MOVES,     /* how many rows have changed centre */
-    ADIT_ASSIGNED_SUMS, /* for each centre, the change in its sum for each column and in its count */
+    ADIT_ASSIGNED_SUMS, /* for each centre, the change in its sum for each column and in its count
+                         */
 };
 
 typedef struct {

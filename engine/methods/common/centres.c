@@ -176,7 +176,7 @@ static gboolean beats(Match one, Match other)
 }
 
 void adit_centres_decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
-                   uint32_t doubtful, const AditSearch *search, AditNearest *nearest)
+                         uint32_t doubtful, const AditSearch *search, AditNearest *nearest)
 {
     const size_t columns = centres->space->columns;
     uint32_t listed[ADIT_TILE_ROWS];

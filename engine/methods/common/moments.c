@@ -114,7 +114,8 @@ AditMoments *adit_moments_measure(const AditLoop *loop, GError **error)
         .update = update,
     };
 
-    if (!adit_loop_run(loop, &stage, &(Model){loop->input_count, moments, adit_kernels_get()}, error))
+    if (!adit_loop_run(loop, &stage, &(Model){loop->input_count, moments, adit_kernels_get()},
+                       error))
         return NULL;
     return g_steal_pointer(&moments);
 }

@@ -117,7 +117,8 @@ AditPrototypes *adit_prototypes_load(const AditSavedModel *saved, const char *id
     prototypes->coordinates =
         adit_saved_model_dup_matrix(saved, id, prototypes->count, columns, error);
     if (!prototypes->coordinates ||
-        !(enter_space(prototypes, means, divisors, load_spread(saved)) || adit_saved_model_reject("scaling", error)))
+        !(enter_space(prototypes, means, divisors, load_spread(saved)) ||
+          adit_saved_model_reject("scaling", error)))
         return NULL;
     return g_steal_pointer(&prototypes);
 }

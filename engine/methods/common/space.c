@@ -128,6 +128,10 @@ void adit_space_read(const AditSpace *space, const AditShard *shard, const uint3
         const double *in_place = is_run ? adit_column_peek_values(shard->inputs[column]) : NULL;
         double *line = lines + column * stride;
 
+        /* Whoever reads a run goes on with the next, from more columns than the processor follows.
+         */
+        for (size_t i = count; in_place && i < 2 * count; i += ADIT_ALIGNMENT / sizeof(double))
+            __builtin_prefetch(in_place + rows[0] + i, 0, 2);
         if (!in_place)
             adit_column_gather(shard->inputs[column], rows, count, line);
         space->kernels->enter(in_place ? in_place + rows[0] : line, count, axis->mean, axis->factor,

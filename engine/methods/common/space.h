@@ -14,8 +14,8 @@ typedef struct {
 typedef struct {
     size_t columns;
     AditAxis *axes;
-    double unit;   /* a distance here, times this, is one in the job's scaled units */
-    double spread; /* no less than the root mean square of the rows' norms */
+    double unit;    /* a distance here, times this, is one in the job's scaled units */
+    double spread;  /* no less than the root mean square of the rows' norms */
     double squares; /* the sum of their squares */
     const AditKernels *kernels;
 } AditSpace;

@@ -32,9 +32,12 @@ static void *fit(const AditRun *run, GError **error)
     if (!values)
         return NULL;
 
-    AditFigure *figure =
-        adit_figure_new_matrix("correlations", _("Correlations"),
-                               (AditMatrix){{g_ptr_array_ref(names), _("Column")}, {g_ptr_array_ref(names), _("With")}, values, 1, _("Pearson's r")});
+    AditFigure *figure = adit_figure_new_matrix("correlations", _("Correlations"),
+                                                (AditMatrix){{g_ptr_array_ref(names), _("Column")},
+                                                             {g_ptr_array_ref(names), _("With")},
+                                                             values,
+                                                             1,
+                                                             _("Pearson's r")});
     figure->subtitle = g_strdup_printf(
         numeric->len > MOST_COLUMNS ? _("%s rows · the first 500 of %s inputs")
                                     : _("%s rows · %s inputs"),

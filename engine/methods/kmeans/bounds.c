@@ -1,14 +1,17 @@
 /* Assigns rows to centres by Hamerly's bounds.
  *
- * A row keeps its lead plus its centre's drift at that time, so a pass that skips it writes nothing.
- * The rows that have to be searched are gathered into tiles of their own. */
+ * A row keeps its lead plus its centre's drift at that time, so a pass that skips it writes
+ * nothing. The rows that have to be searched are gathered into tiles of their own. */
 #include "engine/methods/kmeans/bounds.h"
 
 #include <float.h>
 #include <string.h>
 
 enum {
-    BLOCK_ROWS = 2048,
+    BLOCK_ROWS = 4096,
+    FEWEST_BLOCK_ROWS = 256,       /* or the last, partly filled tile would be most of the work */
+    FETCHED_LINES = 64,            /* ahead of the tile at hand */
+    CHECKED_TILES = 16,            /* between two looks at whether the run is cancelled */
     FEWEST_SEARCHED_IN_PLACE = 28, /* of a tile's rows */
 };
 
@@ -88,45 +91,60 @@ static void search(Work *work, const float *tile, const uint32_t *positions, siz
     static const AditLookahead none = {0};
     const AditCentres *centres = work->bounds->assigner.centres;
     const gboolean is_fresh = work->bounds->assigner.is_fresh;
-    const float *limits = work->bounds->limits;
     const Prepared *prepared = work->block->prepared;
-    const uint32_t *rows = work->block->shard->rows;
-    AditScreening *screening = &work->search.screening;
+    const AditScreening *screening = &work->search.screening;
+    const float *restrict limits = work->bounds->limits;
+    float *restrict leads = prepared->leads;
+    uint32_t *restrict slots = prepared->slots;
+    uint32_t moved = 0;
 
     centres->kernels->screen(&centres->packed, tile, centres->groups, centres->group_count,
-                             ADIT_SCREEN_LEAD, screening);
+                             ADIT_SCREEN_LEAD, &work->search.screening);
     if (screening->doubtful & mark_first(count))
         settle(work, positions, count, screening->doubtful & mark_first(count));
 
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t position = positions[i];
+    /* Which rows move is hard to predict, so this loop has no branch. */
+    for (size_t i = count; i-- > 0;) {
         const uint32_t winner = screening->winners[i];
-        const uint32_t before = is_fresh ? ADIT_NO_CENTRE : prepared->slots[position];
 
-        prepared->leads[position] = (screening->distances[i] + limits[winner]) * CAUTION;
-        if (winner == before)
-            continue;
-        prepared->slots[position] = winner;
-        adit_movers_add(&work->movers, is_fresh ? &none : &prepared->lookahead, rows[position],
-                        before, winner);
+        leads[positions[i]] = (screening->distances[i] + limits[winner]) * CAUTION;
+        moved = 2 * moved + (slots[positions[i]] != winner);
+    }
+    for (moved = is_fresh ? mark_first(count) : moved; moved; moved &= moved - 1) {
+        const int i = __builtin_ctz(moved);
+
+        adit_movers_add(&work->movers, is_fresh ? &none : &prepared->lookahead,
+                        work->block->shard->rows[positions[i]],
+                        is_fresh ? ADIT_NO_CENTRE : slots[positions[i]], screening->winners[i]);
+        slots[positions[i]] = screening->winners[i];
     }
 }
 
-static void visit_tile(Work *work, size_t first, size_t count)
+/* Each line of a tile is two of the cache, of which only those with stale rows are read. */
+static void fetch_tile(const AditBlock *block, size_t first, uint32_t stale)
 {
-    const AditBounds *bounds = work->bounds;
-    const AditCentres *centres = bounds->assigner.centres;
+    enum { HALF = ADIT_TILE_ROWS / 2 };
+    const size_t columns = block->shard->input_count;
+    const float *tile = ((const Prepared *)block->prepared)->tiles + first * columns;
+
+    for (size_t half = 0; half < ADIT_TILE_ROWS; half += HALF) {
+        if (!(stale >> half & mark_first(HALF)))
+            continue;
+        __builtin_prefetch(block->shard->rows + first + half);
+        for (size_t j = 0; j < columns; j++)
+            __builtin_prefetch(tile + j * ADIT_TILE_ROWS + half);
+    }
+}
+
+static void visit_tile(Work *work, size_t first, size_t count, uint32_t stale)
+{
+    const AditCentres *centres = work->bounds->assigner.centres;
     const AditShard *shard = work->block->shard;
-    const Prepared *prepared = work->block->prepared;
-    float *tile = prepared->tiles + first * shard->input_count;
-    uint32_t stale = mark_first(count);
+    float *tile = ((const Prepared *)work->block->prepared)->tiles + first * shard->input_count;
 
-    if (!bounds->is_packed)
-        adit_centres_pack_rows(centres, shard, shard->rows + first, count, work->search.lines, tile);
-    if (!bounds->assigner.is_fresh)
-        stale &= centres->kernels->find_stale(prepared->leads + first, prepared->slots + first,
-                                              bounds->limits);
-
+    if (!work->bounds->is_packed)
+        adit_centres_pack_rows(centres, shard, shard->rows + first, count, work->search.lines,
+                               tile);
     if (__builtin_popcount(stale) >= FEWEST_SEARCHED_IN_PLACE) {
         uint32_t positions[ADIT_TILE_ROWS];
         for (uint32_t i = 0; i < ADIT_TILE_ROWS; i++)
@@ -139,16 +157,29 @@ static void visit_tile(Work *work, size_t first, size_t count)
 
 static void accumulate(const void *model, const AditBlock *block, void *statistics)
 {
+    const AditBounds *bounds = model;
+    const AditAssigner *assigner = &bounds->assigner;
     const Prepared *prepared = block->prepared;
-    const size_t end = block->first + block->count;
-    Work work = {model, block};
-    const AditAssigner *assigner = &work.bounds->assigner;
+    const size_t columns = block->shard->input_count;
+    const size_t tiles = adit_divide_up(block->count, ADIT_TILE_ROWS);
+    const size_t ahead = FETCHED_LINES / columns;
+    uint32_t stale[BLOCK_ROWS / ADIT_TILE_ROWS];
+    Work work = {bounds, block};
 
     take_memory(&work, &(AditArena){block->scratch, 0});
-    for (size_t first = block->first; first < end; first += ADIT_TILE_ROWS) {
-        if (first % ADIT_MOST_BLOCK_ROWS == 0 && adit_team_is_stopped(block->team))
+    memset(stale, 0xff, sizeof stale);
+    if (!assigner->is_fresh)
+        assigner->centres->kernels->find_stale(prepared->leads + block->first,
+                                               prepared->slots + block->first, tiles,
+                                               bounds->limits, assigner->centres->count, stale);
+    for (size_t t = 0, fetched = 0; t < tiles; t++) {
+        const size_t count = MIN(ADIT_TILE_ROWS, block->count - t * ADIT_TILE_ROWS);
+
+        if (t % CHECKED_TILES == 0 && adit_team_is_stopped(block->team))
             return;
-        visit_tile(&work, first, MIN(ADIT_TILE_ROWS, end - first));
+        for (; ahead > 0 && fetched < MIN(t + ahead + 1, tiles); fetched++)
+            fetch_tile(block, block->first + fetched * ADIT_TILE_ROWS, stale[fetched]);
+        visit_tile(&work, block->first + t * ADIT_TILE_ROWS, count, stale[t] & mark_first(count));
     }
 
     /* Any rows will do to fill up the last tile. */
@@ -177,8 +208,8 @@ void adit_bounds_init(AditBounds *bounds, const AditCentres *centres, const Adit
                       AditStage *stage)
 {
     *bounds = (AditBounds){.drifts = g_new0(double, centres->count),
-                           .limits = g_new0(float, centres->count)};
-    stage->block_rows = adit_loop_choose_block_rows(loop, BLOCK_ROWS);
+                           .limits = g_new0(float, adit_round_up(centres->count, ADIT_TILE_ROWS))};
+    stage->block_rows = MAX(adit_loop_choose_block_rows(loop, BLOCK_ROWS), FEWEST_BLOCK_ROWS);
     adit_assigner_init(&bounds->assigner, centres, loop, fill_stage, stage);
 }
 

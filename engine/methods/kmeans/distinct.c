@@ -39,7 +39,8 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     double *row = block->scratch;
 
     for (size_t i = 0;
-         i < block->count && set->count < census->enough && !adit_team_is_stopped(block->team); i++) {
+         i < block->count && set->count < census->enough && !adit_team_is_stopped(block->team);
+         i++) {
         uint64_t hash = 0;
 
         adit_space_read(census->space, block->shard, block->rows + i, 1, row, 1);

@@ -211,10 +211,10 @@ gboolean adit_candidates_draw(AditCandidates *candidates, const AditLoop *loop,
     if (!adit_sample_read(loop, space, &first, 1, candidates->coordinates, error))
         return FALSE;
     meet_newest(&draw, 0);
-    return run(
-        &draw,
-        (AditStage){.name = N_("Choosing starts, round"), .passes = ROUNDS + 1, .update = end_round},
-        wanted, error);
+    return run(&draw,
+               (AditStage){
+                   .name = N_("Choosing starts, round"), .passes = ROUNDS + 1, .update = end_round},
+               wanted, error);
 }
 
 void adit_candidates_clear(AditCandidates *candidates)

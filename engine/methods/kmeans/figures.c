@@ -49,7 +49,8 @@ static void add_cluster_series(AditChart *chart, AditSeriesStyle style, size_t c
 
 static size_t number_row(const AditKmeans *kmeans, const AditRun *run, size_t i)
 {
-    return adit_dataset_number_row(run->dataset, run->selection->rows[kmeans->sample->positions[i]]);
+    return adit_dataset_number_row(run->dataset,
+                                   run->selection->rows[kmeans->sample->positions[i]]);
 }
 
 /* Of the sample's rows, and then of the centres. With one input, the second axis is the cluster. */
@@ -68,8 +69,9 @@ static double *project(const AditKmeans *kmeans, const AditPrincipalAxes *axes, 
         else if (axis == 0)
             values[i] = adit_axis_leave(kmeans->space->axes, *point);
         else
-            values[i] = i < rows ? kmeans->sample_clusters[i] + 0.8 + 0.4 * adit_random_uniform(1, i)
-                                 : (double)(i - rows) + 1;
+            values[i] = i < rows
+                            ? kmeans->sample_clusters[i] + 0.8 + 0.4 * adit_random_uniform(1, i)
+                            : (double)(i - rows) + 1;
     }
     return values;
 }
@@ -86,8 +88,8 @@ static void fit_axis(AditChartAxis *axis, const double *values, size_t count)
     const double low = bulk > 0 ? fmax(sorted[0], sorted[tail] - bulk / 2) : sorted[0];
     const double high =
         bulk > 0 ? fmin(sorted[count - 1], sorted[count - 1 - tail] + bulk / 2) : sorted[count - 1];
-    const double margin = high > low ? fmax((high - low) / 25, fabs(high) * 1e-12)
-                                     : fmax(fabs(high) / 10, 1);
+    const double margin =
+        high > low ? fmax((high - low) / 25, fabs(high) * 1e-12) : fmax(fabs(high) / 10, 1);
 
     axis->low = low - margin;
     axis->high = high + margin;
@@ -96,7 +98,8 @@ static void fit_axis(AditChartAxis *axis, const double *values, size_t count)
 static char *name_axis(const AditKmeans *kmeans, const AditRun *run, const AditPrincipalAxes *axes,
                        size_t axis)
 {
-    const double squares = pow(axes->deviations[axis % axes->count], 2) * (double)run->loop->row_count;
+    const double squares =
+        pow(axes->deviations[axis % axes->count], 2) * (double)run->loop->row_count;
 
     if (kmeans->space->columns == 1)
         return g_strdup(axis == 0 ? adit_column_get_name(run->selection->inputs->pdata[0])
@@ -124,19 +127,22 @@ static AditFigure *plot_clusters(const AditKmeans *kmeans, const AditRun *run,
     chart->y.is_whole = kmeans->space->columns == 1;
     add_cluster_series(chart, ADIT_SERIES_DOTS, count);
     for (size_t i = 0; i < points; i++) {
-        if (x[i] < chart->x.low || x[i] > chart->x.high || y[i] < chart->y.low || y[i] > chart->y.high)
+        if (x[i] < chart->x.low || x[i] > chart->x.high || y[i] < chart->y.low ||
+            y[i] > chart->y.high)
             beyond++;
         else if (i < rows)
-            adit_points_add(g_array_index(chart->series, AditSeries, kmeans->sample_clusters[i]).points,
-                            x[i], y[i], number_row(kmeans, run, i));
+            adit_points_add(
+                g_array_index(chart->series, AditSeries, kmeans->sample_clusters[i]).points, x[i],
+                y[i], number_row(kmeans, run, i));
         else
-            adit_points_add(adit_chart_add_series(chart, ADIT_SERIES_CENTRE, i - rows), x[i], y[i], 0);
+            adit_points_add(adit_chart_add_series(chart, ADIT_SERIES_CENTRE, i - rows), x[i], y[i],
+                            0);
     }
 
-    g_autofree char *note = g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "%s mark lies beyond the axes", "%s marks lie beyond the axes",
-                    beyond),
-        adit_format_count(beyond, ADIT_TEXT));
+    g_autofree char *note =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s mark lies beyond the axes",
+                                    "%s marks lie beyond the axes", beyond),
+                        adit_format_count(beyond, ADIT_TEXT));
     figure->subtitle = describe_sample(kmeans, run, beyond > 0 ? note : NULL);
     return figure;
 }
@@ -165,8 +171,9 @@ static AditFigure *plot_profiles(const AditKmeans *kmeans, const AditRun *run)
     AditFigure *figure = adit_figure_new_matrix("profiles", _("Profiles"), matrix);
     g_autoptr(GString) subtitle = g_string_new(run->dataset->name);
     g_string_append_printf(subtitle,
-                           down < inputs->len ? _(" · the %zu inputs that part the clusters most")
-                                              : _(" · inputs that part the clusters most come first"),
+                           down < inputs->len
+                               ? _(" · the %zu inputs that part the clusters most")
+                               : _(" · inputs that part the clusters most come first"),
                            down);
     if (across < kmeans->chosen->count)
         g_string_append_printf(subtitle, _(" · the first %zu clusters"), across);
@@ -193,8 +200,8 @@ static AditFigure *plot_silhouettes(const AditKmeans *kmeans, const AditRun *run
     const double mean = kmeans->chosen->silhouette;
     g_autofree char *note =
         g_strdup_printf(_("mean %s, dashed"), adit_format_number(mean, 3, ADIT_TEXT));
-    AditFigure *figure = adit_figure_new_chart("silhouette", _("Silhouette"),
-                                               _("Rows, by cluster"), _("Silhouette"));
+    AditFigure *figure = adit_figure_new_chart("silhouette", _("Silhouette"), _("Rows, by cluster"),
+                                               _("Silhouette"));
     AditChart *chart = &figure->chart;
     double place = 0;
 
@@ -236,8 +243,8 @@ static void plot_range(const AditKmeans *kmeans, const AditRun *run)
 {
     enum { WITHIN = 1, SILHOUETTE = 3 };
     const double chosen = (double)kmeans->chosen->count;
-    g_autofree char *note = g_strdup_printf(_("%zu clusters have the best silhouette"),
-                                            kmeans->chosen->count);
+    g_autofree char *note =
+        g_strdup_printf(_("%zu clusters have the best silhouette"), kmeans->chosen->count);
     AditChart *charts[] = {
         add_line(run, "elbow", _("Elbow chart"), "range", WITHIN,
                  g_strjoin(" · ", run->dataset->name, note, NULL)),
@@ -261,7 +268,8 @@ gboolean adit_kmeans_add_figures(const AditKmeans *kmeans, const AditRun *run, G
     if (!axes)
         return FALSE;
     g_ptr_array_add(figures, plot_clusters(kmeans, run, axes));
-    g_ptr_array_add(figures, plot_profiles(kmeans, run));
+    if (kmeans->chosen->count > 1)
+        g_ptr_array_add(figures, plot_profiles(kmeans, run));
     if (kmeans->sample_silhouettes)
         g_ptr_array_add(figures, plot_silhouettes(kmeans, run));
     if (kmeans->tried->len > 1)

@@ -110,7 +110,8 @@ static gboolean check(const AditJob *job, GError **error)
            adit_job_get_size(job, "min-clusters") <= adit_job_get_size(job, "max-clusters") ||
            adit_fail(error, ADIT_ERROR_USAGE,
                      _("The range of clusters to try, from %zu up to %zu, is empty."),
-                     adit_job_get_size(job, "min-clusters"), adit_job_get_size(job, "max-clusters"));
+                     adit_job_get_size(job, "min-clusters"),
+                     adit_job_get_size(job, "max-clusters"));
 }
 
 static double suggest(const AditJob *job, const char *key, size_t rows)
@@ -177,8 +178,9 @@ static gboolean check_size(const AditRun *run, const AditSpace *space, size_t mo
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("The inputs are too large for their sum of squares to be a number. "
                            "Scale them to z-scores or by their range."));
-    return adit_memory_check(
-        (double)most * per_cluster + (double)run->loop->row_count * (4 * columns + 12), what, error);
+    return adit_memory_check((double)most * per_cluster +
+                                 (double)run->loop->row_count * (4 * columns + 12),
+                             what, error);
 }
 
 /* No more clusters than there are distinct rows; 0 on failure. */

@@ -23,7 +23,8 @@ typedef struct {
     double silhouette;
 } AditClustering;
 
-/* What scoring sums for a cluster; then come two sums for each input, and a count for each class. */
+/* What scoring sums for a cluster; then come two sums for each input, and a count for each class.
+ */
 enum { ADIT_TALLY_ROWS, ADIT_TALLY_FARTHEST, ADIT_TALLY_INPUTS };
 
 typedef struct {

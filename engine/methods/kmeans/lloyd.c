@@ -130,7 +130,8 @@ static gboolean end_run(Lloyd *lloyd, AditTeam *team)
     return TRUE;
 }
 
-/* Σ|x − c|² = Σ|x|² − Σ c·(2Σx − n·c). It guides the choice of a start; scoring finds the exact sum. */
+/* Σ|x − c|² = Σ|x|² − Σ c·(2Σx − n·c). It guides the choice of a start; scoring finds the exact
+ * sum. */
 static double sum_squares(const Lloyd *lloyd)
 {
     const size_t columns = lloyd->space->columns;
@@ -231,8 +232,7 @@ GPtrArray *adit_kmeans_iterate(const AditRun *run, const AditStarts *starts, siz
     AditTeam *team = run->loop->team;
     const AditSpace *space = starts->space;
     const size_t restarts = adit_job_get_size(run->job, "restarts");
-    const double variance =
-        space->squares / (double)space->columns / (double)run->loop->row_count;
+    const double variance = space->squares / (double)space->columns / (double)run->loop->row_count;
     g_autoptr(GPtrArray) best = g_ptr_array_new_with_free_func(free_clustering);
     g_autofree int64_t *sums =
         adit_team_allocate(team, most, (space->columns + 1) * sizeof(int64_t));

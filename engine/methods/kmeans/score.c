@@ -17,7 +17,8 @@ typedef struct {
 } Scoring;
 
 /* `lines` holds the row as one of a tile's. Returns its distance. */
-static double tally_row(const AditKmeans *kmeans, const double *lines, size_t cluster, double *tally)
+static double tally_row(const AditKmeans *kmeans, const double *lines, size_t cluster,
+                        double *tally)
 {
     const size_t columns = kmeans->space->columns;
     const double *centre = kmeans->chosen->centres + cluster * columns;
@@ -44,7 +45,8 @@ static void accumulate(const void *data, const AditBlock *block, void *statistic
     const AditCentres *centres = scoring->centres;
     const AditSpace *space = kmeans->space;
     AditSearch search = adit_search_take(centres, &(AditArena){block->scratch, 0});
-    double *lines = search.lines + space->columns * ADIT_TILE_ROWS; /* searching leaves these alone */
+    double *lines =
+        search.lines + space->columns * ADIT_TILE_ROWS; /* searching leaves these alone */
 
     for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team);
          first += ADIT_TILE_ROWS) {

@@ -12,7 +12,8 @@
 /* The work grows with the square of the rows, times the columns. */
 enum { MOST_ROWS = 4000, FEWEST_ROWS = 500, MOST_VALUES = 500000, ROW_STEP = 100 };
 
-AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *space, GError **error)
+AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *space,
+                                          GError **error)
 {
     const AditLoop *loop = run->loop;
     const size_t columns = space->columns;
@@ -105,8 +106,9 @@ static void survey_row(void *data, const AditTask *task)
         memset(sums, 0, survey->clusters * sizeof *sums);
         for (size_t i = 0; i < sample->count; i++)
             sums[labels[i]] += distances[i];
-        survey->silhouettes[l * sample->count + task->index] = compare(
-            sums, survey->sizes + l * survey->clusters, survey->clusters, (size_t)labels[task->index]);
+        survey->silhouettes[l * sample->count + task->index] =
+            compare(sums, survey->sizes + l * survey->clusters, survey->clusters,
+                    (size_t)labels[task->index]);
     }
 }
 

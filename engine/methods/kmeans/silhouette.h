@@ -13,7 +13,8 @@ typedef struct {
 } AditKmeansSample;
 
 /* All rows of a small table. */
-AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *space, GError **error);
+AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *space,
+                                          GError **error);
 void adit_kmeans_sample_free(AditKmeansSample *sample);
 
 /* Each row's nearest centre. */

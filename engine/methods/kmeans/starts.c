@@ -110,8 +110,9 @@ static void spread_out(const AditStarts *starts, uint64_t key, size_t count, dou
         size_t best = 0;
 
         for (size_t i = 0; i < trials; i++)
-            choice.trials[i] = find_mark(costs, candidates->count,
-                                         total * adit_random_uniform(key, centre * MOST_TRIALS + i));
+            choice.trials[i] =
+                find_mark(costs, candidates->count,
+                          total * adit_random_uniform(key, centre * MOST_TRIALS + i));
         if (!(places * columns < FEWEST_SHARED_VALUES ? adit_team_run_in_order : adit_team_run)(
                 team, trials, 0, try_candidate, &choice))
             return;

@@ -101,8 +101,9 @@ static void add_cluster_traits(const AditKmeans *kmeans, size_t cluster, const G
 
         adit_draft_number(draft, "cluster", _("Cluster"), (double)cluster + 1);
         adit_draft_text(draft, "input", _("Input"), adit_column_get_name(inputs->pdata[j]));
-        adit_draft_number(draft, "centre", _("Centre"),
-                          adit_axis_leave(axis, kmeans->chosen->centres[cluster * inputs->len + j]));
+        adit_draft_number(
+            draft, "centre", _("Centre"),
+            adit_axis_leave(axis, kmeans->chosen->centres[cluster * inputs->len + j]));
         adit_draft_number(draft, "mean", _("Mean of all rows"), axis->mean);
         adit_draft_number(draft, "difference", _("Difference in SDs"),
                           adit_kmeans_get_profile(kmeans, cluster, j));
@@ -128,7 +129,8 @@ void adit_kmeans_add_traits(const AditKmeans *kmeans, const AditRun *run)
 
         adit_draft_text(draft, "input", _("Input"), adit_column_get_name(inputs->pdata[order[i]]));
         adit_draft_number(draft, "wcss", _("Within SS"), adit_kmeans_scale_squares(kmeans, within));
-        adit_draft_number(draft, "bcss", _("Between SS"), adit_kmeans_scale_squares(kmeans, between));
+        adit_draft_number(draft, "bcss", _("Between SS"),
+                          adit_kmeans_scale_squares(kmeans, between));
         adit_draft_number(draft, "explained", _("R²"), get_explained(kmeans, order[i]));
         adit_draft_end_row(draft);
     }

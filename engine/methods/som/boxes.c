@@ -29,7 +29,7 @@ typedef struct {
     float *tiles;
     uint32_t *rows;  /* the table's row at each position */
     uint32_t *slots; /* each position's centre in the last pass, plus one; 0 before the first */
-    float *boxes[LEVELS];                       /* NULL if nothing is pruned */
+    float *boxes[LEVELS]; /* NULL if nothing is pruned */
     AditLookahead lookahead;
 } Prepared;
 
@@ -242,7 +242,8 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
         assign_range(block, prepared->top_level, block->first, block->first + block->count,
                      centres->groups, centres->group_count, &workspace);
 
-    adit_assigner_move(assigner, block->shard, &workspace.moved, workspace.search.lines, statistics);
+    adit_assigner_move(assigner, block->shard, &workspace.moved, workspace.search.lines,
+                       statistics);
     ((int64_t *)statistics)[ADIT_ASSIGNED_DISTANCES] +=
         (int64_t)(distances * adit_centres_get_distance_scale(centres, assigner->rows));
 }

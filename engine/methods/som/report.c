@@ -121,8 +121,7 @@ static void add_model(const AditSom *som, AditReport *report)
     report->model = json_object_new();
     json_object_set_int_member(report->model, "width", (gint64)som->lattice.width);
     json_object_set_int_member(report->model, "height", (gint64)som->lattice.height);
-    for (const char *const *key = (const char *[]){"grid", "topology", NULL};
-         *key; key++)
+    for (const char *const *key = (const char *[]){"grid", "topology", NULL}; *key; key++)
         json_object_set_string_member(report->model, *key, adit_job_get_text(report->job, *key));
 }
 

@@ -268,7 +268,8 @@ static gboolean train(AditSom *som, const AditSomStart *saved, const AditRun *ru
     g_autoptr(AditPrincipalAxes) axes = NULL;
 
     /* Batch training searches faster along the axes, wherever it starts. */
-    if (starts_on_axes || (is_batch && !run->loop->device && som->space->columns <= ADIT_MOST_COLUMNS_FOR_ALL_AXES)) {
+    if (starts_on_axes ||
+        (is_batch && !run->loop->device && som->space->columns <= ADIT_MOST_COLUMNS_FOR_ALL_AXES)) {
         axes = adit_principal_axes_find(run->loop, som->space, error);
         if (!axes)
             return FALSE;

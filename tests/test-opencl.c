@@ -1,0 +1,169 @@
+/* The OpenCL kernels, on PoCL and under Oclgrind. */
+#include "engine/report/views.h"
+#include "engine/worker/remote.h"
+#include "tests/trial.h"
+#include "tests/worker.h"
+
+static void test_one_step(void)
+{
+    check_awkward_sizes("device=opencl", 2e-5, 1);
+}
+
+/* Rows move from one centre's sums to another's, far from the origin. */
+static void test_later_steps(void)
+{
+    g_auto(Matrix) rows = make_rows(1500, 6, 1);
+
+    for (size_t i = 0; i < rows.rows * rows.columns; i++)
+        rows.values[i] += 1e6;
+    check_trial((Trial){{6, 3}, &rows, pick_start(&rows, 18, 0.1), 1.1, 2e-5, "device=opencl"}, 3);
+}
+
+static void test_whole_runs(void)
+{
+    static const char *const jobs[][3] = {
+        {"kmeans", "clusters=20 restarts=3 target=Class", "wcss"},
+        {"kmeans", "max-clusters=4 restarts=1 init=random", "wcss"},
+        {"som", "width=12 epochs=15 target=Class", "quantization_error"},
+    };
+    g_autoptr(AditDataset) shuttle = import_sample("shuttle.tsv");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        g_autoptr(AditReport) here = run_method(jobs[i][0], shuttle, "%s", jobs[i][1]);
+        g_autoptr(AditReport) there =
+            run_method(jobs[i][0], shuttle, "%s device=opencl", jobs[i][1]);
+        g_autofree char *model = save_model(there);
+        g_autoptr(AditReport) scored = run_method("predict", shuttle, "model=%s", model);
+        g_autoptr(AditTable) expected = adit_report_dup_rows(there);
+        g_autoptr(AditTable) actual = adit_report_dup_rows(scored);
+
+        g_assert_cmpfloat_with_epsilon(
+            get_summary(there, jobs[i][2]) / get_summary(here, jobs[i][2]), 1, 1e-3);
+        g_assert_cmpuint(there->tables->len, ==, here->tables->len);
+        g_assert_cmpuint(there->figures->len, ==, here->figures->len);
+        assert_same_table(actual, expected, 1e-12);
+        assert_contains(there->device_name, "(CPU)");
+        for (AditDevicePhase phase = 0; phase < ADIT_DEVICE_PHASES; phase++)
+            g_assert_cmpfloat(there->device_seconds[phase], >, 0);
+    }
+}
+
+/* The rows take 560,000 bytes. */
+static void test_same_bits_in_any_chunks(void)
+{
+    static const char *const jobs[][2] = {{"kmeans", "clusters=30 restarts=2 iterations=8"},
+                                          {"som", "width=5 epochs=4"}};
+    g_auto(Matrix) rows = make_rows(20000, 7, 2);
+    g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        g_autofree char *expected = NULL;
+
+        for (const char *const *bytes = (const char *[]){"9000000", "700000", "60000", NULL};
+             *bytes; bytes++) {
+            set_variable("ADIT_OPENCL_MEMORY", *bytes);
+            set_variable("POCL_MAX_PTHREAD_COUNT", expected ? "3" : "1");
+
+            g_autoptr(AditReport) report =
+                run_method(jobs[i][0], dataset, "%s device=opencl", jobs[i][1]);
+            g_autofree char *actual = spell_out(report);
+            expected = expected ? expected : g_strdup(actual);
+            g_assert_true(g_str_equal(actual, expected));
+        }
+    }
+    set_variable("ADIT_OPENCL_MEMORY", "3000");
+    assert_refused("kmeans", dataset, "clusters=30 device=opencl", "leave no room for rows");
+}
+
+static void test_too_fine_for_single_precision(void)
+{
+    g_auto(Matrix) rows = make_rows(500, 2, 3);
+
+    for (size_t i = 0; i < rows.rows * rows.columns; i++)
+        rows.values[i] += i / rows.columns % 2 ? 1e8 : -1e8;
+
+    g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
+    g_autoptr(AditReport) report =
+        run_method("kmeans", dataset, "clusters=6 restarts=1 iterations=9 device=opencl");
+    g_assert_true(has_warning(report->warnings, "single precision"));
+}
+
+static GArray *list_devices(void)
+{
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+
+    return adit_remote_list_devices(monitor, NULL);
+}
+
+static void test_devices(void)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autoptr(GArray) devices = list_devices();
+
+    g_assert_cmpuint(devices->len, ==, 1);
+    g_assert_cmpint(g_array_index(devices, AditDeviceInfo, 0).kind, ==, ADIT_DEVICE_CPU);
+    g_assert_cmpuint(g_array_index(devices, AditDeviceInfo, 0).memory, >, 1000000);
+    assert_refused("kmeans", iris, "device=opencl opencl=2",
+                   "no OpenCL device 2: this computer has 1");
+    assert_refused("lda", iris, "target=Species device=opencl", "this computer");
+    assert_refused("som", iris, "training=sequential device=opencl", "equential");
+
+    set_variable("OCL_ICD_VENDORS", "/nonexistent");
+    g_autoptr(GArray) none = list_devices();
+    g_assert_cmpuint(none->len, ==, 0);
+    assert_refused("kmeans", iris, "device=opencl", "pocl-opencl-icd");
+}
+
+static void test_build_failure(void)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+
+    set_variable("POCL_EXTRA_BUILD_FLAGS", "-Dwinner=+");
+    assert_refused("kmeans", iris, "device=opencl", "do not compile for");
+    assert_refused("kmeans", iris, "device=opencl", "error: ");
+}
+
+/* With so little local memory, the centres take several tiles and most sums are global. */
+static void test_oclgrind(const void *limits)
+{
+    g_autofree char *oclgrind = g_find_program_in_path("oclgrind");
+
+    if (!oclgrind) {
+        g_test_skip("Oclgrind is not installed.");
+        return;
+    }
+
+    g_autofree char *script = g_strdup_printf(
+        "export ASAN_OPTIONS=verify_asan_link_order=0\nexec oclgrind --data-races --uniform-writes "
+        "--uninitialized --check-api %s \"$WORKER\" 2>>log",
+        (const char *)limits);
+    g_auto(Matrix) rows = make_rows(301, 5, 4);
+    g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
+    g_autofree char *path = scratch_path("log");
+
+    wrap_worker(script);
+    check_trial((Trial){{7, 5}, &rows, pick_start(&rows, 35, 0.1), 1.1, 2e-5, "device=opencl"}, 2);
+
+    g_autoptr(AditReport) report =
+        run_method("kmeans", dataset, "clusters=2 restarts=2 device=opencl");
+    g_autofree char *log = read_file(path);
+    assert_contains(report->device_name, "Oclgrind");
+    g_assert_cmpstr(log, ==, "");
+}
+
+int main(int argc, char **argv)
+{
+    start_worker_tests(&argc, &argv);
+    g_test_add_func("/opencl/one-step", test_one_step);
+    g_test_add_func("/opencl/later-steps", test_later_steps);
+    g_test_add_func("/opencl/whole-runs", test_whole_runs);
+    g_test_add_func("/opencl/chunks", test_same_bits_in_any_chunks);
+    g_test_add_func("/opencl/too-fine", test_too_fine_for_single_precision);
+    g_test_add_func("/opencl/devices", test_devices);
+    g_test_add_func("/opencl/build-failure", test_build_failure);
+    g_test_add_data_func("/opencl/oclgrind", "", test_oclgrind);
+    g_test_add_data_func("/opencl/oclgrind-small-device",
+                         "--max-wgsize 12 --local-mem-size 1024 --global-mem-size 12000",
+                         test_oclgrind);
+    return g_test_run();
+}

@@ -1,0 +1,44 @@
+/* Stand-ins for adit-worker, and settings for it. */
+#include "tests/worker.h"
+
+#include <glib/gstdio.h>
+
+void start_worker_tests(int *argc, char ***argv)
+{
+    start_tests(argc, argv);
+
+    g_autofree char *worker = program_path("adit-worker");
+    g_autofree char *cache = g_test_build_filename(G_TEST_BUILT, "pocl-cache", NULL);
+    g_setenv("WORKER", worker, TRUE);
+    g_setenv("ADIT_WORKER", worker, TRUE);
+    g_setenv("POCL_CACHE_DIR", cache, TRUE);
+    g_setenv("OCL_ICD_VENDORS", "pocl.icd", TRUE);
+}
+
+static void restore(void *data)
+{
+    char **saved = data;
+
+    if (saved[1])
+        g_setenv(saved[0], saved[1], TRUE);
+    else
+        g_unsetenv(saved[0]);
+    g_strfreev(saved);
+}
+
+void set_variable(const char *name, const char *value)
+{
+    g_test_queue_destroy(restore,
+                         g_strdupv((char *[]){(char *)name, (char *)g_getenv(name), NULL}));
+    g_setenv(name, value, TRUE);
+}
+
+void wrap_worker(const char *script)
+{
+    g_autofree char *text =
+        g_strconcat("#!/bin/sh\ncd \"$(dirname \"$0\")\"\n", script, "\n", NULL);
+    g_autofree char *path = write_file("worker", text, -1);
+
+    g_assert_cmpint(g_chmod(path, 0700), ==, 0);
+    set_variable("ADIT_WORKER", path);
+}
