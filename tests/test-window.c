@@ -2,6 +2,7 @@
 #include "engine/report/views.h"
 #include "tests/driver.h"
 #include "tests/picture.h"
+#include "tests/worker.h"
 
 static Picture *save_figure(const char *name)
 {
@@ -228,9 +229,51 @@ static void test_from_a_generated_table_to_predictions(void)
     driver_close();
 }
 
+static void test_clusters_on_a_device(void)
+{
+    wrap_worker("[ -e doomed ] && kill -KILL $$; exec \"$WORKER\"");
+    driver_start(NULL);
+    driver_press("^Wine");
+    driver_expect_label("^178 rows, 14 columns$");
+    for (int i = 0; i < 3; i++)
+        driver_choose("Adit$", "^Method", "Down");
+    driver_press("^Run\\b");
+    driver_expect_label("^1  k-means, 3 clusters$");
+    driver_expect_label("^0.8975$");
+    driver_expect_label("^Elbow chart$");
+
+    driver_choose("Adit$", "^Run on", "Down");
+    driver_expect_label("^CPU, .*, Portable Computing Language$");
+    driver_fill("^Clusters", "4");
+    driver_press("^Run\\b");
+    driver_expect_label("^2  k-means, 4 clusters$");
+    driver_expect_label("^The fit on .* compiling .* transfer .* kernels .* host ");
+
+    g_free(write_file("doomed", "", -1));
+    driver_press("^Run\\b");
+    dismiss_message("^The worker process has ended unexpectedly, by signal 9");
+    driver_expect_label("^2  k-means, 4 clusters$");
+    driver_close();
+}
+
+static void test_no_platform(void)
+{
+    set_variable("OCL_ICD_VENDORS", "/nonexistent");
+    driver_start(NULL);
+    driver_press("^Iris");
+    driver_point("Adit$", ATSPI_ROLE_COMBO_BOX, "^Run on", TRUE);
+    driver_expect_label("^No OpenCL device was found. Install ");
+    driver_key(NULL, "Escape");
+    driver_choose("Adit$", "^Run on", "Down");
+    driver_key("Adit$", "Escape");
+    driver_press("^Run\\b");
+    driver_expect_label("^Exec. time: .* threads?$");
+    driver_close();
+}
+
 int main(int argc, char **argv)
 {
-    start_tests(&argc, &argv);
+    start_worker_tests(&argc, &argv);
     g_test_add_func("/window/from-a-file-to-a-png", test_from_a_file_to_a_png);
     g_test_add_func("/window/failures-lose-nothing", test_failures_leave_everything_as_it_was);
     g_test_add_func("/window/exports-replace-nothing", test_exports_replace_nothing_unasked);
@@ -238,5 +281,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window/wide-table-and-recent-files", test_wide_table_and_recent_files);
     g_test_add_func("/window/from-a-generated-table-to-predictions",
                     test_from_a_generated_table_to_predictions);
+    g_test_add_func("/window/clusters-on-a-device", test_clusters_on_a_device);
+    g_test_add_func("/window/no-platform", test_no_platform);
     return g_test_run();
 }

@@ -20,7 +20,7 @@ static void report_rows(const AditRun *run)
 
     adit_report_add_number(report, "inputs", N_("Inputs"), selection->inputs->len);
     adit_report_add_number(report, "rows_used", N_("Rows used"), (double)used);
-    adit_report_add_number(report, "rows_dropped", N_("Rows left out"), (double)dropped);
+    adit_report_add_number(report, "rows_dropped", dropped > 0 ? N_("Rows left out") : NULL, (double)dropped);
     if (dropped > 0)
         adit_report_warn(
             report,

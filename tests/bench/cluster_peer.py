@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Rows = NDArray[np.float32]
 
 REPEATS = 5
+PATIENCE = 6  # seconds, after which a slow peer is not timed again
 
 
 def run_faiss(rows: Rows, start: Rows, steps: int) -> tuple[Rows, int]:
@@ -54,6 +55,8 @@ def main() -> None:
             else run_scikit_learn(rows, start.copy(), arguments.steps, arguments.peer)
         )
         times.append(time.perf_counter() - began)
+        if sum(times[1:]) > PATIENCE:
+            break
     result = {"seconds": statistics.median(times[1:]), "steps": steps, "centres": centres.tolist()}
     print(json.dumps(result))
 

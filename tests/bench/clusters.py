@@ -68,6 +68,13 @@ def list_cases(arguments: argparse.Namespace) -> Iterator[Case]:
     yield Case("noise", "Uniform noise", 100, make_noise)
 
 
+def pick_start(rows: Table, clusters: int) -> Table:
+    """Random rows, moved a little: whole numbers tie, and each program breaks a tie in its own way."""
+    random = np.random.default_rng(2)
+    start = random.choice(rows, clusters, replace=False)
+    return np.asarray(start + random.normal(0, 0.01 * rows.std(), start.shape))
+
+
 def sum_squares(rows: Table, centres: Table) -> float:
     """In double precision, and in the same way for every program."""
     squares = float((rows**2).sum())
@@ -111,7 +118,7 @@ def time_peer(folder: Path, peer: str, steps: int, threads: int) -> Result:
 def race(case: Case, folder: Path, arguments: argparse.Namespace) -> float | None:
     """Prints a line, and returns how many times as long the fastest peer takes."""
     rows = case.make()
-    start = np.random.default_rng(2).choice(np.unique(rows[:10_000], axis=0), case.clusters, False)
+    start = pick_start(rows, case.clusters)
     np.savez(folder / "arrays.npz", rows=rows, start=start)
     for name, table in (("rows", rows), ("start", start)):
         pl.from_numpy(table, orient="row").write_csv(folder / f"{name}.tsv", separator="\t")
