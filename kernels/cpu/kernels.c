@@ -294,5 +294,6 @@ const AditKernels ADIT_VARIANT = {
     .narrow = ADIT_IN_VARIANT(narrow),
     .move = ADIT_IN_VARIANT(move),
     .find_stale = ADIT_IN_VARIANT(find_stale),
+    .renew_leads = ADIT_IN_VARIANT(renew_leads),
     .enqueue = ADIT_IN_VARIANT(enqueue),
 };

@@ -2,6 +2,7 @@
 #include "kernels/cpu/lanes.h"
 #include "kernels/cpu/variant.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -131,6 +132,23 @@ void ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, size
         }
         stale[tile] = rows;
     }
+}
+
+uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits, size_t count, const uint32_t *slots, float *leads)
+{
+    uint32_t kept = 0;
+
+    for (size_t lane = 0; lane < ADIT_TILE_ROWS; lane += LANES) {
+        IntLanes winners;
+        Lanes distances;
+
+        memcpy(&winners, screening->winners + lane, sizeof winners);
+        memcpy(&distances, screening->distances + lane, sizeof distances);
+        /* The factor covers the rounding of a lead and of two limits. */
+        lanes_store(leads + lane, (distances + lanes_look_up(limits, count, winners)) * (1 - 4 * FLT_EPSILON));
+        kept |= lanes_at_most(__builtin_convertvector(winners ^ *(const IntLanes *)(slots + lane), Lanes), (Lanes){0}) << lane;
+    }
+    return ~kept;
 }
 
 bool ADIT_IN_VARIANT(enqueue)(AditRowQueue *queue, const float *tile, uint32_t first, uint32_t rows)

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { FETCHED_COLUMNS = 4 }; /* ahead of the one that scattered rows are read from */
+
 /* Beyond these, a difference or a reciprocal could overflow. */
 #define LARGEST_VALUE 1e300
 #define SMALLEST_SPREAD 1e-300
@@ -126,12 +128,17 @@ void adit_space_read(const AditSpace *space, const AditShard *shard, const uint3
     for (size_t column = 0; column < space->columns; column++) {
         const AditAxis *axis = &space->axes[column];
         const double *in_place = is_run ? adit_column_peek_values(shard->inputs[column]) : NULL;
+        const double *later = !is_run && column + FETCHED_COLUMNS < space->columns
+                                  ? adit_column_peek_values(shard->inputs[column + FETCHED_COLUMNS])
+                                  : NULL;
         double *line = lines + column * stride;
 
         /* Whoever reads a run goes on with the next, from more columns than the processor follows.
          */
         for (size_t i = count; in_place && i < 2 * count; i += ADIT_ALIGNMENT / sizeof(double))
             __builtin_prefetch(in_place + rows[0] + i, 0, 2);
+        for (size_t i = 0; later && i < count; i++)
+            __builtin_prefetch(later + rows[i]);
         if (!in_place)
             adit_column_gather(shard->inputs[column], rows, count, line);
         space->kernels->enter(in_place ? in_place + rows[0] : line, count, axis->mean, axis->factor,

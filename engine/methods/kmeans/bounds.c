@@ -4,7 +4,6 @@
  * nothing. The rows that have to be searched are gathered into tiles of their own. */
 #include "engine/methods/kmeans/bounds.h"
 
-#include <float.h>
 #include <string.h>
 
 enum {
@@ -12,11 +11,8 @@ enum {
     FEWEST_BLOCK_ROWS = 256,       /* or the last, partly filled tile would be most of the work */
     FETCHED_LINES = 64,            /* ahead of the tile at hand */
     CHECKED_TILES = 16,            /* between two looks at whether the run is cancelled */
-    FEWEST_SEARCHED_IN_PLACE = 28, /* of a tile's rows */
+    FEWEST_SEARCHED_IN_PLACE = 22, /* of a tile's rows */
 };
-
-/* Covers the rounding of a lead and of two limits. */
-#define CAUTION (1 - 4 * FLT_EPSILON)
 
 typedef struct {
     float *tiles;
@@ -86,38 +82,45 @@ static void settle(Work *work, const uint32_t *positions, size_t count, uint32_t
     memcpy(work->search.screening.winners, nearest.slots, sizeof nearest.slots);
 }
 
-static void search(Work *work, const float *tile, const uint32_t *positions, size_t count)
+/* `slots` and `leads` are the tile's, and aligned. */
+static void search(Work *work, const float *tile, const uint32_t *positions, size_t count,
+                   const uint32_t *slots, float *leads)
 {
     static const AditLookahead none = {0};
     const AditCentres *centres = work->bounds->assigner.centres;
     const gboolean is_fresh = work->bounds->assigner.is_fresh;
     const Prepared *prepared = work->block->prepared;
-    const AditScreening *screening = &work->search.screening;
-    const float *restrict limits = work->bounds->limits;
-    float *restrict leads = prepared->leads;
-    uint32_t *restrict slots = prepared->slots;
-    uint32_t moved = 0;
+    AditScreening *screening = &work->search.screening;
 
     centres->kernels->screen(&centres->packed, tile, centres->groups, centres->group_count,
-                             ADIT_SCREEN_LEAD, &work->search.screening);
+                             ADIT_SCREEN_LEAD, screening);
     if (screening->doubtful & mark_first(count))
         settle(work, positions, count, screening->doubtful & mark_first(count));
 
-    /* Which rows move is hard to predict, so this loop has no branch. */
-    for (size_t i = count; i-- > 0;) {
-        const uint32_t winner = screening->winners[i];
-
-        leads[positions[i]] = (screening->distances[i] + limits[winner]) * CAUTION;
-        moved = 2 * moved + (slots[positions[i]] != winner);
-    }
-    for (moved = is_fresh ? mark_first(count) : moved; moved; moved &= moved - 1) {
+    uint32_t moved =
+        centres->kernels->renew_leads(screening, work->bounds->limits, centres->count, slots, leads);
+    for (moved = (is_fresh ? UINT32_MAX : moved) & mark_first(count); moved; moved &= moved - 1) {
         const int i = __builtin_ctz(moved);
 
         adit_movers_add(&work->movers, is_fresh ? &none : &prepared->lookahead,
                         work->block->shard->rows[positions[i]],
-                        is_fresh ? ADIT_NO_CENTRE : slots[positions[i]], screening->winners[i]);
-        slots[positions[i]] = screening->winners[i];
+                        is_fresh ? ADIT_NO_CENTRE : slots[i], screening->winners[i]);
+        prepared->slots[positions[i]] = screening->winners[i];
     }
+}
+
+static void search_queued(Work *work, size_t count)
+{
+    const Prepared *prepared = work->block->prepared;
+    const uint32_t *positions = work->queue.positions;
+    _Alignas(ADIT_ALIGNMENT) uint32_t slots[ADIT_TILE_ROWS];
+    _Alignas(ADIT_ALIGNMENT) float leads[ADIT_TILE_ROWS];
+
+    for (size_t i = 0; i < ADIT_TILE_ROWS; i++)
+        slots[i] = prepared->slots[positions[i]];
+    search(work, work->queue.tile, positions, count, slots, leads);
+    for (size_t i = 0; i < count; i++)
+        prepared->leads[positions[i]] = leads[i];
 }
 
 /* Each line of a tile is two of the cache, of which only those with stale rows are read. */
@@ -140,18 +143,19 @@ static void visit_tile(Work *work, size_t first, size_t count, uint32_t stale)
 {
     const AditCentres *centres = work->bounds->assigner.centres;
     const AditShard *shard = work->block->shard;
-    float *tile = ((const Prepared *)work->block->prepared)->tiles + first * shard->input_count;
+    const Prepared *prepared = work->block->prepared;
+    float *tile = prepared->tiles + first * shard->input_count;
 
     if (!work->bounds->is_packed)
         adit_centres_pack_rows(centres, shard, shard->rows + first, count, work->search.lines,
                                tile);
-    if (__builtin_popcount(stale) >= FEWEST_SEARCHED_IN_PLACE) {
+    if (__builtin_popcount(stale) >= FEWEST_SEARCHED_IN_PLACE || work->bounds->assigner.is_fresh) {
         uint32_t positions[ADIT_TILE_ROWS];
         for (uint32_t i = 0; i < ADIT_TILE_ROWS; i++)
             positions[i] = (uint32_t)first + i;
-        search(work, tile, positions, count);
+        search(work, tile, positions, count, prepared->slots + first, prepared->leads + first);
     } else if (stale && centres->kernels->enqueue(&work->queue, tile, (uint32_t)first, stale)) {
-        search(work, work->queue.tile, work->queue.positions, ADIT_TILE_ROWS);
+        search_queued(work, ADIT_TILE_ROWS);
     }
 }
 
@@ -188,7 +192,7 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
         assigner->centres->kernels->enqueue(&work.queue,
                                             prepared->tiles + block->first * work.queue.columns, 0,
                                             mark_first(ADIT_TILE_ROWS - left));
-        search(&work, work.queue.tile, work.queue.positions, left);
+        search_queued(&work, left);
     }
     adit_assigner_move(assigner, block->shard, &work.movers, work.search.lines, statistics);
 }
