@@ -5,6 +5,7 @@
 #include "engine/run/run.h"
 #include "engine/worker/messages.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -30,9 +31,11 @@ static void *keep_in_touch(void *data)
 
         if (has_message) {
             g_autoptr(GVariant) payload = adit_wire_receive(worker->wire, &kind);
-            if (!payload || kind != ADIT_MESSAGE_WANT_FIGURE)
+            if (!payload || (kind != ADIT_MESSAGE_WANT_FIGURE && kind != ADIT_MESSAGE_FINISH))
                 _exit(EXIT_FAILURE);
-            is_figure_wanted = TRUE;
+            if (kind == ADIT_MESSAGE_FINISH)
+                adit_monitor_finish(worker->monitor);
+            is_figure_wanted |= kind == ADIT_MESSAGE_WANT_FIGURE;
             continue;
         }
 
@@ -44,7 +47,7 @@ static void *keep_in_touch(void *data)
         is_figure_wanted = is_figure_wanted && !figure;
         adit_wire_send(worker->wire, ADIT_MESSAGE_PROGRESS,
                        g_variant_new(ADIT_WIRE_PROGRESS, now.name, (guint64)now.passes,
-                                     now.passes_done, (guint64)now.part, (guint64)now.parts));
+                                     now.passes_done, (guint64)now.part, (guint64)now.parts, now.can_finish));
     }
     return NULL;
 }
@@ -59,7 +62,7 @@ static void send_failure(AditWire *wire, const GError *error)
                                  message));
 }
 
-static void run(Worker *worker, const AditDataset *dataset, AditJob *job)
+static void run(Worker *worker, const AditDataset *dataset, const AditDataset *test, AditJob *job)
 {
     g_autoptr(GError) error = NULL;
 
@@ -68,7 +71,7 @@ static void run(Worker *worker, const AditDataset *dataset, AditJob *job)
 
     g_autoptr(AditOpencl) opencl = adit_opencl_open(job, &error);
     g_autoptr(AditReport) report =
-        opencl ? adit_run_as_worker(dataset, job, &opencl->device, worker->monitor, &error) : NULL;
+        opencl ? adit_run_as_worker(dataset, test, job, &opencl->device, worker->monitor, &error) : NULL;
 
     g_mutex_lock(&worker->lock); /* for good: nothing follows the answer */
     if (report)
@@ -84,6 +87,7 @@ static void answer(Worker *worker)
     AditMessageKind kind = ADIT_MESSAGE_KINDS;
     g_autoptr(GVariant) request = adit_wire_receive(wire, &kind);
     g_autoptr(AditDataset) dataset = NULL;
+    g_autoptr(AditDataset) test = NULL;
 
     if (request && kind == ADIT_MESSAGE_LIST_DEVICES) {
         g_autoptr(GArray) ids = adit_opencl_find_devices();
@@ -93,10 +97,10 @@ static void answer(Worker *worker)
     }
 
     g_autoptr(AditJob) job = adit_wire_require(wire, kind == ADIT_MESSAGE_JOB)
-                                 ? adit_wire_dup_job(wire, request, &dataset)
+                                 ? adit_wire_dup_job(wire, request, &dataset, &test)
                                  : NULL;
     if (job)
-        run(worker, dataset, job);
+        run(worker, dataset, test, job);
     else
         send_failure(wire, adit_wire_get_failure(wire));
 }
@@ -114,6 +118,12 @@ int main(int argc, char **argv)
                 _("adit-worker is started by adit and adit-cli, to run a job on a device."));
         return 2;
     }
+    /* Ctrl+C on a terminal comes here too, and what it means is for Adit to say. */
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &interrupt, NULL);
+
     worker.monitor = adit_monitor_new();
     answer(&worker);
 

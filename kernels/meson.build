@@ -9,7 +9,7 @@ endif
 kernel_libraries = []
 foreach name, flags : kernel_variants
   kernel_libraries += static_library('adit-kernels-' + name,
-    'cpu/kernels.c', 'cpu/products.c', 'cpu/rows.c',
+    'cpu/kernels.c', 'cpu/network.c', 'cpu/products.c', 'cpu/rows.c',
     include_directories: root,
     override_options: ['b_lto=false'],
     c_args: flags + [

@@ -118,3 +118,22 @@ void adit_sort_numbers(double *numbers, size_t count)
 {
     qsort(numbers, count, sizeof *numbers, compare_numbers);
 }
+
+static int compare_falling(const void *one, const void *other, void *data)
+{
+    const double *numbers = data;
+    const double first = numbers[*(const size_t *)one];
+    const double second = numbers[*(const size_t *)other];
+
+    return (first < second) - (first > second);
+}
+
+size_t *adit_rank_numbers(const double *numbers, size_t count)
+{
+    size_t *order = g_new(size_t, count);
+
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    g_qsort_with_data(order, (int)count, sizeof *order, compare_falling, (void *)numbers);
+    return order;
+}

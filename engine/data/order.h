@@ -15,3 +15,6 @@ GBytes *adit_column_sort_rows(const AditColumn *column, gboolean is_falling, GEr
 
 /* Into rising order. None may be NaN. */
 void adit_sort_numbers(double *numbers, size_t count);
+
+/* Their positions, the largest first. Equal ones keep their order. */
+size_t *adit_rank_numbers(const double *numbers, size_t count);

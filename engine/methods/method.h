@@ -16,6 +16,7 @@ typedef struct {
     const AditLoop *loop;
     AditReport *report;      /* NULL while fitting on a training part */
     const void *whole_model; /* while one row is left out: the model of all rows */
+    const AditDataset *test; /* the table in a classifier's test file, prepared like the other */
 } AditRun;
 
 typedef struct {
@@ -42,7 +43,6 @@ typedef struct {
     const char *help;
     gboolean learns;          /* from inputs, and so takes adit_data_parameters */
     gboolean takes_roles;     /* does not learn, and yet takes adit_role_parameters */
-    gboolean runs_on_devices; /* unless the job runs on one thread only */
     gboolean ignores_units;   /* and so is not scaled */
 
     /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and
@@ -54,6 +54,10 @@ typedef struct {
     gboolean gives_rows; /* its per-row outputs are its result */
     gboolean gives_table; /* and are a table of its own, without row numbers */
     const char *operand;  /* the key of a parameter that comes first on a command line, or NULL */
+
+    /* Its file in kernels/opencl, if it runs on devices. A job for one thread only does not. */
+    const char *device_kernels;
+
     const AditParameter *parameters;
     const AditPreset *presets;
     const AditExample *examples;

@@ -99,10 +99,10 @@ static void fail_to_build(AditOpencl *opencl, cl_int status)
               opencl->device.name, status, g_strstrip(log));
 }
 
-static void build(AditOpencl *opencl)
+static void build(AditOpencl *opencl, const AditMethod *method)
 {
-    g_autoptr(GBytes) source = g_resources_lookup_data("/org/adit/Adit/kernels/assign.cl",
-                                                       G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+    g_autofree char *path = g_strconcat("/org/adit/Adit/kernels/", method->device_kernels, NULL);
+    g_autoptr(GBytes) source = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
     const char *text = g_bytes_get_data(source, NULL);
     g_autofree char *options = g_strdup_printf("-cl-std=CL1.2 -DROWS=%zu -DBLOCK=%d",
                                                opencl->item_rows, ADIT_OPENCL_BLOCK);
@@ -127,14 +127,19 @@ AditOpencl *adit_opencl_open(AditJob *job, GError **error)
     const double started = adit_now();
     g_autoptr(AditOpencl) opencl = g_new0(AditOpencl, 1);
 
+    if (adit_job_explain_no_device(job)) {
+        adit_fail(error, ADIT_ERROR_USAGE, "%s", adit_job_explain_no_device(job));
+        return NULL;
+    }
     if (!choose(opencl, job, error) || !learn_limits(opencl, error))
         return NULL;
-    build(opencl);
+    build(opencl, adit_job_get_method(job));
     if (opencl->failure) {
         g_propagate_error(error, g_steal_pointer(&opencl->failure));
         return NULL;
     }
     opencl->device.assign = adit_opencl_assign;
+    opencl->device.learn = adit_opencl_learn;
     opencl->device.seconds[ADIT_DEVICE_COMPILING] = adit_now() - started;
     return g_steal_pointer(&opencl);
 }
@@ -166,32 +171,33 @@ void adit_opencl_release(cl_mem buffer)
         clReleaseMemObject(buffer);
 }
 
-static void finish(AditOpencl *opencl, cl_int status, const char *call, AditDevicePhase phase,
-                   double started)
+/* Returns whether a command may be given. */
+static gboolean begin_command(AditOpencl *opencl)
 {
-    if (check(opencl, status, call))
+    opencl->busy_since = opencl->busy_since > 0 ? opencl->busy_since : adit_now();
+    return !opencl->failure;
+}
+
+void adit_opencl_wait(AditOpencl *opencl, AditDevicePhase phase)
+{
+    if (begin_command(opencl))
         check(opencl, clFinish(opencl->queue), "clFinish");
-    opencl->device.seconds[phase] += adit_now() - started;
+    opencl->device.seconds[phase] += adit_now() - opencl->busy_since;
+    opencl->busy_since = 0;
 }
 
 void adit_opencl_write(AditOpencl *opencl, cl_mem buffer, const void *from, size_t bytes)
 {
-    const double started = adit_now();
-
-    if (!opencl->failure)
-        finish(opencl,
-               clEnqueueWriteBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, from, 0, NULL, NULL),
-               "clEnqueueWriteBuffer", ADIT_DEVICE_TRANSFER, started);
+    if (begin_command(opencl))
+        check(opencl, clEnqueueWriteBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, from, 0, NULL, NULL), "clEnqueueWriteBuffer");
+    adit_opencl_wait(opencl, ADIT_DEVICE_TRANSFER);
 }
 
 void adit_opencl_read(AditOpencl *opencl, cl_mem buffer, void *to, size_t bytes)
 {
-    const double started = adit_now();
-
-    if (!opencl->failure)
-        finish(opencl,
-               clEnqueueReadBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, to, 0, NULL, NULL),
-               "clEnqueueReadBuffer", ADIT_DEVICE_TRANSFER, started);
+    if (begin_command(opencl))
+        check(opencl, clEnqueueReadBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, to, 0, NULL, NULL), "clEnqueueReadBuffer");
+    adit_opencl_wait(opencl, ADIT_DEVICE_TRANSFER);
 }
 
 AditKernel adit_opencl_find_kernel(AditOpencl *opencl, const char *name)
@@ -218,18 +224,20 @@ void adit_kernel_clear(AditKernel *kernel)
     g_clear_pointer(&kernel->kernel, clReleaseKernel);
 }
 
-void adit_opencl_launch(AditOpencl *opencl, const AditKernel *kernel, size_t groups,
-                        const AditArgument *arguments, AditDevicePhase phase)
+void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t groups, const AditArgument *arguments)
 {
-    const double started = adit_now();
     const size_t items = groups * kernel->group;
 
-    for (cl_uint i = 0; !opencl->failure && arguments[i].size > 0; i++)
+    for (cl_uint i = 0; begin_command(opencl) && arguments[i].size > 0; i++)
         check(opencl, clSetKernelArg(kernel->kernel, i, arguments[i].size, arguments[i].value),
               "clSetKernelArg");
     if (!opencl->failure)
-        finish(opencl,
-               clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items,
-                                      &kernel->group, 0, NULL, NULL),
-               "clEnqueueNDRangeKernel", phase, started);
+        check(opencl, clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items, &kernel->group, 0, NULL, NULL), "clEnqueueNDRangeKernel");
+}
+
+void adit_opencl_launch(AditOpencl *opencl, const AditKernel *kernel, size_t groups,
+                        const AditArgument *arguments, AditDevicePhase phase)
+{
+    adit_opencl_enqueue(opencl, kernel, groups, arguments);
+    adit_opencl_wait(opencl, phase);
 }

@@ -1,6 +1,6 @@
 /* An open OpenCL device with Adit's kernels built for it.
  *
- * It remembers its first failure, and does nothing after that. Each command is waited for and
+ * It remembers its first failure, and does nothing after that. Commands are waited for and
  * timed. */
 #pragma once
 
@@ -20,6 +20,7 @@ typedef struct {
     size_t local_bytes; /* that a work-group may take */
     size_t memory;      /* that a run may take */
     size_t largest_buffer;
+    double busy_since; /* when the first command since the last wait was given; or 0 */
     GError *failure;
 } AditOpencl;
 
@@ -66,6 +67,13 @@ void adit_kernel_clear(AditKernel *kernel);
 /* Runs some work-groups, and counts their time in `phase`. */
 void adit_opencl_launch(AditOpencl *opencl, const AditKernel *kernel, size_t groups,
                         const AditArgument *arguments, AditDevicePhase phase);
+
+/* The same in two halves, so that several kernels may run before one wait. */
+void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t groups, const AditArgument *arguments);
+void adit_opencl_wait(AditOpencl *opencl, AditDevicePhase phase);
+
+/* learn.c */
+void adit_opencl_learn(AditLearner *learner, AditStage *stage);
 
 /* assign.c */
 void adit_opencl_assign(AditStage *stage);

@@ -65,6 +65,24 @@ AditFigure *adit_figure_new_matrix(const char *id, const char *title, AditMatrix
     return figure;
 }
 
+static void clear_matrix(void *data)
+{
+    AditMatrix *matrix = data;
+
+    g_clear_pointer(&matrix->rows.names, g_ptr_array_unref);
+    g_clear_pointer(&matrix->columns.names, g_ptr_array_unref);
+    g_free(matrix->values);
+}
+
+AditFigure *adit_figure_new_diagram(const char *id, const char *title)
+{
+    AditFigure *figure = create(ADIT_FIGURE_DIAGRAM, id, title);
+
+    figure->links = g_array_new(FALSE, FALSE, sizeof(AditMatrix));
+    g_array_set_clear_func(figure->links, clear_matrix);
+    return figure;
+}
+
 GArray *adit_chart_add_series(AditChart *chart, AditSeriesStyle style, size_t group)
 {
     AditSeries series = {style, group, g_array_new(FALSE, FALSE, sizeof(AditPoint))};
@@ -114,9 +132,8 @@ static void clear(void *data)
     g_free(figure->chart.y.label);
     g_clear_pointer(&figure->chart.x.names, g_ptr_array_unref);
     g_clear_pointer(&figure->chart.y.names, g_ptr_array_unref);
-    g_clear_pointer(&figure->matrix.rows.names, g_ptr_array_unref);
-    g_clear_pointer(&figure->matrix.columns.names, g_ptr_array_unref);
-    g_free(figure->matrix.values);
+    clear_matrix(&figure->matrix);
+    g_clear_pointer(&figure->links, g_array_unref);
     g_free(figure->chart.legend);
     g_clear_pointer(&figure->chart.groups, g_ptr_array_unref);
     g_clear_pointer(&figure->chart.series, g_array_unref);

@@ -7,7 +7,7 @@
 #include "engine/data/lattice.h"
 #include "engine/data/table.h"
 
-typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_CHART, ADIT_FIGURE_MATRIX } AditFigureKind;
+typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_CHART, ADIT_FIGURE_MATRIX, ADIT_FIGURE_DIAGRAM } AditFigureKind;
 
 typedef enum {
     ADIT_PALETTE_GREY, /* dark is low */
@@ -85,6 +85,7 @@ typedef struct {
     GPtrArray *names;
     const char *label; /* static: what one of them is */
     gboolean shows_label;
+    size_t left_out; /* in a diagram: how many more there are */
 } AditMatrixSide;
 
 /* Values around 0, with a name for each row and column. */
@@ -104,6 +105,10 @@ typedef struct AditFigure {
     AditMap map;
     AditChart chart;
     AditMatrix matrix;
+
+    /* Of AditMatrix: a diagram's columns of nodes, with a link for each value. The rows of one are
+     * the columns of the next. */
+    GArray *links;
 } AditFigure;
 
 AditFigure *adit_figure_new_map(const char *id, const char *title, const AditLattice *lattice,
@@ -113,6 +118,8 @@ AditFigure *adit_figure_new_chart(const char *id, const char *title, const char 
 
 /* Takes what `matrix` holds. */
 AditFigure *adit_figure_new_matrix(const char *id, const char *title, AditMatrix matrix);
+
+AditFigure *adit_figure_new_diagram(const char *id, const char *title);
 
 /* A chart of one line over whole numbers that rise from 1, with a y axis that includes 0. It
  * passes over missing values. */

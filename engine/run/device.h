@@ -1,6 +1,7 @@
 /* A device that takes over the stages for which it has kernels. Only adit-worker makes one. */
 #pragma once
 
+typedef struct AditLearner AditLearner;
 typedef struct AditStage AditStage;
 
 typedef enum {
@@ -16,4 +17,7 @@ typedef struct {
 
     /* Fills in the steps of a stage whose model begins with an AditAssigner. */
     void (*assign)(AditStage *stage);
+
+    /* The same for one whose model begins with an AditLearner, and for the learner's own steps. */
+    void (*learn)(AditLearner *learner, AditStage *stage);
 } AditDevice;

@@ -256,6 +256,11 @@ const char *adit_job_explain_unused(const AditJob *job, const char *key)
     return job->method->explain_unused ? job->method->explain_unused(job, key) : NULL;
 }
 
+gboolean adit_job_has_test_file(const AditJob *job)
+{
+    return job->method->classifies && adit_job_is(job, "evaluation", "test");
+}
+
 size_t adit_job_count_threads(const AditJob *job)
 {
     if (adit_job_explain_unused(job, "threads"))
@@ -266,7 +271,7 @@ size_t adit_job_count_threads(const AditJob *job)
 
 const char *adit_job_explain_no_device(const AditJob *job)
 {
-    if (!job->method->runs_on_devices)
+    if (!job->method->device_kernels)
         return _("This method has no OpenCL kernels.");
     return adit_job_explain_unused(job, "threads");
 }

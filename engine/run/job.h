@@ -56,6 +56,8 @@ const char *adit_job_explain_unused(const AditJob *job, const char *key);
 /* Why the job cannot run on an OpenCL device, or NULL if it can. */
 const char *adit_job_explain_no_device(const AditJob *job);
 
+gboolean adit_job_has_test_file(const AditJob *job);
+
 /* How many threads the job runs on. */
 size_t adit_job_count_threads(const AditJob *job);
 

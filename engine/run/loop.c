@@ -18,6 +18,7 @@ typedef struct {
 
     const AditShard *shard;
     void *prepared;
+    size_t rows; /* that this pass visits in it */
     size_t block_rows;
     size_t blocks;
 
@@ -28,6 +29,7 @@ typedef struct {
     GMutex lock;
     GHashTable *waiting; /* for merged statistics: finished subtrees, by node */
     void *shard_total;
+    GPtrArray *spares; /* statistics to be overwritten */
 
     size_t held; /* sets of statistics, now and at most */
     size_t most_held;
@@ -85,20 +87,28 @@ size_t adit_loop_count_workers(const AditLoop *loop)
 static void *take_statistics(Pass *pass)
 {
     g_mutex_lock(&pass->lock);
+    void *spare = pass->spares->len > 0 ? g_ptr_array_steal_index(pass->spares, pass->spares->len - 1) : NULL;
     pass->held++;
     pass->most_held = MAX(pass->most_held, pass->held);
     g_mutex_unlock(&pass->lock);
-    return adit_team_allocate(pass->loop->team, pass->stage->statistics_size, 1);
+    return spare ? spare : adit_team_allocate(pass->loop->team, pass->stage->statistics_size, 1);
+}
+
+static void drop_statistics(Pass *pass, void *statistics)
+{
+    g_mutex_lock(&pass->lock);
+    if (pass->stage->overwrites)
+        g_ptr_array_add(pass->spares, g_steal_pointer(&statistics));
+    pass->held--;
+    g_mutex_unlock(&pass->lock);
+    g_free(statistics);
 }
 
 /* Takes `later`. */
 static void merge(Pass *pass, void *earlier, void *later)
 {
     pass->stage->merge(pass->model, earlier, later);
-    g_free(later);
-    g_mutex_lock(&pass->lock);
-    pass->held--;
-    g_mutex_unlock(&pass->lock);
+    drop_statistics(pass, later);
 }
 
 /* Carries a block's statistics up a fixed binary tree. Whoever finishes second of two siblings
@@ -149,7 +159,7 @@ static void run_block(void *data, const AditTask *task)
         .rows = shard->rows + first,
         .index = task->index,
         .first = first,
-        .count = MIN(pass->block_rows, shard->row_count - first),
+        .count = MIN(pass->block_rows, pass->rows - first),
         .prepared = pass->prepared,
         .scratch = task->scratch,
         .team = team,
@@ -198,10 +208,9 @@ static size_t get_block_rows(const AditStage *stage, const AditShard *shard)
     return stage->block_rows ? stage->block_rows : adit_shard_get_block_rows(shard);
 }
 
-static size_t count_blocks(const AditStage *stage, const AditShard *shard)
+static size_t count_blocks(const AditStage *stage, const AditShard *shard, size_t rows)
 {
-    return stage->sweeps ? stage->sweeps
-                         : adit_divide_up(shard->row_count, get_block_rows(stage, shard));
+    return stage->sweeps ? stage->sweeps : adit_divide_up(rows, get_block_rows(stage, shard));
 }
 
 /* Leaves the statistics of all rows in pass->total. */
@@ -213,15 +222,16 @@ static gboolean run_pass(Pass *pass, void **prepared)
 
     pass->rows_seen = 0;
     if (!is_exact) {
-        g_clear_pointer(&pass->total, g_free);
-        pass->held = 0;
+        if (pass->total)
+            drop_statistics(pass, pass->total);
         pass->total = stage->sweeps ? take_statistics(pass) : NULL;
     }
     for (size_t i = 0; i < pass->loop->shard_count; i++) {
         pass->shard = &pass->loop->shards[i];
         pass->prepared = prepared[i];
         pass->block_rows = get_block_rows(stage, pass->shard);
-        pass->blocks = count_blocks(stage, pass->shard);
+        pass->rows = stage->choose ? stage->choose(pass->model, pass->shard, pass->prepared) : pass->shard->row_count;
+        pass->blocks = count_blocks(stage, pass->shard, pass->rows);
         if (!(stage->in_order ? adit_team_run_in_order : adit_team_run)(
                 team, pass->blocks, stage->scratch_size, run_block, pass))
             return FALSE;
@@ -244,6 +254,7 @@ static void run_passes(Pass *pass, void **prepared)
 
     pass->by_worker = g_new0(void *, pass->workers);
     pass->waiting = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    pass->spares = g_ptr_array_new_with_free_func(g_free);
     g_mutex_init(&pass->lock);
     if (!stage->merge && !stage->sweeps) {
         pass->total = take_statistics(pass);
@@ -266,6 +277,7 @@ static void run_passes(Pass *pass, void **prepared)
         g_free(pass->by_worker[worker]);
     g_mutex_clear(&pass->lock);
     g_hash_table_unref(pass->waiting);
+    g_ptr_array_unref(pass->spares);
     g_free(pass->by_worker);
     g_free(pass->shard_total);
     g_free(pass->total);
@@ -279,7 +291,7 @@ gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model
     for (size_t i = 0; !stage->in_order && i < loop->shard_count; i++)
         pass.workers =
             MAX(pass.workers,
-                adit_team_count_workers(loop->team, count_blocks(stage, &loop->shards[i])));
+                adit_team_count_workers(loop->team, count_blocks(stage, &loop->shards[i], loop->shards[i].row_count)));
     for (size_t i = 0; stage->prepare && i < loop->shard_count; i++) {
         if (stage->name)
             adit_monitor_begin(adit_team_get_monitor(loop->team), N_("Arranging the rows"), 1);

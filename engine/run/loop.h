@@ -41,6 +41,8 @@ typedef struct AditStage {
     gboolean counts_passes; /* its update tells the monitor how far it is */
     size_t statistics_size;
     size_t scratch_size;
+
+    /* With merged statistics, an update may change these two for the next pass. */
     gboolean in_order; /* one block after another, on one thread */
     size_t block_rows; /* if not the usual ones */
 
@@ -48,11 +50,18 @@ typedef struct AditStage {
      * statistics, and each changes only a part of its own. */
     size_t sweeps;
 
+    /* For merged statistics: they start as whatever an earlier block has left, or as zero bytes. */
+    gboolean overwrites;
+
     size_t *peak_bytes; /* takes the most that statistics and scratch space held at once */
 
     /* Packs a shard, and returns what lasts between passes. */
     void *(*prepare)(void *model, const AditShard *shard, AditTeam *team);
     GDestroyNotify release;
+
+    /* If a pass visits only some of a shard's rows: picks them, and returns how many. Blocks are
+     * then positions among those. Some shard must have one. */
+    size_t (*choose)(const void *model, const AditShard *shard, void *prepared);
 
     /* Adds a block to statistics that start as zero bytes. */
     void (*accumulate)(const void *model, const AditBlock *block, void *statistics);

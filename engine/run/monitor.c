@@ -9,6 +9,7 @@ struct AditMonitor {
     GCancellable *cancellable;
     GMutex lock;
     AditProgress progress;
+    gboolean is_finishing;
     gboolean wants_figure;
     AditFigure *figure;
 };
@@ -45,6 +46,32 @@ void adit_monitor_unref(AditMonitor *monitor)
 void adit_monitor_cancel(AditMonitor *monitor)
 {
     g_cancellable_cancel(monitor->cancellable);
+}
+
+gboolean adit_monitor_finish(AditMonitor *monitor)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
+
+    g_atomic_int_set(&monitor->is_finishing, monitor->progress.can_finish);
+    return monitor->progress.can_finish;
+}
+
+void adit_monitor_allow_finish(AditMonitor *monitor, gboolean is_allowed)
+{
+    g_mutex_lock(&monitor->lock);
+    monitor->progress.can_finish = is_allowed;
+    g_atomic_int_set(&monitor->is_finishing, FALSE);
+    g_mutex_unlock(&monitor->lock);
+}
+
+gboolean adit_monitor_is_finishing(AditMonitor *monitor)
+{
+    return g_atomic_int_get(&monitor->is_finishing);
+}
+
+gboolean adit_monitor_take_finish(AditMonitor *monitor)
+{
+    return g_atomic_int_exchange(&monitor->is_finishing, FALSE);
 }
 
 AditProgress adit_monitor_get_progress(AditMonitor *monitor)

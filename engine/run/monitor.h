@@ -18,6 +18,7 @@ typedef struct {
     double passes_done;
     size_t part;
     size_t parts;
+    gboolean can_finish; /* early, and with a result */
 } AditProgress;
 
 /* For carrying progress from one process to another. */
@@ -27,6 +28,9 @@ void adit_monitor_set_progress(AditMonitor *monitor, AditProgress progress);
 /* For the watcher. */
 
 void adit_monitor_cancel(AditMonitor *monitor);
+
+/* Asks the work to end soon with the best result so far, and returns whether it can. */
+gboolean adit_monitor_finish(AditMonitor *monitor);
 
 /* Such as "Epoch 120 of 250", and the share of that activity which is done. */
 char *adit_monitor_dup_progress(AditMonitor *monitor, double *fraction);
@@ -48,6 +52,13 @@ void adit_monitor_set_part(AditMonitor *monitor, size_t part, size_t parts);
 
 /* 2.5 means half way through the third pass. */
 void adit_monitor_advance(AditMonitor *monitor, double passes_done);
+
+/* Also forgets an earlier request. */
+void adit_monitor_allow_finish(AditMonitor *monitor, gboolean is_allowed);
+gboolean adit_monitor_is_finishing(AditMonitor *monitor);
+
+/* The same, and forgets the request, for passing it on. */
+gboolean adit_monitor_take_finish(AditMonitor *monitor);
 
 gboolean adit_monitor_wants_figure(AditMonitor *monitor);
 

@@ -2,6 +2,7 @@
 #include "engine/run/run.h"
 
 #include "engine/base/error.h"
+#include "engine/methods/classifier/classifier.h"
 #include "engine/methods/classifier/parts.h"
 #include "engine/prepare/carry.h"
 #include "engine/prepare/prepare.h"
@@ -116,8 +117,15 @@ void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, Adit
     *tested = selection.held_out + selection.set_apart;
 }
 
-static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const AditReport *source,
-                           size_t shard_count, AditDevice *device, AditMonitor *monitor,
+/* What a run may be given beside its table and its job. */
+typedef struct {
+    size_t shard_count;
+    const AditReport *source;
+    AditDevice *device;
+    const AditDataset *test;
+} Setting;
+
+static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setting setting, AditMonitor *monitor,
                            GError **error)
 {
     if (!adit_job_check(job, error))
@@ -129,10 +137,10 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
     }
 
     g_autoptr(AditReport) report = adit_report_new(dataset, job);
-    report->source = source ? adit_report_ref(source) : NULL;
+    report->source = setting.source ? adit_report_ref(setting.source) : NULL;
     adit_job_set_number(report->job, "threads", (double)adit_job_count_threads(job));
     if (adit_job_explain_unused(job, "threads"))
-        shard_count = 1;
+        setting.shard_count = 1;
 
     const double started = adit_now();
     g_autoptr(AditTeam) team = adit_team_new(adit_job_get_size(report->job, "threads"), monitor);
@@ -143,14 +151,24 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
         adit_job_set_names(report->job, "inputs", selection.inputs);
 
     const AditShard whole = adit_selection_get_shard(&selection);
-    g_autofree AditLoop *loop = adit_loop_new(team, &whole, shard_count);
-    AditRun run = {report->job, dataset, &selection, loop, report};
+    g_autofree AditLoop *loop = adit_loop_new(team, &whole, setting.shard_count);
+    AditRun run = {report->job, dataset, &selection, loop, report, .test = setting.test};
+    g_autoptr(AditDataset) test = NULL;
+    const double selected = adit_now();
 
-    loop->device = device;
-    if (!(device || adit_job_is(job, "device", "cpu") ? run_method : adit_remote_run)(&run, error))
+    if (!run.test && adit_job_has_test_file(job)) {
+        run.test = test = adit_classifier_read_test(&run, error);
+        if (!test)
+            return NULL;
+    }
+
+    const double reading = adit_now() - selected;
+    loop->device = setting.device;
+    if (!(loop->device || adit_job_is(job, "device", "cpu") ? run_method : adit_remote_run)(&run, error))
         return NULL;
+    report->evaluate_seconds += reading;
     report->fit_seconds = adit_now() - started - report->evaluate_seconds;
-    if (!device)
+    if (!loop->device)
         complete_report(&run);
     return g_steal_pointer(&report);
 }
@@ -158,13 +176,13 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, const
 AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, size_t shard_count,
                                AditMonitor *monitor, GError **error)
 {
-    return run_job(dataset, job, NULL, shard_count, NULL, monitor, error);
+    return run_job(dataset, job, (Setting){shard_count}, monitor, error);
 }
 
-AditReport *adit_run_as_worker(const AditDataset *dataset, const AditJob *job, AditDevice *device,
+AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *test, const AditJob *job, AditDevice *device,
                                AditMonitor *monitor, GError **error)
 {
-    AditReport *report = run_job(dataset, job, NULL, 1, device, monitor, error);
+    AditReport *report = run_job(dataset, job, (Setting){1, .device = device, .test = test}, monitor, error);
 
     if (report) {
         report->device_name = g_strdup(device->name);
@@ -176,7 +194,7 @@ AditReport *adit_run_as_worker(const AditDataset *dataset, const AditJob *job, A
 AditReport *adit_run(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor,
                      GError **error)
 {
-    return run_job(dataset, job, NULL, 1, NULL, monitor, error);
+    return run_job(dataset, job, (Setting){1}, monitor, error);
 }
 
 AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, AditMonitor *monitor,
@@ -185,5 +203,5 @@ AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, Adi
     g_autoptr(AditJob) job = adit_job_new(adit_methods_find("predict"));
 
     adit_job_set_number(job, "threads", adit_job_get_number(source->job, "threads"));
-    return run_job(dataset, job, source->source ? source->source : source, 1, NULL, monitor, error);
+    return run_job(dataset, job, (Setting){1, source->source ? source->source : source}, monitor, error);
 }

@@ -12,8 +12,9 @@ AditReport *adit_run(const AditDataset *dataset, const AditJob *job, AditMonitor
 AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, size_t shard_count,
                                AditMonitor *monitor, GError **error);
 
-/* For adit-worker: runs here, with a device, and reports only what the method adds. */
-AditReport *adit_run_as_worker(const AditDataset *dataset, const AditJob *job, AditDevice *device,
+/* For adit-worker: runs here, with a device, and reports only what the method adds. `test` stands
+ * for the job's test file. */
+AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *test, const AditJob *job, AditDevice *device,
                                AditMonitor *monitor, GError **error);
 
 /* How many rows the job would learn from, and how many more it would keep for testing. */

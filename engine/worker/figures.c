@@ -6,8 +6,9 @@
 #define MAP "((ttbb)ba(msidddbb)ubmsmsmsmsiai)"
 #define AXIS "(sddbas)"
 #define CHART "(" AXIS AXIS "bmsasa(uta(ddt)))"
-#define SIDE "(assb)"
+#define SIDE "(assbt)"
 #define MATRIX "(" SIDE SIDE "adds)"
+#define DIAGRAM "a" MATRIX
 
 static GVariant *put_map(AditWire *wire, const AditMap *map)
 {
@@ -92,7 +93,7 @@ static void read_axis(AditWire *wire, GVariant *body, size_t place, AditChartAxi
     g_variant_get_child(body, place, "(sddb@as)", &axis->label, &axis->low, &axis->high,
                         &axis->is_whole, &names);
     axis->names = adit_wire_take_texts(names);
-    adit_wire_require(wire, axis->low < axis->high);
+    adit_wire_require(wire, axis->low < axis->high || axis->low > axis->high);
 }
 
 static GVariant *put_chart(const AditChart *chart)
@@ -147,18 +148,19 @@ static AditFigure *read_chart(AditWire *wire, const char *id, const char *title,
 
 static GVariant *put_side(const AditMatrixSide *side)
 {
-    return g_variant_new("(@assb)", adit_wire_put_texts(side->names), side->label,
-                         side->shows_label);
+    return g_variant_new("(@assbt)", adit_wire_put_texts(side->names), side->label,
+                         side->shows_label, (guint64)side->left_out);
 }
 
 static AditMatrixSide read_side(GVariant *body, size_t place)
 {
     AditMatrixSide side = {0};
     GVariant *names = NULL;
+    guint64 left_out = 0;
 
-    g_variant_get_child(body, place, "(@as&sb)", &names, &side.label, &side.shows_label);
+    g_variant_get_child(body, place, "(@as&sbt)", &names, &side.label, &side.shows_label, &left_out);
     return (AditMatrixSide){adit_wire_take_texts(names), g_intern_string(side.label),
-                            side.shows_label};
+                            side.shows_label, (size_t)left_out};
 }
 
 static GVariant *put_matrix(const AditMatrix *matrix)
@@ -171,7 +173,7 @@ static GVariant *put_matrix(const AditMatrix *matrix)
         matrix->limit, matrix->legend);
 }
 
-static AditFigure *read_matrix(AditWire *wire, const char *id, const char *title, GVariant *body)
+static AditMatrix read_matrix(AditWire *wire, GVariant *body)
 {
     AditMatrix matrix = {read_side(body, 0), read_side(body, 1)};
     g_autoptr(GVariant) values = NULL;
@@ -183,14 +185,41 @@ static AditFigure *read_matrix(AditWire *wire, const char *id, const char *title
     adit_wire_require(wire, matrix.rows.names && matrix.columns.names && matrix.limit > 0 &&
                                 g_variant_n_children(values) ==
                                     (size_t)matrix.rows.names->len * matrix.columns.names->len);
-    return adit_figure_new_matrix(id, title, matrix);
+    return matrix;
+}
+
+static GVariant *put_diagram(const GArray *links)
+{
+    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(DIAGRAM));
+
+    for (guint i = 0; i < links->len; i++)
+        g_variant_builder_add_value(&list, put_matrix(&g_array_index(links, AditMatrix, i)));
+    return g_variant_builder_end(&list);
+}
+
+static AditFigure *read_diagram(AditWire *wire, const char *id, const char *title, GVariant *body)
+{
+    AditFigure *figure = adit_figure_new_diagram(id, title);
+    const GPtrArray *nodes = NULL;
+
+    for (size_t i = 0; i < g_variant_n_children(body) && !adit_wire_get_failure(wire); i++) {
+        g_autoptr(GVariant) child = g_variant_get_child_value(body, i);
+        const AditMatrix matrix = read_matrix(wire, child);
+
+        g_array_append_val(figure->links, matrix);
+        adit_wire_require(wire, !nodes || (matrix.columns.names && matrix.columns.names->len == nodes->len));
+        nodes = matrix.rows.names;
+    }
+    adit_wire_require(wire, nodes != NULL);
+    return figure;
 }
 
 GVariant *adit_wire_put_figure(AditWire *wire, const AditFigure *figure)
 {
     GVariant *body = figure->kind == ADIT_FIGURE_MAP     ? put_map(wire, &figure->map)
                      : figure->kind == ADIT_FIGURE_CHART ? put_chart(&figure->chart)
-                                                         : put_matrix(&figure->matrix);
+                     : figure->kind == ADIT_FIGURE_MATRIX ? put_matrix(&figure->matrix)
+                                                         : put_diagram(figure->links);
 
     return g_variant_new(ADIT_WIRE_FIGURE, figure->id, figure->title, figure->subtitle, body);
 }
@@ -207,7 +236,8 @@ AditFigure *adit_wire_dup_figure(AditWire *wire, GVariant *payload)
     const char *type = g_variant_get_type_string(body);
     g_autoptr(AditFigure) figure = g_str_equal(type, MAP)      ? read_map(wire, id, title, body)
                                    : g_str_equal(type, CHART)  ? read_chart(wire, id, title, body)
-                                   : g_str_equal(type, MATRIX) ? read_matrix(wire, id, title, body)
+                                   : g_str_equal(type, MATRIX) ? adit_figure_new_matrix(id, title, read_matrix(wire, body))
+ : g_str_equal(type, DIAGRAM) ? read_diagram(wire, id, title, body)
                                                                : NULL;
     /* An id names a file. */
     if (!figure || strchr(id, G_DIR_SEPARATOR))

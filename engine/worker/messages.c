@@ -48,30 +48,35 @@ GVariant *adit_wire_put_job(AditWire *wire, const AditRun *run)
     if (split && !g_ptr_array_find(columns, split, NULL))
         g_ptr_array_add(columns, (gpointer)split);
     adit_job_set(job, "ignore", NULL, NULL);
-    return g_variant_new("(s@ss@ai@au)", adit_job_get_method(job)->id, put_settings(job),
+    return g_variant_new("(s@ss@ai@aus@ai)", adit_job_get_method(job)->id, put_settings(job),
                          dataset->name, adit_wire_put_columns(wire, columns),
-                         g_variant_new_from_bytes(G_VARIANT_TYPE("au"), numbers, TRUE));
+                         g_variant_new_from_bytes(G_VARIANT_TYPE("au"), numbers, TRUE), run->test ? run->test->name : "",
+ adit_wire_put_table(wire, run->test ? run->test->table : NULL));
 }
 
-AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset)
+AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset, AditDataset **test)
 {
     const char *id = NULL;
     const char *settings = NULL;
     const char *name = NULL;
     g_autoptr(GVariant) columns = NULL;
     g_autoptr(GVariant) numbers = NULL;
+    const char *test_name = NULL;
+    g_autoptr(GVariant) test_columns = NULL;
 
-    g_variant_get(payload, "(&s&s&s@ai@au)", &id, &settings, &name, &columns, &numbers);
+    g_variant_get(payload, "(&s&s&s@ai@au&s@ai)", &id, &settings, &name, &columns, &numbers, &test_name, &test_columns);
 
     const AditMethod *method = adit_methods_find(id);
     const size_t numbered = g_variant_n_children(numbers);
     g_autoptr(AditTable) table = adit_wire_dup_table(wire, columns);
+    g_autoptr(AditTable) test_table = adit_wire_dup_table(wire, test_columns);
     g_autoptr(AditJob) job = method ? adit_job_new(method) : NULL;
 
     if (!adit_wire_require(wire, job && table &&
                                      (numbered == 0 || numbered == adit_table_get_rows(table))) ||
-        !read_settings(wire, settings, job))
+        !read_settings(wire, settings, job) || !adit_wire_require(wire, !test_table == !adit_job_has_test_file(job)))
         return NULL;
+    *test = test_table ? adit_dataset_new(g_steal_pointer(&test_table), test_name) : NULL;
     *dataset = adit_dataset_new(g_steal_pointer(&table), name);
     (*dataset)->source_rows = numbered > 0 ? g_variant_get_data_as_bytes(numbers) : NULL;
     return g_steal_pointer(&job);

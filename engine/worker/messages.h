@@ -5,9 +5,9 @@
 #include "engine/run/job.h"
 #include "engine/worker/wire.h"
 
-/* With those of the table's columns that the run uses. */
+/* With those of the table's columns that the run uses, and its test table if it has one. */
 GVariant *adit_wire_put_job(AditWire *wire, const AditRun *run);
-AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset);
+AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset, AditDataset **test);
 
 GVariant *adit_wire_put_figure(AditWire *wire, const AditFigure *figure);
 AditFigure *adit_wire_dup_figure(AditWire *wire, GVariant *payload);

@@ -26,12 +26,15 @@ static void relay_progress(AditWire *wire, GVariant *payload, AditMonitor *monit
     const char *name = NULL;
     guint64 counts[3];
     double done = 0;
+    gboolean can_finish = FALSE;
 
-    g_variant_get(payload, "(&stdtt)", &name, &counts[0], &done, &counts[1], &counts[2]);
+    g_variant_get(payload, "(&stdttb)", &name, &counts[0], &done, &counts[1], &counts[2], &can_finish);
     adit_monitor_set_progress(monitor,
                               (AditProgress){g_intern_string(name), (size_t)MAX(counts[0], 1),
                                              done > 0 ? MIN(done, (double)counts[0]) : 0,
-                                             (size_t)counts[1], (size_t)counts[2]});
+                                             (size_t)counts[1], (size_t)counts[2], can_finish});
+    if (adit_monitor_take_finish(monitor))
+        adit_wire_send(wire, ADIT_MESSAGE_FINISH, NULL);
     if (adit_monitor_wants_figure(monitor))
         adit_wire_send(wire, ADIT_MESSAGE_WANT_FIGURE, NULL);
 }

@@ -18,6 +18,7 @@ typedef enum {
     ADIT_MESSAGE_LIST_DEVICES,
     ADIT_MESSAGE_JOB,
     ADIT_MESSAGE_WANT_FIGURE,
+    ADIT_MESSAGE_FINISH,
 
     /* From it. */
     ADIT_MESSAGE_DEVICES,
@@ -30,9 +31,9 @@ typedef enum {
 } AditMessageKind;
 
 /* The types of the payloads. An `i` may be a column, and an `ai` a table. */
-#define ADIT_WIRE_JOB "(sssaiau)"
+#define ADIT_WIRE_JOB "(sssaiausai)"
 #define ADIT_WIRE_DEVICE "(ssutu)"
-#define ADIT_WIRE_PROGRESS "(stdtt)"
+#define ADIT_WIRE_PROGRESS "(stdttb)"
 #define ADIT_WIRE_FIGURE "(ssmsv)"
 #define ADIT_WIRE_TABLES "a(ssuaiai)"
 #define ADIT_WIRE_REPORT                                                                           \

@@ -296,4 +296,5 @@ const AditKernels ADIT_VARIANT = {
     .find_stale = ADIT_IN_VARIANT(find_stale),
     .renew_leads = ADIT_IN_VARIANT(renew_leads),
     .enqueue = ADIT_IN_VARIANT(enqueue),
+    .network = &ADIT_IN_VARIANT(network),
 };

@@ -5,6 +5,8 @@
  * norms. Buffers are aligned to ADIT_ALIGNMENT, and no packed value exceeds ADIT_PACKED_LIMIT. */
 #pragma once
 
+#include "kernels/cpu/network.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -155,6 +157,8 @@ typedef struct {
     /* Adds the rows that have a bit, of the tile at position `first`. Returns whether that has
      * filled the queue's tile. */
     bool (*enqueue)(AditRowQueue *queue, const float *tile, uint32_t first, uint32_t rows);
+
+    const AditNetworkKernels *network;
 } AditKernels;
 
 /* The variants that this processor can run, fastest first; NULL past the last. */

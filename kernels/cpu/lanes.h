@@ -92,6 +92,66 @@ static inline Lanes lanes_sqrt(Lanes value)
 #endif
 }
 
+/* 1/value and 1/√value, to a few units in the last place, for normal values above 0. A step of
+ * Newton's method from the processor's estimate is faster than dividing. */
+static inline Lanes lanes_invert(Lanes value)
+{
+#if defined(__AVX512F__)
+    const Lanes guess = _mm512_rcp14_ps(value);
+    return guess * (2 - value * guess);
+#else
+    return 1 / value;
+#endif
+}
+
+static inline Lanes lanes_invert_root(Lanes value)
+{
+#if defined(__AVX512F__)
+    const Lanes guess = _mm512_rsqrt14_ps(value);
+#elif defined(__AVX2__)
+    const Lanes guess = _mm256_rsqrt_ps(value);
+#else
+    const Lanes guess = 1 / lanes_sqrt(value);
+#endif
+    return guess * (1.5f - 0.5f * value * guess * guess);
+}
+
+/* The lanes of the two in turn: first from their low halves, and then from their high ones. */
+static inline void lanes_zip(Lanes a, Lanes b, Lanes *low, Lanes *high)
+{
+#if defined(__AVX512F__)
+    *low = __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    *high = __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+#elif defined(__AVX2__)
+    *low = __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+    *high = __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+#else
+    *low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+    *high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+#endif
+}
+
+/* Between these two calls subnormal numbers count as 0, where they would be very slow. */
+static inline unsigned lanes_flush_subnormals(void)
+{
+#if defined(__SSE2__)
+    const unsigned state = _mm_getcsr();
+    _mm_setcsr(state | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+    return state;
+#else
+    return 0;
+#endif
+}
+
+static inline void lanes_restore_subnormals(unsigned state)
+{
+#if defined(__SSE2__)
+    _mm_setcsr(state);
+#else
+    (void)state;
+#endif
+}
+
 /* A bit for each lane where a <= b. */
 static inline uint32_t lanes_at_most(Lanes a, Lanes b)
 {

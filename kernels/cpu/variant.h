@@ -18,3 +18,5 @@ void ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, size
 uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits, size_t count, const uint32_t *slots, float *leads);
 bool ADIT_IN_VARIANT(enqueue)(AditRowQueue *queue, const float *tile, uint32_t first,
                               uint32_t rows);
+
+extern const AditNetworkKernels ADIT_IN_VARIANT(network);

@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/org/adit/Adit/kernels">
     <file>assign.cl</file>
+    <file>network.cl</file>
   </gresource>
 </gresources>

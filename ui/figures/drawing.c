@@ -8,6 +8,7 @@ static const AditPainter *const painters[] = {
     [ADIT_FIGURE_MAP] = &adit_map_painter,
     [ADIT_FIGURE_CHART] = &adit_chart_painter,
     [ADIT_FIGURE_MATRIX] = &adit_matrix_painter,
+    [ADIT_FIGURE_DIAGRAM] = &adit_diagram_painter,
 };
 
 void adit_figure_draw(const AditFigure *figure, const AditSheet *sheet, cairo_t *cairo)
@@ -41,6 +42,15 @@ void adit_facts_add(GPtrArray *facts, const char *name, const char *value)
 {
     g_ptr_array_add(facts, g_strdup(name));
     g_ptr_array_add(facts, g_strdup(value));
+}
+
+void adit_facts_add_cell(GPtrArray *facts, const AditMatrix *matrix, size_t cell)
+{
+    const size_t across = matrix->columns.names->len;
+
+    adit_facts_add(facts, matrix->rows.label, matrix->rows.names->pdata[cell / across]);
+    adit_facts_add(facts, matrix->columns.label, matrix->columns.names->pdata[cell % across]);
+    adit_facts_add(facts, matrix->legend, adit_format_number(matrix->values[cell], ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }
 
 GPtrArray *adit_figure_list_facts(const AditFigure *figure, AditPick pick)

@@ -237,14 +237,7 @@ static AditBox locate(const AditFigure *figure, AditCanvas *canvas, AditPick pic
 
 static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *facts)
 {
-    const AditMatrix *matrix = &figure->matrix;
-    const size_t across = matrix->columns.names->len;
-
-    adit_facts_add(facts, matrix->rows.label, matrix->rows.names->pdata[picked.index / across]);
-    adit_facts_add(facts, matrix->columns.label,
-                   matrix->columns.names->pdata[picked.index % across]);
-    adit_facts_add(facts, matrix->legend,
-                   adit_format_number(matrix->values[picked.index], ADIT_DIGITS_SHOWN, ADIT_TEXT));
+    adit_facts_add_cell(facts, &figure->matrix, picked.index);
 }
 
 const AditPainter adit_matrix_painter = {draw, pick, locate, list_facts};

@@ -38,6 +38,9 @@ void adit_classifier_save(const AditClassifier *classifier, AditTable *classes, 
 gboolean adit_classifier_load(AditClassifier *classifier, const AditSavedModel *saved,
                               GError **error);
 
+/* Reads and prepares the job's test file. */
+AditDataset *adit_classifier_read_test(const AditRun *run, GError **error);
+
 /* For a method's `score` and `apply`. */
 gboolean adit_classifier_evaluate(void *classifier, const AditRun *run, GError **error);
 gboolean adit_classifier_apply(void *classifier, const AditRun *run, GError **error);

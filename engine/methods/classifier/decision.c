@@ -1,4 +1,4 @@
-/* Priors and the costs of errors, from a job's text or a file. */
+/* Priors, class weights and the costs of errors, from a job's text or a file. */
 #include "engine/methods/classifier/decision.h"
 
 #include "engine/base/error.h"
@@ -10,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 
+#define LEAST_WEIGHT 1e-12
 #define SUM_SLACK 0.0101 /* lets 0.33 three times pass */
 
 static int find_name(const GPtrArray *names, const char *name)
@@ -21,14 +22,32 @@ static int find_name(const GPtrArray *names, const char *name)
     return *place;
 }
 
-static gboolean are_typed(const AditJob *job)
+static gboolean are_typed(const AditJob *job, const char *key)
 {
-    return !adit_job_is(job, "priors", "proportional") && !adit_job_is(job, "priors", "equal");
+    return adit_parameter_find_choice(adit_job_find_parameter(job, key), adit_job_get_text(job, key)) < 0;
+}
+
+/* Writes the numbers that a parameter gives to some of the classes. `subject` starts a refusal. */
+static gboolean type_values(const AditRun *run, const char *key, const GPtrArray *classes,
+                            const char *subject, double *values, GError **error)
+{
+    g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(run->job, key), TRUE, NULL);
+    g_autofree char *names = adit_names_list(classes);
+
+    for (guint i = 0; i < typed->len; i++) {
+        const AditListed *value = &g_array_index(typed, AditListed, i);
+        const int group = find_name(classes, value->name);
+        if (group >= 0)
+            values[group] = value->number;
+        else if (find_name(adit_column_get_levels(run->selection->classes), value->name) < 0)
+            return adit_fail(error, ADIT_ERROR_DATA, _("%s name “%s”, which is not a class. The classes are %s."), subject, value->name, names);
+    }
+    return TRUE;
 }
 
 gboolean adit_priors_check(const AditJob *job, GError **error)
 {
-    if (!are_typed(job))
+    if (!are_typed(job, "priors"))
         return TRUE;
 
     g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(job, "priors"), TRUE, NULL);
@@ -58,19 +77,10 @@ gboolean adit_priors_check(const AditJob *job, GError **error)
 static gboolean type_priors(const AditRun *run, const GPtrArray *classes, double *priors,
                             GError **error)
 {
-    g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(run->job, "priors"), TRUE, NULL);
     g_autofree char *names = adit_names_list(classes);
 
-    for (guint i = 0; i < typed->len; i++) {
-        const AditListed *prior = &g_array_index(typed, AditListed, i);
-        const int group = find_name(classes, prior->name);
-        if (group >= 0)
-            priors[group] = prior->number;
-        else if (find_name(adit_column_get_levels(run->selection->classes), prior->name) < 0)
-            return adit_fail(error, ADIT_ERROR_DATA,
-                             _("The priors name “%s”, which is not a class. The classes are %s."),
-                             prior->name, names);
-    }
+    if (!type_values(run, "priors", classes, _("The priors"), priors, error))
+        return FALSE;
     for (guint group = 0; group < classes->len; group++) {
         if (priors[group] == 0)
             return adit_fail(error, ADIT_ERROR_DATA,
@@ -88,18 +98,51 @@ double *adit_priors_find(const AditRun *run, const GPtrArray *classes, const dou
     g_autofree int32_t *places = whole ? adit_names_match(classes, whole->classes) : NULL;
     double sum = 0;
 
-    if (are_typed(run->job) && !type_priors(run, classes, priors, error))
+    if (are_typed(run->job, "priors") && !type_priors(run, classes, priors, error))
         return NULL;
     for (guint group = 0; group < classes->len; group++) {
         if (whole)
             priors[group] = whole->priors[places[group]];
-        else if (!are_typed(run->job))
+        else if (!are_typed(run->job, "priors"))
             priors[group] = adit_job_is(run->job, "priors", "equal") ? 1 : counts[group];
         sum += priors[group];
     }
     for (guint group = 0; group < classes->len; group++)
         priors[group] /= sum;
     return g_steal_pointer(&priors);
+}
+
+gboolean adit_class_weights_check(const AditJob *job, GError **error)
+{
+    g_autoptr(GArray) typed = are_typed(job, "class-weights") ? adit_list_parse(adit_job_get_text(job, "class-weights"), TRUE, NULL) : NULL;
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; typed && i < typed->len; i++) {
+        const AditListed *weight = &g_array_index(typed, AditListed, i);
+        if (!g_hash_table_add(named, weight->name) || weight->number < LEAST_WEIGHT)
+            return adit_fail(error, ADIT_ERROR_USAGE, _("The class “%s” needs one weight, of at least 1e-12."), weight->name);
+    }
+    return TRUE;
+}
+
+double *adit_class_weights_find(const AditRun *run, const GPtrArray *classes, const double *counts, GError **error)
+{
+    g_autofree double *weights = g_new(double, classes->len);
+    double rows = 0;
+    double sum = 0;
+
+    for (guint group = 0; group < classes->len; group++)
+        weights[group] = adit_job_is(run->job, "class-weights", "balanced") ? 1 / counts[group] : 1;
+    if (are_typed(run->job, "class-weights") &&
+        !type_values(run, "class-weights", classes, _("The class weights"), weights, error))
+        return NULL;
+    for (guint group = 0; group < classes->len; group++) {
+        rows += counts[group];
+        sum += weights[group] * counts[group];
+    }
+    for (guint group = 0; group < classes->len; group++)
+        weights[group] *= rows / sum;
+    return g_steal_pointer(&weights);
 }
 
 /* A class may have a colon in its name, so each one is tried. */

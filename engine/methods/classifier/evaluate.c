@@ -35,9 +35,9 @@ static gboolean score_table(Scored *scored, const AditClassifier *classifier,
 }
 
 /* The table's own classes, or NULL if it has no such column. */
-static AditColumn *find_actual(const AditClassifier *classifier, const AditTable *table)
+static AditColumn *find_actual(const char *name, const AditTable *table)
 {
-    const AditColumn *target = adit_table_find(table, classifier->target, NULL);
+    const AditColumn *target = adit_table_find(table, name, NULL);
 
     return target ? adit_column_to_categorical(target, ADIT_MOST_CLASSES) : NULL;
 }
@@ -75,31 +75,40 @@ static void warn_of_strangers(const AditMeasures *measures, AditReport *report)
                          names);
 }
 
-static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRun *run,
-                                  GError **error)
+AditDataset *adit_classifier_read_test(const AditRun *run, GError **error)
 {
     const char *path = adit_job_get_text(run->job, "test");
+    const char *target = adit_column_get_name(run->selection->target);
     g_autoptr(AditDataset) read =
         adit_import_for_run(run, path, run->dataset->origin->options, error);
     g_autoptr(AditDataset) dataset = read ? adit_carry_repeat(run, read, error) : NULL;
-    g_auto(Scored) scored = {0};
 
-    if (!dataset || !score_table(&scored, classifier, dataset, run->loop, error))
+    if (!dataset)
         return NULL;
     g_ptr_array_add(run->report->data_paths, g_strdup(path));
     for (guint i = 0; i < dataset->warnings->len; i++)
         adit_report_warn(run->report, _("%s: %s"), dataset->name,
                          (const char *)dataset->warnings->pdata[i]);
 
-    g_autoptr(AditColumn) actual = find_actual(classifier, dataset->table);
+    g_autoptr(AditColumn) actual = find_actual(target, dataset->table);
     if (actual)
-        return adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0,
-                                 run->loop->team);
+        return g_steal_pointer(&dataset);
     adit_fail(error, ADIT_ERROR_DATA,
               _("%s has no column “%s” of classes to test against. To classify its rows, apply the "
                 "model to it."),
-              dataset->name, classifier->target);
+              dataset->name, target);
     return NULL;
+}
+
+static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRun *run,
+                                  GError **error)
+{
+    g_autoptr(AditColumn) actual = find_actual(classifier->target, run->test->table);
+    g_auto(Scored) scored = {0};
+
+    return score_table(&scored, classifier, run->test, run->loop, error)
+               ? adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0, run->loop->team)
+               : NULL;
 }
 
 static AditColumn *describe_parts(const AditSelection *selection, size_t rows)
@@ -118,7 +127,7 @@ static AditMeasures *test(const AditClassifier *classifier, const Scored *scored
     const AditSelection *selection = run->selection;
     AditTeam *team = run->loop->team;
 
-    if (adit_job_is(run->job, "evaluation", "test"))
+    if (run->test)
         return test_on_file(classifier, run, error);
     if (selection->held_out > 0) {
         g_ptr_array_add(run->report->row_outputs, describe_parts(selection, scored->reader->rows));
@@ -232,7 +241,7 @@ static void add_counts(const AditPredictions *predictions, AditReport *report)
 gboolean adit_classifier_apply(void *model, const AditRun *run, GError **error)
 {
     const AditClassifier *classifier = model;
-    g_autoptr(AditColumn) actual = find_actual(classifier, run->dataset->table);
+    g_autoptr(AditColumn) actual = find_actual(classifier->target, run->dataset->table);
     g_auto(Scored) scored = {0};
 
     if (!score_table(&scored, classifier, run->dataset, run->loop, error))

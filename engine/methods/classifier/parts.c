@@ -33,33 +33,39 @@ static size_t deal(Class *group, uint64_t seed)
     return adit_random_order(adit_random(seed, group->first), group->dealt++, group->size);
 }
 
-gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GError **error)
+gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint64_t seed, uint32_t *list, size_t *aside, GError **error)
 {
-    if (!adit_job_is(job, "evaluation", "holdout"))
-        return TRUE;
-
-    const double share = adit_job_get_number(job, "holdout");
-    const uint64_t seed = adit_job_get_size(job, "seed");
     g_autofree Class *classes = count_classes(selection);
     g_autofree uint32_t *held = adit_allocate(selection->row_count, sizeof(uint32_t), error);
     size_t kept = 0;
 
     if (!held)
         return FALSE;
+    *aside = 0;
     for (size_t i = 0; i < selection->row_count; i++) {
-        const uint32_t row = selection->rows[i];
-        Class *group = &classes[adit_column_get_key(selection->classes, row)];
+        Class *group = &classes[adit_column_get_key(selection->classes, selection->rows[i])];
         /* Rounding the running total makes the classes' shares add up to the whole one. */
         const double wanted =
             rint(share * (double)(group->first + group->size)) - rint(share * (double)group->first);
 
-        if (deal(group, seed) < MIN((size_t)wanted, group->size - 1))
-            held[selection->held_out++] = row;
+        if (wanted > 0 && deal(group, seed) < MIN((size_t)wanted, group->size - 1))
+            held[(*aside)++] = list[i];
         else
-            selection->rows[kept++] = row;
+            list[kept++] = list[i];
     }
-    memcpy(selection->rows + kept, held, selection->held_out * sizeof *held);
-    selection->row_count = kept;
+    memcpy(list + kept, held, *aside * sizeof *held);
+    return TRUE;
+}
+
+gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GError **error)
+{
+    if (!adit_job_is(job, "evaluation", "holdout"))
+        return TRUE;
+
+    const double share = adit_job_get_number(job, "holdout");
+    if (!adit_parts_set_aside(selection, share, adit_job_get_size(job, "seed"), selection->rows, &selection->held_out, error))
+        return FALSE;
+    selection->row_count -= selection->held_out;
     return selection->held_out > 0 ||
            adit_fail(error, ADIT_ERROR_DATA,
                      _("A hold-out of %s leaves no row to test. Choose a larger share, or "

@@ -34,6 +34,8 @@ static gboolean test_part(AditPredictions *predictions, const AditClassifier *ke
 
     const AditShard whole = adit_selection_get_shard(&training);
     g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    loop->device = run->loop->device;
+
     AditClassifier *classifier = method->fit(
         &(AditRun){run->job, run->dataset, &training, loop, .whole_model = kept}, error);
     if (!classifier)
@@ -105,9 +107,7 @@ static gboolean check_parts(const AditClassifier *classifier, size_t parts, size
     return adit_fail(error, ADIT_ERROR_DATA,
                      parts < rows
                          ? _("%s folds need as many fits, and the limit is 2,000. Choose fewer.")
-                         : _("With variable selection, shrinkage or filled gaps, leave-one-out "
-                             "needs a fit for each of the %s rows, and the limit is 2,000. Use "
-                             "cross-validation."),
+                         : _("Leave-one-out needs a fit for each of the %s rows, and the limit is 2,000. Only discriminant analysis without selection, shrinkage or filled gaps can do without them. Use cross-validation."),
                      adit_format_count(parts, ADIT_TEXT));
 }
 

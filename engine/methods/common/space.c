@@ -50,6 +50,17 @@ void adit_warn_of_filled_gaps(AditReport *report, size_t filled)
             adit_format_count(filled, ADIT_TEXT));
 }
 
+void adit_warn_of_constants(AditReport *report, const GPtrArray *columns)
+{
+    g_autofree char *names = adit_columns_list_names(columns);
+
+    if (columns->len > 0)
+        adit_report_warn(report,
+                         g_dngettext(GETTEXT_PACKAGE, "Column %s is constant, and has no effect.",
+                                     "Columns %s are constant, and have no effect.", columns->len),
+                         names);
+}
+
 static void warn(const AditRun *run, const AditMoments *moments)
 {
     g_autoptr(GPtrArray) constant = g_ptr_array_new();
@@ -60,13 +71,7 @@ static void warn(const AditRun *run, const AditMoments *moments)
         if (moments[column].minimum == moments[column].maximum)
             g_ptr_array_add(constant, run->selection->inputs->pdata[column]);
     }
-    if (constant->len > 0) {
-        g_autofree char *names = adit_columns_list_names(constant);
-        adit_report_warn(run->report,
-                         g_dngettext(GETTEXT_PACKAGE, "Column %s is constant, and has no effect.",
-                                     "Columns %s are constant, and have no effect.", constant->len),
-                         names);
-    }
+    adit_warn_of_constants(run->report, constant);
     adit_warn_of_filled_gaps(run->report, filled);
 }
 

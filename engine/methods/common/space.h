@@ -29,6 +29,7 @@ void adit_space_free(AditSpace *space);
 
 /* What any preparation says of its inputs. `row` counts from 0. */
 void adit_warn_of_filled_gaps(AditReport *report, size_t filled);
+void adit_warn_of_constants(AditReport *report, const GPtrArray *columns);
 gboolean adit_fail_as_infinite(const char *name, const AditDataset *dataset, size_t row,
                                GError **error);
 

@@ -10,6 +10,7 @@ static const AditParameter parameters[] = {
     {.key = "priors",
      .type = ADIT_PARAMETER_CLASS_VALUES,
      .fallback = "proportional",
+     .maximum = 1,
      .choices =
          (const AditChoice[]){{"proportional", N_("Proportional")}, {"equal", N_("Equal")}, {0}},
      .label = N_("Priors"),

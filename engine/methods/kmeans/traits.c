@@ -1,5 +1,6 @@
 /* What sets each cluster apart, and which inputs part the clusters. */
 #include "engine/base/error.h"
+#include "engine/data/order.h"
 #include "engine/methods/kmeans/kmeans.h"
 #include "engine/report/draft.h"
 
@@ -18,34 +19,13 @@ double adit_kmeans_get_profile(const AditKmeans *kmeans, size_t cluster, size_t 
                       : 0;
 }
 
-static int compare_strengths(const void *one, const void *other, void *data)
-{
-    const double *strengths = data;
-    const double first = strengths[*(const size_t *)one];
-    const double second = strengths[*(const size_t *)other];
-
-    return (first < second) - (first > second);
-}
-
-/* Takes `strengths`. Equal ones keep their order. */
-static size_t *rank(double *strengths, size_t count)
-{
-    size_t *order = g_new(size_t, count);
-
-    for (size_t i = 0; i < count; i++)
-        order[i] = i;
-    g_qsort_with_data(order, (int)count, sizeof *order, compare_strengths, strengths);
-    g_free(strengths);
-    return order;
-}
-
 static size_t *rank_traits(const AditKmeans *kmeans, size_t cluster)
 {
-    double *strengths = g_new(double, kmeans->space->columns);
+    g_autofree double *strengths = g_new(double, kmeans->space->columns);
 
     for (size_t j = 0; j < kmeans->space->columns; j++)
         strengths[j] = fabs(adit_kmeans_get_profile(kmeans, cluster, j));
-    return rank(strengths, kmeans->space->columns);
+    return adit_rank_numbers(strengths, kmeans->space->columns);
 }
 
 static double sum_within(const AditKmeans *kmeans, size_t input)
@@ -66,11 +46,11 @@ static double get_explained(const AditKmeans *kmeans, size_t input)
 
 size_t *adit_kmeans_rank_inputs(const AditKmeans *kmeans)
 {
-    double *strengths = g_new(double, kmeans->space->columns);
+    g_autofree double *strengths = g_new(double, kmeans->space->columns);
 
     for (size_t j = 0; j < kmeans->space->columns; j++)
         strengths[j] = get_explained(kmeans, j);
-    return rank(strengths, kmeans->space->columns);
+    return adit_rank_numbers(strengths, kmeans->space->columns);
 }
 
 char *adit_kmeans_describe(const AditKmeans *kmeans, size_t cluster, const GPtrArray *inputs)

@@ -303,7 +303,7 @@ const AditMethod adit_som_method = {
     .help = N_("Lay the rows out on a map so that similar ones lie together, and show the groups "
                "as basins in its U-Matrix."),
     .learns = TRUE,
-    .runs_on_devices = TRUE,
+    .device_kernels = "assign.cl",
     .parameters = parameters,
     .presets = presets,
     .examples = examples,

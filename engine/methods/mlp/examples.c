@@ -1,0 +1,217 @@
+/* A run's rows as a network learns from them. */
+#include "engine/methods/mlp/examples.h"
+
+#include "engine/base/error.h"
+#include "engine/base/random.h"
+#include "engine/data/levels.h"
+#include "engine/methods/classifier/decision.h"
+#include "engine/methods/classifier/parts.h"
+#include "engine/methods/common/space.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { VALIDATION_KEY = 1, FETCHED_ROWS = 6 };
+
+/* Of an input that is not scaled. */
+#define WIDEST_SPREAD 1e9
+
+/* Of the numeric inputs alone. It says nothing of them, since the coding has. */
+static AditSpace *fit_space(const AditRun *run, GError **error)
+{
+    g_autoptr(GPtrArray) numeric = g_ptr_array_new();
+    AditSelection selection = *run->selection;
+
+    for (guint i = 0; i < selection.inputs->len; i++) {
+        if (!adit_column_get_levels(selection.inputs->pdata[i]))
+            g_ptr_array_add(numeric, selection.inputs->pdata[i]);
+    }
+    selection.inputs = numeric;
+
+    const AditShard whole = adit_selection_get_shard(&selection);
+    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    return numeric->len > 0 ? adit_space_fit(&(AditRun){run->job, run->dataset, &selection, loop}, error) : adit_space_new(0, 1);
+}
+
+double *adit_examples_fit_scaling(AditClassifier *classifier, const AditRun *run, GError **error)
+{
+    AditCoding *coding = classifier->coding = adit_coding_fit(run, error);
+    AditSpace *space = coding ? fit_space(run, error) : NULL;
+
+    if (!space)
+        return NULL;
+
+    g_autoptr(GPtrArray) constant = g_ptr_array_new();
+    g_autofree double *factors = g_new(double, coding->count);
+    const AditAxis *next = space->axes;
+    const char *too_wide = NULL;
+
+    for (size_t j = 0; j < coding->count; j++) {
+        AditVariable *variable = &coding->variables[j];
+        const AditAxis *axis = variable->category == ADIT_NO_KEY ? next++ : NULL;
+
+        variable->mean = axis ? axis->mean : variable->mean;
+        factors[j] = axis ? axis->factor * space->unit : 1;
+        if (axis && axis->spread * space->unit > WIDEST_SPREAD)
+            too_wide = variable->name;
+        if (axis ? axis->spread == 0 : variable->mean == 1) {
+            factors[j] = 0;
+            g_ptr_array_add(constant, run->selection->inputs->pdata[variable->input]);
+        }
+    }
+    adit_space_free(space);
+    adit_warn_of_constants(run->report, constant);
+    if (!too_wide)
+        return g_steal_pointer(&factors);
+    adit_fail(error, ADIT_ERROR_DATA,
+              _("Column “%s” is too large for a network as it is. Scale the inputs to z-scores or by their range."), too_wide);
+    return NULL;
+}
+
+/* Lists the classes that the rows have, in order, and gives the rows in each. */
+static double *count_classes(AditExamples *examples, GPtrArray *classes, const AditSelection *selection)
+{
+    const GPtrArray *levels = adit_column_get_levels(selection->classes);
+    const int32_t *keys = adit_column_peek_keys(selection->classes);
+    g_autofree int32_t *order = adit_names_order(levels);
+    g_autofree int32_t *places = g_new0(int32_t, levels->len);
+    g_autofree size_t *sizes = g_new0(size_t, levels->len);
+    double *counts = g_new0(double, levels->len);
+
+    for (size_t i = 0; i < examples->count; i++)
+        sizes[keys[selection->rows[i]]]++;
+    for (guint i = 0; i < levels->len; i++) {
+        if (sizes[order[i]] == 0)
+            continue;
+        places[order[i]] = (int32_t)classes->len;
+        counts[classes->len] = (double)sizes[order[i]];
+        g_ptr_array_add(classes, g_strdup(levels->pdata[order[i]]));
+    }
+    for (size_t i = 0; i < examples->count; i++)
+        examples->classes[i] = places[keys[selection->rows[i]]];
+    return counts;
+}
+
+AditExamples *adit_examples_new(AditClassifier *classifier, const AditRun *run, GError **error)
+{
+    g_autoptr(AditExamples) examples = g_new0(AditExamples, 1);
+    GPtrArray *classes = classifier->classes = g_ptr_array_new_with_free_func(g_free);
+
+    examples->count = run->selection->row_count;
+    examples->stride = adit_round_up(classifier->coding->count, ADIT_SHEAF_STEP);
+    examples->classes = adit_allocate(examples->count, sizeof(int32_t), error);
+    if (!examples->classes)
+        return NULL;
+
+    g_autofree double *counts = count_classes(examples, classes, run->selection);
+    g_autofree double *weights = adit_classifier_settle(classifier, run, error) ? adit_class_weights_find(run, classes, counts, error) : NULL;
+    if (!weights)
+        return NULL;
+    examples->class_weights = g_new(float, classes->len);
+    examples->class_shares = g_new(double, classes->len);
+    for (guint group = 0; group < classes->len; group++) {
+        examples->class_weights[group] = (float)weights[group];
+        examples->class_shares[group] = weights[group] * counts[group] / (double)examples->count;
+    }
+    return g_steal_pointer(&examples);
+}
+
+typedef struct {
+    const AditExamples *examples;
+    const double *factors;
+    const uint32_t *rows;
+} Packing;
+
+static void pack_chunk(void *data, const AditChunk *chunk)
+{
+    const Packing *packing = data;
+    const size_t stride = packing->examples->stride;
+    const size_t variables = chunk->reader->coding->count;
+    float *values = packing->examples->values + (size_t)(chunk->rows - packing->rows) * stride;
+
+    for (size_t first = 0; first < variables; first += ADIT_SHEAF_STEP) {
+        for (size_t i = 0; i < chunk->count; i++) {
+            for (size_t j = first; j < MIN(first + ADIT_SHEAF_STEP, variables); j++)
+                values[i * stride + j] = (float)(chunk->lines[j * ADIT_CHUNK_ROWS + i] * packing->factors[j]);
+        }
+    }
+}
+
+gboolean adit_examples_pack(AditExamples *examples, const AditCoding *coding, const double *factors,
+                            const AditRun *run, GError **error)
+{
+    const AditSelection *selection = run->selection;
+    AditTeam *team = run->loop->team;
+    const AditVisit visit = {.name = N_("Arranging the rows"),
+                             .rows = selection->rows,
+                             .count = examples->count,
+                             .function = pack_chunk,
+                             .data = &(Packing){examples, factors, selection->rows}};
+    g_autoptr(AditReader) reader = adit_reader_new(coding, run->dataset, error);
+    size_t aside = 0;
+
+    examples->values = adit_team_allocate(team, examples->count, examples->stride * sizeof(float));
+    examples->order = adit_number_rows(examples->count, team);
+    if (!reader || !adit_reader_visit(reader, run->loop, &visit, error) ||
+        !adit_parts_set_aside(selection, adit_job_get_number(run->job, "validation"),
+                              adit_random(adit_job_get_size(run->job, "seed"), VALIDATION_KEY),
+                              examples->order, &aside, error))
+        return FALSE;
+    examples->training_count = examples->count - aside;
+    return TRUE;
+}
+
+AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most, uint64_t seed)
+{
+    const size_t first = examples->training_count % examples->count;
+    const size_t count = MIN(examples->count - first, most);
+    const size_t row_bytes = examples->stride * sizeof(float);
+    const AditExamples sample = {
+        .count = count,
+        .stride = examples->stride,
+        .values = g_malloc_n(count, row_bytes),
+        .classes = g_new(int32_t, count),
+        .class_weights = g_memdup2(examples->class_weights, classes * sizeof(float)),
+        .class_shares = g_memdup2(examples->class_shares, classes * sizeof(double)),
+        .order = g_new(uint32_t, count),
+        .training_count = first > 0 ? 0 : count,
+    };
+
+    for (size_t i = 0; i < count; i++) {
+        const size_t position = examples->order[first + adit_random_order(seed, i, examples->count - first)];
+
+        memcpy(sample.values + i * sample.stride, examples->values + position * sample.stride, row_bytes);
+        sample.classes[i] = examples->classes[position];
+        sample.order[i] = (uint32_t)i;
+    }
+    return g_memdup2(&sample, sizeof sample);
+}
+
+void adit_examples_free(AditExamples *examples)
+{
+    g_free(examples->values);
+    g_free(examples->classes);
+    g_free(examples->class_weights);
+    g_free(examples->class_shares);
+    g_free(examples->order);
+    g_free(examples);
+}
+
+void adit_examples_gather(const AditExamples *examples, const uint32_t *positions, size_t count, AditSheaf *sheaf)
+{
+    const size_t stride = examples->stride;
+
+    sheaf->rows = adit_round_up(count, ADIT_SHEAF_STEP);
+    for (size_t i = 0; i < sheaf->rows; i++) {
+        const size_t position = positions[MIN(i, count - 1)];
+        const float *later = examples->values + positions[MIN(i + FETCHED_ROWS, count - 1)] * stride;
+
+        for (size_t j = 0; j < stride; j += ADIT_SHEAF_STEP) {
+            __builtin_prefetch(later + j);
+            memcpy(sheaf->examples + i * stride + j, examples->values + position * stride + j, ADIT_SHEAF_STEP * sizeof(float));
+        }
+        sheaf->classes[i] = examples->classes[position];
+    }
+    for (size_t i = 0; i < sheaf->rows; i++)
+        sheaf->weights[i] = i < count ? examples->class_weights[sheaf->classes[i]] : 0;
+}

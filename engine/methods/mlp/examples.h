@@ -1,0 +1,39 @@
+/* A run's rows as a network learns from them: coded, scaled, and packed in single precision. */
+#pragma once
+
+#include "engine/methods/classifier/classifier.h"
+#include "engine/methods/mlp/network.h"
+
+/* A position counts the run's rows over all shards. */
+typedef struct {
+    size_t count;
+    size_t stride;
+    float *values; /* one position after another */
+    int32_t *classes;
+    float *class_weights;
+    double *class_shares; /* of the rows' weight */
+
+    uint32_t *order; /* the positions for training, then those for validation */
+    size_t training_count;
+} AditExamples;
+
+/* Sets the classifier's coding, with each variable's mean, and returns what each variable less its
+ * mean is multiplied by. */
+double *adit_examples_fit_scaling(AditClassifier *classifier, const AditRun *run, GError **error);
+
+/* Settles the classifier's classes. */
+AditExamples *adit_examples_new(AditClassifier *classifier, const AditRun *run, GError **error);
+
+/* Packs the rows, and keeps a share of them for validation. */
+gboolean adit_examples_pack(AditExamples *examples, const AditCoding *coding, const double *factors,
+                            const AditRun *run, GError **error);
+
+/* Up to `most` of the rows for validation, or without any of those for training. All count as the
+ * same kind in the sample. */
+AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most, uint64_t seed);
+
+void adit_examples_free(AditExamples *examples);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditExamples, adit_examples_free)
+
+/* Puts up to ADIT_SHEAF_ROWS positions into a sheaf's examples. */
+void adit_examples_gather(const AditExamples *examples, const uint32_t *positions, size_t count, AditSheaf *sheaf);

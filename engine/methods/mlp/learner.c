@@ -1,0 +1,198 @@
+/* Back-propagation on the processor. */
+#include "engine/methods/mlp/learner.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_BLOCK_ROWS = 16 * ADIT_SHEAF_ROWS,
+    WANTED_BLOCKS = 16,
+    LEAST_BLOCK_WORK = 1 << 18,  /* parameters times rows */
+    LEAST_SHARED_WORK = 1 << 21, /* a smaller pass is over before another thread has helped */
+    DESCENT_STRETCH = 1 << 15,   /* the parameters of one task */
+};
+
+typedef struct {
+    const AditNetworkKernels *kernels;
+    float *velocities;
+    float *squares;
+} State;
+
+/* A shard's share of the pass. */
+typedef struct {
+    const uint32_t *positions;
+    uint32_t *own; /* NULL if the shard has all the rows */
+} Share;
+
+/* They depend on the rows and the network alone, and never on the threads. */
+static size_t choose_block_rows(double parameters, size_t rows)
+{
+    size_t block_rows = ADIT_SHEAF_ROWS;
+
+    while (block_rows < MOST_BLOCK_ROWS && (2 * block_rows * WANTED_BLOCKS <= rows ||
+                                            (double)block_rows * parameters < LEAST_BLOCK_WORK))
+        block_rows *= 2;
+    return block_rows;
+}
+
+static void *prepare(void *model, const AditShard *shard, AditTeam *team)
+{
+    AditLearner *learner = model;
+    Share *share = g_new0(Share, 1);
+
+    if (shard->row_count < learner->examples->count)
+        share->own = adit_team_allocate(team, shard->row_count, sizeof(uint32_t));
+    learner->started = adit_now();
+    return share;
+}
+
+static void release(void *share)
+{
+    g_free(((Share *)share)->own);
+    g_free(share);
+}
+
+static size_t choose(const void *model, const AditShard *shard, void *prepared)
+{
+    const AditLearner *learner = model;
+    const uint32_t *batch = learner->order + learner->first;
+    Share *share = prepared;
+    size_t count = 0;
+
+    share->positions = share->own ? share->own : batch;
+    for (size_t i = 0; share->own && i < learner->count; i++) {
+        if (batch[i] - shard->first < shard->row_count)
+            share->own[count++] = batch[i];
+    }
+    return share->own ? count : learner->count;
+}
+
+static void accumulate(const void *model, const AditBlock *block, void *statistics)
+{
+    const AditLearner *learner = model;
+    const AditNetworkKernels *kernels = ((const State *)learner->state)->kernels;
+    const uint32_t *positions = ((const Share *)block->prepared)->positions + block->first;
+    AditLesson *lesson = statistics;
+    AditSheaf sheaf;
+
+    adit_sheaf_take(&sheaf, learner->network, learner->parameters, TRUE, &(AditArena){block->scratch, 0});
+    lesson->verdict = (AditVerdict){0};
+    for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team); first += ADIT_SHEAF_ROWS) {
+        adit_examples_gather(learner->examples, positions + first, MIN(ADIT_SHEAF_ROWS, block->count - first), &sheaf);
+        kernels->turn(&sheaf);
+        kernels->weigh(&sheaf);
+        kernels->forward(&sheaf);
+        kernels->judge(&sheaf, &lesson->verdict);
+        if (learner->learns)
+            kernels->backward(&sheaf, lesson->gradient, first > 0);
+    }
+}
+
+static void merge(const void *model, void *earlier, const void *later)
+{
+    const AditLearner *learner = model;
+    AditLesson *sum = earlier;
+    const AditLesson *term = later;
+
+    adit_verdict_add(&sum->verdict, &term->verdict);
+    if (learner->learns)
+        ((const State *)learner->state)->kernels->add(sum->gradient, term->gradient, learner->network->size);
+}
+
+typedef struct {
+    const AditLearner *learner;
+    AditDescent descent;
+    const float *gradient;
+} Step;
+
+static void descend_stretch(void *data, const AditTask *task)
+{
+    const Step *step = data;
+    const AditNetwork *network = step->learner->network;
+    const State *state = step->learner->state;
+    const size_t first = task->index * DESCENT_STRETCH;
+    const size_t end = MIN(first + DESCENT_STRETCH, network->size);
+    const size_t cuts[] = {first, CLAMP(network->layers[0].biases, first, end), end};
+    AditDescent descent = step->descent;
+
+    for (const size_t *at = cuts; at < cuts + 2; at++) {
+        state->kernels->descend(&descent, step->gradient + *at, at[1] - *at,
+                                step->learner->parameters + *at, state->velocities + *at,
+                                state->squares ? state->squares + *at : NULL);
+        descent.decay = 0;
+    }
+}
+
+static void descend(AditLearner *learner, AditDescent descent, const AditLesson *lesson)
+{
+    const size_t size = learner->network->size;
+
+    (size < (size_t)2 * DESCENT_STRETCH ? adit_team_run_in_order : adit_team_run)(learner->loop->team, adit_divide_up(size, DESCENT_STRETCH), 0, descend_stretch,
+                  &(Step){learner, descent, lesson->gradient});
+}
+
+static void collect(const AditLearner *learner, float *parameters)
+{
+    memcpy(parameters, learner->parameters, learner->network->size * sizeof(float));
+}
+
+static void free_state(void *data)
+{
+    g_autofree State *state = data;
+
+    g_free(state->velocities);
+    g_free(state->squares);
+}
+
+void adit_learner_equip(AditLearner *learner)
+{
+    const size_t size = learner->network->size;
+    AditTeam *team = learner->loop->team;
+    AditStage *stage = learner->stage;
+
+    if (learner->loop->device) {
+        learner->loop->device->learn(learner, stage);
+        return;
+    }
+
+    const State state = {adit_kernels_get()->network, adit_team_allocate(team, size, sizeof(float)),
+                         learner->keeps_squares ? adit_team_allocate(team, size, sizeof(float)) : NULL};
+    learner->state = g_memdup2(&state, sizeof state);
+    learner->free_state = free_state;
+    learner->descend = descend;
+    learner->collect = collect;
+    stage->statistics_size = sizeof(AditLesson) + size * sizeof(float);
+    stage->scratch_size = adit_sheaf_measure(learner->network, TRUE);
+    stage->overwrites = TRUE;
+    stage->prepare = prepare;
+    stage->release = release;
+    stage->choose = choose;
+    stage->accumulate = accumulate;
+    stage->merge = merge;
+}
+
+void adit_learner_aim(AditLearner *learner, size_t first, size_t count)
+{
+    const double size = (double)learner->network->size;
+
+    learner->first = first;
+    learner->count = count;
+    learner->learns = first < learner->examples->training_count;
+    learner->ends_round = first + count >= learner->examples->training_count;
+    if (learner->loop->device)
+        return;
+    learner->stage->block_rows = choose_block_rows(size, count);
+    learner->stage->in_order = size * (double)count < LEAST_SHARED_WORK;
+}
+
+double adit_learner_measure(const AditShape *shape, const AditFrame *frame, size_t batch, size_t threads)
+{
+    const double size = adit_shape_count_weights(shape, frame, TRUE);
+    const double blocks = ceil((double)batch / (double)choose_block_rows(size, batch));
+    const double gradients = fmin(blocks, 2 * (double)threads * (1 + log2(blocks)));
+    double lines = (double)(frame->inputs + frame->outputs);
+
+    for (size_t l = 0; l < shape->count; l++)
+        lines += (double)shape->units[l];
+    return sizeof(float) * (size * (2 + gradients) + 2 * lines * ADIT_SHEAF_ROWS * (double)threads);
+}

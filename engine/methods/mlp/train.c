@@ -1,0 +1,225 @@
+/* Trains one network. */
+#include "engine/methods/mlp/train.h"
+
+#include "engine/base/error.h"
+#include "engine/base/random.h"
+#include "engine/methods/mlp/charts.h"
+#include "engine/methods/mlp/learner.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { START_KEY = 2, ORDER_KEY = 3 };
+
+/* Adam's constants. */
+#define MEMORY 0.999
+#define EPSILON 1e-8
+
+#define LEAST_GAIN 1e-4   /* in the loss, that renews patience */
+#define DIVERGED_LOSS 1e6 /* a guess has less than 10 */
+
+typedef struct {
+    AditLearner learner;
+    const AditPlan *plan;
+    AditTraining *training;
+    uint32_t *order;
+    double rate;
+    double steps;
+    AditVerdict trained; /* in this epoch so far */
+    gboolean is_over;
+    double best_loss;
+    double marked_loss; /* when patience was last renewed */
+    size_t marked_epoch;
+} Trainer;
+
+gboolean adit_plan_is_over(const AditPlan *plan, AditMonitor *monitor)
+{
+    return (plan->can_finish && adit_monitor_is_finishing(monitor)) ||
+           (plan->deadline > 0 && adit_now() > plan->deadline);
+}
+
+static size_t get_batch(const AditPlan *plan, size_t rows)
+{
+    return plan->batch > 0 ? MIN(plan->batch, rows) : rows;
+}
+
+static void start_epoch(Trainer *trainer)
+{
+    const size_t rows = trainer->learner.examples->training_count;
+    const uint64_t key = adit_random(adit_random(trainer->plan->seed, ORDER_KEY), trainer->training->epochs->len);
+
+    for (size_t i = rows; trainer->learner.batch < rows && i > 1; i--) {
+        const size_t other = (size_t)(adit_random_uniform(key, i) * (double)i);
+        const uint32_t position = trainer->order[other];
+
+        trainer->order[other] = trainer->order[i - 1];
+        trainer->order[i - 1] = position;
+    }
+    trainer->trained = (AditVerdict){0};
+    adit_learner_aim(&trainer->learner, 0, trainer->learner.batch);
+}
+
+static AditDescent plan_step(const Trainer *trainer)
+{
+    const AditPlan *plan = trainer->plan;
+    AditDescent descent = {.scale = 1 / (float)trainer->learner.count,
+                           .decay = (float)plan->decay,
+                           .momentum = (float)plan->momentum,
+                           .push = 1,
+                           .rate = (float)trainer->rate};
+
+    if (plan->is_adam) {
+        /* Both running means start from 0, and so are too small by these shares. */
+        const double of_squares = 1 - pow(MEMORY, trainer->steps);
+        const double of_slopes = 1 - pow(plan->momentum, trainer->steps);
+
+        descent.push = (float)(1 - plan->momentum);
+        descent.memory = (float)MEMORY;
+        descent.floor = (float)(EPSILON * EPSILON * of_squares);
+        descent.rate = (float)(trainer->rate * sqrt(of_squares) / of_slopes);
+    }
+    return descent;
+}
+
+/* Returns whether the parameters are all numbers. */
+static gboolean keep(Trainer *trainer)
+{
+    AditTraining *training = trainer->training;
+    int are_finite = TRUE;
+
+    trainer->learner.collect(&trainer->learner, training->parameters);
+    training->kept = training->epochs->len;
+    for (size_t i = 0; i < training->network.size; i++)
+        are_finite &= fabsf(training->parameters[i]) <= (float)ADIT_PACKED_LIMIT;
+    return are_finite;
+}
+
+/* Whether an epoch with this loss is the last, and why. While it gains nothing the rate falls. */
+static gboolean decide_end(Trainer *trainer, double loss, double training_loss)
+{
+    const AditPlan *plan = trainer->plan;
+    AditTraining *training = trainer->training;
+    const size_t epoch = training->epochs->len;
+
+    if (loss < trainer->marked_loss - LEAST_GAIN) {
+        trainer->marked_loss = loss;
+        trainer->marked_epoch = epoch;
+    }
+
+    const size_t waited = epoch - trainer->marked_epoch;
+    const size_t DIV = atoi(getenv("DIV") ?: "4");
+    if (plan->patience > 0 && waited > 0 && waited % adit_divide_up(plan->patience, DIV) == 0)
+        trainer->rate /= 2;
+    training->ending = trainer->is_over                                 ? ADIT_ENDED_EARLY
+                       : training_loss < plan->acceptable_loss          ? ADIT_ENDED_ACCEPTABLE
+                       : plan->patience > 0 && waited >= plan->patience ? ADIT_ENDED_LEVEL
+                                                                        : ADIT_ENDED_AT_LIMIT;
+    return training->ending != ADIT_ENDED_AT_LIMIT || epoch == plan->most_epochs;
+}
+
+/* `checked` is NULL without validation rows. Returns whether another epoch follows. */
+static gboolean end_epoch(Trainer *trainer, const AditVerdict *checked, AditMonitor *monitor)
+{
+    AditTraining *training = trainer->training;
+    const AditVerdict *trained = &trainer->trained;
+    const AditEpoch epoch = {trained->loss / trained->weight, trained->errors / trained->weight,
+                             checked ? checked->loss / checked->weight : NAN,
+                             checked ? checked->errors / checked->weight : NAN, trainer->rate};
+    const double loss = checked ? epoch.validation_loss : epoch.loss;
+
+    g_array_append_val(training->epochs, epoch);
+
+    const gboolean is_last = decide_end(trainer, loss, epoch.loss);
+    const gboolean is_kept = loss < trainer->best_loss || (is_last && !checked && training->ending != ADIT_ENDED_EARLY);
+    if (!(epoch.loss < DIVERGED_LOSS && loss < DIVERGED_LOSS) || (is_kept && !keep(trainer))) {
+        g_array_set_size(training->epochs, training->epochs->len - 1);
+        training->ending = ADIT_ENDED_DIVERGED;
+        return FALSE;
+    }
+    trainer->best_loss = fmin(trainer->best_loss, loss);
+    if (trainer->plan->shows_progress && adit_monitor_wants_figure(monitor))
+        adit_monitor_publish(monitor, adit_chart_learning(training, FALSE));
+    if (!is_last)
+        start_epoch(trainer);
+    return !is_last;
+}
+
+static gboolean update(void *model, const void *statistics, AditTeam *team)
+{
+    Trainer *trainer = model;
+    AditLearner *learner = &trainer->learner;
+    AditMonitor *monitor = adit_team_get_monitor(team);
+    const AditLesson *lesson = statistics;
+    const size_t rows = learner->examples->training_count;
+    const size_t next = learner->first + learner->count;
+
+    if (!learner->learns)
+        return end_epoch(trainer, &lesson->verdict, monitor);
+
+    trainer->steps++;
+    trainer->training->rows_seen += (double)learner->count;
+    adit_verdict_add(&trainer->trained, &lesson->verdict);
+    learner->descend(learner, plan_step(trainer), lesson);
+    if (trainer->plan->shows_progress)
+        adit_monitor_advance(monitor, trainer->training->epochs->len + (double)next / (double)rows);
+
+    /* A device has to know of the last pass before it begins. */
+    const gboolean was_last = learner->ends_round;
+    trainer->is_over = trainer->is_over || adit_plan_is_over(trainer->plan, monitor);
+    if (!was_last) {
+        adit_learner_aim(learner, next, MIN(learner->batch, rows - next));
+        learner->ends_round |= trainer->is_over;
+    } else if (rows < learner->examples->count) {
+        adit_learner_aim(learner, rows, learner->examples->count - rows);
+    } else {
+        return end_epoch(trainer, NULL, monitor);
+    }
+    return TRUE;
+}
+
+AditTraining *adit_train(const AditLoop *loop, const AditExamples *examples, const AditPlan *plan,
+                         const AditShape *shape, GError **error)
+{
+    g_autoptr(AditTraining) training = g_new0(AditTraining, 1);
+    const AditNetwork *network = &training->network;
+
+    training->shape = *shape;
+    adit_network_init(&training->network, &plan->frame, shape);
+    training->epochs = g_array_new(FALSE, FALSE, sizeof(AditEpoch));
+    training->parameters = adit_team_allocate(loop->team, network->size, sizeof(float));
+
+    g_autofree float *parameters = adit_team_allocate(loop->team, network->size, sizeof(float));
+    g_autofree uint32_t *order = adit_team_allocate(loop->team, examples->count, sizeof(uint32_t));
+    AditStage stage = {.name = plan->shows_progress ? N_("Epoch") : NULL,
+                       .passes = plan->most_epochs,
+                       .counts_passes = TRUE,
+                       .update = update};
+    Trainer trainer = {{network, examples, loop, &stage, get_batch(plan, examples->training_count), plan->is_adam, parameters, .order = order},
+                       plan, training, order, plan->rate, .best_loss = INFINITY, .marked_loss = INFINITY};
+
+    if (!adit_team_check(loop->team, error))
+        return NULL;
+    memcpy(order, examples->order, examples->count * sizeof(uint32_t));
+    adit_network_start(network, adit_random(plan->seed, START_KEY), plan->starts_narrow, parameters);
+    adit_learner_equip(&trainer.learner);
+    start_epoch(&trainer);
+
+    const gboolean is_done = adit_loop_run(loop, &stage, &trainer, error);
+    training->seconds = adit_now() - trainer.learner.started;
+    trainer.learner.free_state(trainer.learner.state);
+    return is_done ? g_steal_pointer(&training) : NULL;
+}
+
+void adit_training_free(AditTraining *training)
+{
+    g_free(training->parameters);
+    g_clear_pointer(&training->epochs, g_array_unref);
+    g_free(training);
+}
+
+double adit_training_measure(const AditPlan *plan, const AditShape *shape, size_t rows, size_t threads)
+{
+    return 2 * sizeof(float) * adit_shape_count_weights(shape, &plan->frame, TRUE) +
+           2 * sizeof(uint32_t) * (double)rows +
+           adit_learner_measure(shape, &plan->frame, get_batch(plan, rows), threads);
+}
