@@ -47,7 +47,8 @@ static void *keep_in_touch(void *data)
         is_figure_wanted = is_figure_wanted && !figure;
         adit_wire_send(worker->wire, ADIT_MESSAGE_PROGRESS,
                        g_variant_new(ADIT_WIRE_PROGRESS, now.name, (guint64)now.passes,
-                                     now.passes_done, (guint64)now.part, (guint64)now.parts, now.can_finish));
+                                     now.passes_done, (guint64)now.part, (guint64)now.parts,
+                                     now.can_finish));
     }
     return NULL;
 }
@@ -71,7 +72,8 @@ static void run(Worker *worker, const AditDataset *dataset, const AditDataset *t
 
     g_autoptr(AditOpencl) opencl = adit_opencl_open(job, &error);
     g_autoptr(AditReport) report =
-        opencl ? adit_run_as_worker(dataset, test, job, &opencl->device, worker->monitor, &error) : NULL;
+        opencl ? adit_run_as_worker(dataset, test, job, &opencl->device, worker->monitor, &error)
+               : NULL;
 
     g_mutex_lock(&worker->lock); /* for good: nothing follows the answer */
     if (report)

@@ -1,10 +1,15 @@
-/* A line on standard error that follows a monitor. */
+/* A line on standard error that follows a monitor. While the work can finish early, a first
+ * Ctrl+C asks it to. */
 #include "app/progress-bar.h"
 
+#include "engine/base/error.h"
+
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { BAR_CELLS = 30, REFRESH_MICROSECONDS = 100000 };
+enum { BAR_CELLS = 20, REFRESH_MICROSECONDS = 100000 };
 
 #define ERASE_LINE "\r\033[K"
 
@@ -14,16 +19,39 @@ struct AditProgressBar {
     GAsyncQueue *stop;
 };
 
+static atomic_bool is_interrupted;
+
+static void note_interrupt(int number)
+{
+    is_interrupted = TRUE;
+}
+
 static void *follow(void *data)
 {
+    const struct sigaction once = {.sa_handler = note_interrupt,
+                                   .sa_flags = (int)SA_RESETHAND | SA_RESTART};
     AditProgressBar *bar = data;
+    struct sigaction usual;
+    gboolean has_asked = FALSE;
 
+    sigaction(SIGINT, NULL, &usual);
     do {
         double fraction = 0;
         g_autofree char *text = adit_monitor_dup_progress(bar->monitor, &fraction);
         g_autofree char *done = g_strnfill((gsize)(fraction * BAR_CELLS), '#');
-        fprintf(stderr, ERASE_LINE "[%-*s] %3.0f%%  %s", BAR_CELLS, done, 100 * fraction, text);
+
+        if (is_interrupted && !has_asked) {
+            adit_monitor_finish(bar->monitor);
+            has_asked = TRUE;
+        }
+
+        const gboolean listens = !is_interrupted && usual.sa_handler == SIG_DFL &&
+                                 adit_monitor_get_progress(bar->monitor).can_finish;
+        sigaction(SIGINT, listens ? &once : &usual, NULL);
+        fprintf(stderr, ERASE_LINE "[%-*s] %3.0f%%  %s%s", BAR_CELLS, done, 100 * fraction, text,
+                listens ? _(" (Ctrl+C: stop and keep)") : "");
     } while (!g_async_queue_timeout_pop(bar->stop, REFRESH_MICROSECONDS));
+    sigaction(SIGINT, &usual, NULL);
     fputs(ERASE_LINE, stderr);
     return NULL;
 }

@@ -108,7 +108,8 @@ static GtkWidget *make_numbers(AditClassEditor *self, const GPtrArray *classes)
 
         gtk_grid_attach(grid, make_name(name, 0), 0, row + 1, 1, 1);
         if (!is_matrix(self)) {
-            const char *share = adit_format_number(has_shares(self) ? 1.0 / classes->len : 1, 4, ADIT_TEXT);
+            const char *share =
+                adit_format_number(has_shares(self) ? 1.0 / classes->len : 1, 4, ADIT_TEXT);
             gtk_grid_attach(grid, add_entry(self, g_strdup(name), share), 1, row + 1, 1, 1);
             continue;
         }
@@ -127,7 +128,9 @@ static GtkWidget *make_numbers(AditClassEditor *self, const GPtrArray *classes)
 static GtkCheckButton *add_choice(AditClassEditor *self, GtkBox *form, const AditChoice *choice)
 {
     GtkWidget *button = g_object_new(GTK_TYPE_CHECK_BUTTON, "label",
-                                     choice ? _(choice->label) : has_shares(self) ? _("Typed in, adding up to 1") : _("Typed in"),
+                                     choice             ? _(choice->label)
+                                     : has_shares(self) ? _("Typed in, adding up to 1")
+                                                        : _("Typed in"),
                                      "group", gtk_widget_get_first_child(GTK_WIDGET(form)),
                                      "active", choice == self->choice, NULL);
 

@@ -29,6 +29,11 @@ static void cancel(GSimpleAction *action, GVariant *parameter, void *self)
     adit_workbench_cancel(ADIT_WINDOW(self)->workbench);
 }
 
+static void finish(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    adit_workbench_finish(ADIT_WINDOW(self)->workbench);
+}
+
 static void undo(GSimpleAction *action, GVariant *parameter, void *self)
 {
     adit_preparation_travel(ADIT_WINDOW(self)->preparation, -1);
@@ -115,6 +120,7 @@ void adit_window_add_actions(AditWindow *self)
     static const GActionEntry entries[] = {
         {"run", run},
         {"cancel", cancel},
+        {"finish", finish},
         {"undo", undo},
         {"redo", redo},
         {"export-shown", export_shown},

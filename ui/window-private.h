@@ -34,6 +34,7 @@ struct _AditWindow {
     GtkWidget *status_bar;
     GtkLabel *status;
     GtkProgressBar *progress;
+    GtkWidget *finish_button;
     GtkWidget *cancel_button;
     GtkWidget *exporting;
     AditRowCount *row_count;

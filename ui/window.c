@@ -25,6 +25,7 @@ static void on_busy_changed(AditWindow *self)
     gtk_widget_set_visible(self->status_bar,
                            is_busy || adit_preparation_get_dataset(self->preparation));
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_busy);
+    gtk_widget_set_visible(self->finish_button, FALSE);
     gtk_widget_set_visible(self->cancel_button, is_busy);
     adit_sidebar_set_busy(self->sidebar, is_busy);
     adit_window_update_actions(self);
@@ -34,6 +35,7 @@ static void on_progressed(AditWindow *self, const char *text, double fraction)
 {
     gtk_label_set_text(self->status, text);
     gtk_progress_bar_set_fraction(self->progress, fraction);
+    gtk_widget_set_visible(self->finish_button, adit_workbench_can_finish(self->workbench));
 }
 
 /* The first live figure brings the results forward. After that the user may look elsewhere. */
@@ -210,6 +212,7 @@ static void adit_window_class_init(AditWindowClass *class)
     gtk_widget_class_bind_template_child(widget, AditWindow, status_bar);
     gtk_widget_class_bind_template_child(widget, AditWindow, status);
     gtk_widget_class_bind_template_child(widget, AditWindow, progress);
+    gtk_widget_class_bind_template_child(widget, AditWindow, finish_button);
     gtk_widget_class_bind_template_child(widget, AditWindow, cancel_button);
     gtk_widget_class_bind_template_child(widget, AditWindow, exporting);
     gtk_widget_class_bind_template_child(widget, AditWindow, time);

@@ -182,6 +182,17 @@ void adit_workbench_cancel(AditWorkbench *self)
         adit_monitor_cancel(get_monitor(self));
 }
 
+void adit_workbench_finish(AditWorkbench *self)
+{
+    if (self->monitor)
+        adit_monitor_finish(self->monitor);
+}
+
+gboolean adit_workbench_can_finish(AditWorkbench *self)
+{
+    return self->monitor && adit_monitor_get_progress(self->monitor).can_finish;
+}
+
 AditPreparation *adit_workbench_get_preparation(AditWorkbench *self)
 {
     return self->preparation;

@@ -33,3 +33,7 @@ void adit_workbench_apply(AditWorkbench *self, const AditReport *source,
                           const AditDataset *dataset);
 
 void adit_workbench_cancel(AditWorkbench *self);
+
+/* Ends the work soon, with the best result so far. */
+void adit_workbench_finish(AditWorkbench *self);
+gboolean adit_workbench_can_finish(AditWorkbench *self);

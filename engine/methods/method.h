@@ -41,9 +41,9 @@ typedef struct {
     const char *id; /* the command */
     const char *label;
     const char *help;
-    gboolean learns;          /* from inputs, and so takes adit_data_parameters */
-    gboolean takes_roles;     /* does not learn, and yet takes adit_role_parameters */
-    gboolean ignores_units;   /* and so is not scaled */
+    gboolean learns;        /* from inputs, and so takes adit_data_parameters */
+    gboolean takes_roles;   /* does not learn, and yet takes adit_role_parameters */
+    gboolean ignores_units; /* and so is not scaled */
 
     /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and
      * takes adit_classifier_parameters. */

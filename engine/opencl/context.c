@@ -189,14 +189,18 @@ void adit_opencl_wait(AditOpencl *opencl, AditDevicePhase phase)
 void adit_opencl_write(AditOpencl *opencl, cl_mem buffer, const void *from, size_t bytes)
 {
     if (begin_command(opencl))
-        check(opencl, clEnqueueWriteBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, from, 0, NULL, NULL), "clEnqueueWriteBuffer");
+        check(opencl,
+              clEnqueueWriteBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, from, 0, NULL, NULL),
+              "clEnqueueWriteBuffer");
     adit_opencl_wait(opencl, ADIT_DEVICE_TRANSFER);
 }
 
 void adit_opencl_read(AditOpencl *opencl, cl_mem buffer, void *to, size_t bytes)
 {
     if (begin_command(opencl))
-        check(opencl, clEnqueueReadBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, to, 0, NULL, NULL), "clEnqueueReadBuffer");
+        check(opencl,
+              clEnqueueReadBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, to, 0, NULL, NULL),
+              "clEnqueueReadBuffer");
     adit_opencl_wait(opencl, ADIT_DEVICE_TRANSFER);
 }
 
@@ -224,7 +228,8 @@ void adit_kernel_clear(AditKernel *kernel)
     g_clear_pointer(&kernel->kernel, clReleaseKernel);
 }
 
-void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t groups, const AditArgument *arguments)
+void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t groups,
+                         const AditArgument *arguments)
 {
     const size_t items = groups * kernel->group;
 
@@ -232,7 +237,10 @@ void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t gr
         check(opencl, clSetKernelArg(kernel->kernel, i, arguments[i].size, arguments[i].value),
               "clSetKernelArg");
     if (!opencl->failure)
-        check(opencl, clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items, &kernel->group, 0, NULL, NULL), "clEnqueueNDRangeKernel");
+        check(opencl,
+              clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items, &kernel->group,
+                                     0, NULL, NULL),
+              "clEnqueueNDRangeKernel");
 }
 
 void adit_opencl_launch(AditOpencl *opencl, const AditKernel *kernel, size_t groups,

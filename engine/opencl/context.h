@@ -69,7 +69,8 @@ void adit_opencl_launch(AditOpencl *opencl, const AditKernel *kernel, size_t gro
                         const AditArgument *arguments, AditDevicePhase phase);
 
 /* The same in two halves, so that several kernels may run before one wait. */
-void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t groups, const AditArgument *arguments);
+void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t groups,
+                         const AditArgument *arguments);
 void adit_opencl_wait(AditOpencl *opencl, AditDevicePhase phase);
 
 /* learn.c */

@@ -6,7 +6,7 @@
 
 enum {
     MOST_SLICE_ROWS = 8192,
-    PART_ROWS = 256,  /* of a slice, that share a gradient */
+    PART_ROWS = 256, /* of a slice, that share a gradient */
     LONGEST_SIDE = 16,
     TILE_DEPTH = 16,
     TILE_PADDING = 4,
@@ -16,7 +16,18 @@ enum {
 };
 
 enum { GATHER, PASS_LAYER, JUDGE, FIND_GRADIENT, DESCEND, KERNELS };
-enum { VALUES, CLASSES, CLASS_WEIGHTS, ORDER, VERDICTS, LINES, PARAMETERS, MOMENTS, GRADIENTS, BUFFERS };
+enum {
+    VALUES,
+    CLASSES,
+    CLASS_WEIGHTS,
+    ORDER,
+    VERDICTS,
+    LINES,
+    PARAMETERS,
+    MOMENTS,
+    GRADIENTS,
+    BUFFERS
+};
 
 typedef struct {
     AditLearner *learner;
@@ -31,12 +42,24 @@ typedef struct {
 } State;
 
 #define BUFFER(name) ADIT_BUFFER(state->buffers[name])
-#define VIEW(first, along, down, extent) {sizeof(cl_uint4), &(cl_uint4){{(cl_uint)(first), (cl_uint)(along), (cl_uint)(down), (cl_uint)(extent)}}}
-#define FLOAT(number) {sizeof(cl_float), &(number)}
+#define VIEW(first, along, down, extent)                                                           \
+    {                                                                                              \
+        sizeof(cl_uint4), &(cl_uint4)                                                              \
+        {                                                                                          \
+            {                                                                                      \
+                (cl_uint)(first), (cl_uint)(along), (cl_uint)(down), (cl_uint)(extent)             \
+            }                                                                                      \
+        }                                                                                          \
+    }
+#define FLOAT(number)                                                                              \
+    {                                                                                              \
+        sizeof(cl_float), &(number)                                                                \
+    }
 
 static void launch(const State *state, int kernel, size_t items, const AditArgument *arguments)
 {
-    adit_opencl_enqueue(state->opencl, &state->kernels[kernel], adit_divide_up(items, state->kernels[kernel].group), arguments);
+    adit_opencl_enqueue(state->opencl, &state->kernels[kernel],
+                        adit_divide_up(items, state->kernels[kernel].group), arguments);
 }
 
 static size_t measure_tiles(const State *state)
@@ -60,15 +83,19 @@ static void pass_layer(const State *state, const AditLayer *layer, size_t rows, 
 
     launch(state, PASS_LAYER, count_items(state, count, rows),
            (AditArgument[]){BUFFER(PARAMETERS),
-                            VIEW(layer->weights, is_forward ? layer->stride : 1, is_forward ? 1 : layer->stride, count),
+                            VIEW(layer->weights, is_forward ? layer->stride : 1,
+                                 is_forward ? 1 : layer->stride, count),
                             ADIT_UINT(layer->biases),
                             BUFFER(LINES),
                             VIEW(is_forward ? inputs : layer->line * line, 1, line, rows),
                             ADIT_UINT(is_forward ? layer->inputs : layer->units),
                             ADIT_UINT(is_forward ? layer->line * line : inputs),
-                            ADIT_UINT(is_forward && layer == adit_network_get_last(network) ? NO_ACTIVATION : (int)network->activation),
+                            ADIT_UINT(is_forward && layer == adit_network_get_last(network)
+                                          ? NO_ACTIVATION
+                                          : (int)network->activation),
                             ADIT_UINT(is_forward),
-                            ADIT_UINT(state->side), {measure_tiles(state)},
+                            ADIT_UINT(state->side),
+                            {measure_tiles(state)},
                             {0}});
 }
 
@@ -78,14 +105,30 @@ static void go_forward(const State *state, size_t first, size_t rows)
     const AditLayer *last = adit_network_get_last(network);
 
     launch(state, GATHER, rows * adit_round_up(network->layers->inputs, GATHERED_RUN),
-           (AditArgument[]){BUFFER(VALUES), ADIT_UINT(network->layers->stride), ADIT_UINT(network->layers->inputs),
-                            BUFFER(ORDER), ADIT_UINT(first), ADIT_UINT(rows), BUFFER(LINES), ADIT_UINT(state->slice_rows), {0}});
+           (AditArgument[]){BUFFER(VALUES),
+                            ADIT_UINT(network->layers->stride),
+                            ADIT_UINT(network->layers->inputs),
+                            BUFFER(ORDER),
+                            ADIT_UINT(first),
+                            ADIT_UINT(rows),
+                            BUFFER(LINES),
+                            ADIT_UINT(state->slice_rows),
+                            {0}});
     for (const AditLayer *layer = network->layers; layer <= last; layer++)
         pass_layer(state, layer, rows, TRUE);
     launch(state, JUDGE, rows,
-           (AditArgument[]){BUFFER(LINES), ADIT_UINT(last->line * state->slice_rows), ADIT_UINT(state->slice_rows),
-                            ADIT_UINT(last->units), ADIT_UINT(network->loss), BUFFER(CLASSES), BUFFER(CLASS_WEIGHTS),
-                            BUFFER(ORDER), ADIT_UINT(first), ADIT_UINT(rows), BUFFER(VERDICTS), {0}});
+           (AditArgument[]){BUFFER(LINES),
+                            ADIT_UINT(last->line * state->slice_rows),
+                            ADIT_UINT(state->slice_rows),
+                            ADIT_UINT(last->units),
+                            ADIT_UINT(network->loss),
+                            BUFFER(CLASSES),
+                            BUFFER(CLASS_WEIGHTS),
+                            BUFFER(ORDER),
+                            ADIT_UINT(first),
+                            ADIT_UINT(rows),
+                            BUFFER(VERDICTS),
+                            {0}});
 }
 
 static void go_backward(const State *state, size_t rows, gboolean adds)
@@ -96,12 +139,22 @@ static void go_backward(const State *state, size_t rows, gboolean adds)
     for (size_t l = network->layer_count; l-- > 0;) {
         const AditLayer *layer = &network->layers[l];
 
-        launch(state, FIND_GRADIENT, state->parts * count_items(state, layer->units, layer->inputs + 1),
-               (AditArgument[]){BUFFER(LINES), VIEW(layer->line * line, line, 1, layer->units),
+        launch(state, FIND_GRADIENT,
+               state->parts * count_items(state, layer->units, layer->inputs + 1),
+               (AditArgument[]){BUFFER(LINES),
+                                VIEW(layer->line * line, line, 1, layer->units),
                                 VIEW((layer->line - layer->inputs) * line, line, 1, layer->inputs),
-                                ADIT_UINT(rows), ADIT_UINT(state->parts), BUFFER(GRADIENTS), ADIT_UINT(network->size),
-                                ADIT_UINT(layer->weights), ADIT_UINT(layer->stride), ADIT_UINT(layer->biases),
-                                ADIT_UINT(adds), ADIT_UINT(state->side), {measure_tiles(state)}, {0}});
+                                ADIT_UINT(rows),
+                                ADIT_UINT(state->parts),
+                                BUFFER(GRADIENTS),
+                                ADIT_UINT(network->size),
+                                ADIT_UINT(layer->weights),
+                                ADIT_UINT(layer->stride),
+                                ADIT_UINT(layer->biases),
+                                ADIT_UINT(adds),
+                                ADIT_UINT(state->side),
+                                {measure_tiles(state)},
+                                {0}});
         if (l > 0)
             pass_layer(state, layer, rows, FALSE);
     }
@@ -113,21 +166,35 @@ static void descend(AditLearner *learner, AditDescent step, const AditLesson *le
     const AditNetwork *network = learner->network;
 
     launch(state, DESCEND, network->size,
-           (AditArgument[]){BUFFER(GRADIENTS), ADIT_UINT(state->parts), ADIT_UINT(network->size), ADIT_UINT(network->layers->biases),
-                            BUFFER(PARAMETERS), BUFFER(MOMENTS), ADIT_UINT(learner->keeps_squares),
-                            FLOAT(step.scale), FLOAT(step.decay), FLOAT(step.momentum), FLOAT(step.push),
-                            FLOAT(step.memory), FLOAT(step.floor), FLOAT(step.rate), {0}});
+           (AditArgument[]){BUFFER(GRADIENTS),
+                            ADIT_UINT(state->parts),
+                            ADIT_UINT(network->size),
+                            ADIT_UINT(network->layers->biases),
+                            BUFFER(PARAMETERS),
+                            BUFFER(MOMENTS),
+                            ADIT_UINT(learner->keeps_squares),
+                            FLOAT(step.scale),
+                            FLOAT(step.decay),
+                            FLOAT(step.momentum),
+                            FLOAT(step.push),
+                            FLOAT(step.memory),
+                            FLOAT(step.floor),
+                            FLOAT(step.rate),
+                            {0}});
 }
 
 static void send(const State *state, int buffer, const void *from)
 {
-    adit_opencl_write(state->opencl, state->buffers[buffer], from, state->sizes[buffer] * sizeof(float));
+    adit_opencl_write(state->opencl, state->buffers[buffer], from,
+                      state->sizes[buffer] * sizeof(float));
 }
 
 static void sum_verdicts(const State *state, size_t first, size_t end, AditVerdict *sum)
 {
-    adit_opencl_read(state->opencl, state->buffers[VERDICTS], state->verdicts, end * VERDICT_FLOATS * sizeof(float));
-    for (const float *row = state->verdicts + first * VERDICT_FLOATS; row < state->verdicts + end * VERDICT_FLOATS; row += VERDICT_FLOATS)
+    adit_opencl_read(state->opencl, state->buffers[VERDICTS], state->verdicts,
+                     end * VERDICT_FLOATS * sizeof(float));
+    for (const float *row = state->verdicts + first * VERDICT_FLOATS;
+         row < state->verdicts + end * VERDICT_FLOATS; row += VERDICT_FLOATS)
         adit_verdict_add(sum, &(AditVerdict){row[0], row[1], row[2]});
 }
 
@@ -141,14 +208,17 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
         adit_opencl_wait(state->opencl, ADIT_DEVICE_KERNELS);
         send(state, ORDER, learner->order);
     }
-    for (size_t first = learner->first; first < end && adit_opencl_check(state->opencl, learner->loop->team); first += state->slice_rows) {
+    for (size_t first = learner->first;
+         first < end && adit_opencl_check(state->opencl, learner->loop->team);
+         first += state->slice_rows) {
         go_forward(state, first, MIN(state->slice_rows, end - first));
         if (learner->learns)
             go_backward(state, MIN(state->slice_rows, end - first), first > learner->first);
         adit_opencl_wait(state->opencl, ADIT_DEVICE_KERNELS);
     }
     if (learner->ends_round)
-        sum_verdicts(state, learner->learns ? 0 : learner->first, end, &((AditLesson *)statistics)->verdict);
+        sum_verdicts(state, learner->learns ? 0 : learner->first, end,
+                     &((AditLesson *)statistics)->verdict);
     adit_opencl_check(state->opencl, learner->loop->team);
 }
 
@@ -157,7 +227,8 @@ static void collect(const AditLearner *learner, float *parameters)
     const State *state = learner->state;
 
     adit_opencl_wait(state->opencl, ADIT_DEVICE_KERNELS);
-    adit_opencl_read(state->opencl, state->buffers[PARAMETERS], parameters, learner->network->size * sizeof(float));
+    adit_opencl_read(state->opencl, state->buffers[PARAMETERS], parameters,
+                     learner->network->size * sizeof(float));
     adit_opencl_check(state->opencl, learner->loop->team);
 }
 
@@ -185,7 +256,8 @@ static gboolean size_buffers(State *state, size_t slice_rows)
     state->slice_rows = slice_rows;
     state->parts = parts;
     for (int i = 0; i < BUFFERS; i++) {
-        if (sizes[i] * sizeof(float) > (double)state->opencl->largest_buffer || (i != VALUES && sizes[i] > G_MAXUINT32))
+        if (sizes[i] * sizeof(float) > (double)state->opencl->largest_buffer ||
+            (i != VALUES && sizes[i] > G_MAXUINT32))
             return FALSE;
         state->sizes[i] = (size_t)sizes[i];
         total += sizes[i] * sizeof(float);
@@ -195,13 +267,17 @@ static gboolean size_buffers(State *state, size_t slice_rows)
 
 static gboolean make_room(State *state, AditTeam *team)
 {
-    size_t slice_rows = MIN(adit_round_up(state->learner->examples->count, ADIT_SHEAF_ROWS), MOST_SLICE_ROWS);
+    size_t slice_rows =
+        MIN(adit_round_up(state->learner->examples->count, ADIT_SHEAF_ROWS), MOST_SLICE_ROWS);
 
     for (; !size_buffers(state, slice_rows); slice_rows /= 2) {
         if (slice_rows < ADIT_SHEAF_ROWS) {
-            adit_team_fail(team, g_error_new(ADIT_ERROR, ADIT_ERROR_MEMORY,
-                                             _("The rows and the network do not fit in the memory of %s. Train on fewer rows or a smaller network, or run on this computer."),
-                                             state->opencl->device.name));
+            adit_team_fail(
+                team,
+                g_error_new(ADIT_ERROR, ADIT_ERROR_MEMORY,
+                            _("The rows and the network do not fit in the memory of %s. Train on "
+                              "fewer rows or a smaller network, or run on this computer."),
+                            state->opencl->device.name));
             return FALSE;
         }
     }
@@ -212,13 +288,16 @@ static gboolean make_room(State *state, AditTeam *team)
 
 static void find_kernels(State *state)
 {
-    static const char *const names[KERNELS] = {"gather", "pass_layer", "judge", "find_gradient", "descend"};
+    static const char *const names[KERNELS] = {"gather", "pass_layer", "judge", "find_gradient",
+                                               "descend"};
     AditKernel *kernels = state->kernels;
 
     for (int i = 0; i < KERNELS; i++)
         kernels[i] = adit_opencl_find_kernel(state->opencl, names[i]);
     state->side = LONGEST_SIDE;
-    while (state->side > 1 && (measure_tiles(state) > state->opencl->local_bytes || state->side * state->side > MIN(kernels[PASS_LAYER].group, kernels[FIND_GRADIENT].group)))
+    while (state->side > 1 && (measure_tiles(state) > state->opencl->local_bytes ||
+                               state->side * state->side >
+                                   MIN(kernels[PASS_LAYER].group, kernels[FIND_GRADIENT].group)))
         state->side /= 2;
     kernels[PASS_LAYER].group = kernels[FIND_GRADIENT].group = state->side * state->side;
 }
@@ -232,7 +311,8 @@ static void *prepare(void *model, const AditShard *shard, AditTeam *team)
     if (!make_room(state, team))
         return NULL;
 
-    g_autofree float *zeros = adit_team_allocate(team, MAX(state->sizes[MOMENTS], state->sizes[GRADIENTS]), sizeof(float));
+    g_autofree float *zeros = adit_team_allocate(
+        team, MAX(state->sizes[MOMENTS], state->sizes[GRADIENTS]), sizeof(float));
     state->verdicts = adit_team_allocate(team, state->sizes[VERDICTS], sizeof(float));
     if (adit_team_is_stopped(team))
         return NULL;
@@ -268,7 +348,8 @@ static void free_state(void *data)
 
 void adit_opencl_learn(AditLearner *learner, AditStage *stage)
 {
-    learner->state = g_memdup2(&(State){learner, (AditOpencl *)learner->loop->device}, sizeof(State));
+    learner->state =
+        g_memdup2(&(State){learner, (AditOpencl *)learner->loop->device}, sizeof(State));
     learner->free_state = free_state;
     learner->descend = descend;
     learner->collect = collect;

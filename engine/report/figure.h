@@ -7,7 +7,12 @@
 #include "engine/data/lattice.h"
 #include "engine/data/table.h"
 
-typedef enum { ADIT_FIGURE_MAP, ADIT_FIGURE_CHART, ADIT_FIGURE_MATRIX, ADIT_FIGURE_DIAGRAM } AditFigureKind;
+typedef enum {
+    ADIT_FIGURE_MAP,
+    ADIT_FIGURE_CHART,
+    ADIT_FIGURE_MATRIX,
+    ADIT_FIGURE_DIAGRAM
+} AditFigureKind;
 
 typedef enum {
     ADIT_PALETTE_GREY, /* dark is low */

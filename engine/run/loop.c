@@ -87,7 +87,8 @@ size_t adit_loop_count_workers(const AditLoop *loop)
 static void *take_statistics(Pass *pass)
 {
     g_mutex_lock(&pass->lock);
-    void *spare = pass->spares->len > 0 ? g_ptr_array_steal_index(pass->spares, pass->spares->len - 1) : NULL;
+    void *spare =
+        pass->spares->len > 0 ? g_ptr_array_steal_index(pass->spares, pass->spares->len - 1) : NULL;
     pass->held++;
     pass->most_held = MAX(pass->most_held, pass->held);
     g_mutex_unlock(&pass->lock);
@@ -230,7 +231,8 @@ static gboolean run_pass(Pass *pass, void **prepared)
         pass->shard = &pass->loop->shards[i];
         pass->prepared = prepared[i];
         pass->block_rows = get_block_rows(stage, pass->shard);
-        pass->rows = stage->choose ? stage->choose(pass->model, pass->shard, pass->prepared) : pass->shard->row_count;
+        pass->rows = stage->choose ? stage->choose(pass->model, pass->shard, pass->prepared)
+                                   : pass->shard->row_count;
         pass->blocks = count_blocks(stage, pass->shard, pass->rows);
         if (!(stage->in_order ? adit_team_run_in_order : adit_team_run)(
                 team, pass->blocks, stage->scratch_size, run_block, pass))
@@ -291,7 +293,8 @@ gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model
     for (size_t i = 0; !stage->in_order && i < loop->shard_count; i++)
         pass.workers =
             MAX(pass.workers,
-                adit_team_count_workers(loop->team, count_blocks(stage, &loop->shards[i], loop->shards[i].row_count)));
+                adit_team_count_workers(
+                    loop->team, count_blocks(stage, &loop->shards[i], loop->shards[i].row_count)));
     for (size_t i = 0; stage->prepare && i < loop->shard_count; i++) {
         if (stage->name)
             adit_monitor_begin(adit_team_get_monitor(loop->team), N_("Arranging the rows"), 1);

@@ -21,7 +21,8 @@ typedef enum {
     ADIT_PARAMETER_COLUMNS,      /* as text: names between commas, with \, for a comma in a name */
     ADIT_PARAMETER_SWITCH,       /* as text: yes or no */
     ADIT_PARAMETER_NUMBERS,      /* as text: numbers between commas */
-    ADIT_PARAMETER_CLASS_VALUES, /* one of the choices, or A=0.2,B=0.8: shares if the maximum is 1 */
+    ADIT_PARAMETER_CLASS_VALUES, /* one of the choices, or A=0.2,B=0.8: shares if the maximum is 1
+                                  */
     ADIT_PARAMETER_CLASS_MATRIX, /* A:B=5,B:A=2 */
 } AditParameterType;
 

@@ -21,7 +21,8 @@ static void report_rows(const AditRun *run)
 
     adit_report_add_number(report, "inputs", N_("Inputs"), selection->inputs->len);
     adit_report_add_number(report, "rows_used", N_("Rows used"), (double)used);
-    adit_report_add_number(report, "rows_dropped", dropped > 0 ? N_("Rows left out") : NULL, (double)dropped);
+    adit_report_add_number(report, "rows_dropped", dropped > 0 ? N_("Rows left out") : NULL,
+                           (double)dropped);
     if (dropped > 0)
         adit_report_warn(
             report,
@@ -125,8 +126,8 @@ typedef struct {
     const AditDataset *test;
 } Setting;
 
-static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setting setting, AditMonitor *monitor,
-                           GError **error)
+static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setting setting,
+                           AditMonitor *monitor, GError **error)
 {
     if (!adit_job_check(job, error))
         return NULL;
@@ -164,7 +165,8 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setti
 
     const double reading = adit_now() - selected;
     loop->device = setting.device;
-    if (!(loop->device || adit_job_is(job, "device", "cpu") ? run_method : adit_remote_run)(&run, error))
+    if (!(loop->device || adit_job_is(job, "device", "cpu") ? run_method : adit_remote_run)(&run,
+                                                                                            error))
         return NULL;
     report->evaluate_seconds += reading;
     report->fit_seconds = adit_now() - started - report->evaluate_seconds;
@@ -179,10 +181,12 @@ AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, s
     return run_job(dataset, job, (Setting){shard_count}, monitor, error);
 }
 
-AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *test, const AditJob *job, AditDevice *device,
-                               AditMonitor *monitor, GError **error)
+AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *test,
+                               const AditJob *job, AditDevice *device, AditMonitor *monitor,
+                               GError **error)
 {
-    AditReport *report = run_job(dataset, job, (Setting){1, .device = device, .test = test}, monitor, error);
+    AditReport *report =
+        run_job(dataset, job, (Setting){1, .device = device, .test = test}, monitor, error);
 
     if (report) {
         report->device_name = g_strdup(device->name);
@@ -203,5 +207,6 @@ AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, Adi
     g_autoptr(AditJob) job = adit_job_new(adit_methods_find("predict"));
 
     adit_job_set_number(job, "threads", adit_job_get_number(source->job, "threads"));
-    return run_job(dataset, job, (Setting){1, source->source ? source->source : source}, monitor, error);
+    return run_job(dataset, job, (Setting){1, source->source ? source->source : source}, monitor,
+                   error);
 }

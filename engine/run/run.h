@@ -14,8 +14,9 @@ AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, s
 
 /* For adit-worker: runs here, with a device, and reports only what the method adds. `test` stands
  * for the job's test file. */
-AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *test, const AditJob *job, AditDevice *device,
-                               AditMonitor *monitor, GError **error);
+AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *test,
+                               const AditJob *job, AditDevice *device, AditMonitor *monitor,
+                               GError **error);
 
 /* How many rows the job would learn from, and how many more it would keep for testing. */
 void adit_count_rows_in_use(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor,

@@ -158,7 +158,8 @@ static AditMatrixSide read_side(GVariant *body, size_t place)
     GVariant *names = NULL;
     guint64 left_out = 0;
 
-    g_variant_get_child(body, place, "(@as&sbt)", &names, &side.label, &side.shows_label, &left_out);
+    g_variant_get_child(body, place, "(@as&sbt)", &names, &side.label, &side.shows_label,
+                        &left_out);
     return (AditMatrixSide){adit_wire_take_texts(names), g_intern_string(side.label),
                             side.shows_label, (size_t)left_out};
 }
@@ -207,7 +208,8 @@ static AditFigure *read_diagram(AditWire *wire, const char *id, const char *titl
         const AditMatrix matrix = read_matrix(wire, child);
 
         g_array_append_val(figure->links, matrix);
-        adit_wire_require(wire, !nodes || (matrix.columns.names && matrix.columns.names->len == nodes->len));
+        adit_wire_require(
+            wire, !nodes || (matrix.columns.names && matrix.columns.names->len == nodes->len));
         nodes = matrix.rows.names;
     }
     adit_wire_require(wire, nodes != NULL);
@@ -216,10 +218,10 @@ static AditFigure *read_diagram(AditWire *wire, const char *id, const char *titl
 
 GVariant *adit_wire_put_figure(AditWire *wire, const AditFigure *figure)
 {
-    GVariant *body = figure->kind == ADIT_FIGURE_MAP     ? put_map(wire, &figure->map)
-                     : figure->kind == ADIT_FIGURE_CHART ? put_chart(&figure->chart)
+    GVariant *body = figure->kind == ADIT_FIGURE_MAP      ? put_map(wire, &figure->map)
+                     : figure->kind == ADIT_FIGURE_CHART  ? put_chart(&figure->chart)
                      : figure->kind == ADIT_FIGURE_MATRIX ? put_matrix(&figure->matrix)
-                                                         : put_diagram(figure->links);
+                                                          : put_diagram(figure->links);
 
     return g_variant_new(ADIT_WIRE_FIGURE, figure->id, figure->title, figure->subtitle, body);
 }
@@ -234,11 +236,12 @@ AditFigure *adit_wire_dup_figure(AditWire *wire, GVariant *payload)
     g_variant_get(payload, "(&s&sm&sv)", &id, &title, &subtitle, &body);
 
     const char *type = g_variant_get_type_string(body);
-    g_autoptr(AditFigure) figure = g_str_equal(type, MAP)      ? read_map(wire, id, title, body)
-                                   : g_str_equal(type, CHART)  ? read_chart(wire, id, title, body)
-                                   : g_str_equal(type, MATRIX) ? adit_figure_new_matrix(id, title, read_matrix(wire, body))
- : g_str_equal(type, DIAGRAM) ? read_diagram(wire, id, title, body)
-                                                               : NULL;
+    g_autoptr(AditFigure) figure =
+        g_str_equal(type, MAP)       ? read_map(wire, id, title, body)
+        : g_str_equal(type, CHART)   ? read_chart(wire, id, title, body)
+        : g_str_equal(type, MATRIX)  ? adit_figure_new_matrix(id, title, read_matrix(wire, body))
+        : g_str_equal(type, DIAGRAM) ? read_diagram(wire, id, title, body)
+                                     : NULL;
     /* An id names a file. */
     if (!figure || strchr(id, G_DIR_SEPARATOR))
         adit_wire_require(wire, FALSE);

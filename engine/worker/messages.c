@@ -50,11 +50,13 @@ GVariant *adit_wire_put_job(AditWire *wire, const AditRun *run)
     adit_job_set(job, "ignore", NULL, NULL);
     return g_variant_new("(s@ss@ai@aus@ai)", adit_job_get_method(job)->id, put_settings(job),
                          dataset->name, adit_wire_put_columns(wire, columns),
-                         g_variant_new_from_bytes(G_VARIANT_TYPE("au"), numbers, TRUE), run->test ? run->test->name : "",
- adit_wire_put_table(wire, run->test ? run->test->table : NULL));
+                         g_variant_new_from_bytes(G_VARIANT_TYPE("au"), numbers, TRUE),
+                         run->test ? run->test->name : "",
+                         adit_wire_put_table(wire, run->test ? run->test->table : NULL));
 }
 
-AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset, AditDataset **test)
+AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset,
+                           AditDataset **test)
 {
     const char *id = NULL;
     const char *settings = NULL;
@@ -64,7 +66,8 @@ AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **data
     const char *test_name = NULL;
     g_autoptr(GVariant) test_columns = NULL;
 
-    g_variant_get(payload, "(&s&s&s@ai@au&s@ai)", &id, &settings, &name, &columns, &numbers, &test_name, &test_columns);
+    g_variant_get(payload, "(&s&s&s@ai@au&s@ai)", &id, &settings, &name, &columns, &numbers,
+                  &test_name, &test_columns);
 
     const AditMethod *method = adit_methods_find(id);
     const size_t numbered = g_variant_n_children(numbers);
@@ -74,7 +77,8 @@ AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **data
 
     if (!adit_wire_require(wire, job && table &&
                                      (numbered == 0 || numbered == adit_table_get_rows(table))) ||
-        !read_settings(wire, settings, job) || !adit_wire_require(wire, !test_table == !adit_job_has_test_file(job)))
+        !read_settings(wire, settings, job) ||
+        !adit_wire_require(wire, !test_table == !adit_job_has_test_file(job)))
         return NULL;
     *test = test_table ? adit_dataset_new(g_steal_pointer(&test_table), test_name) : NULL;
     *dataset = adit_dataset_new(g_steal_pointer(&table), name);

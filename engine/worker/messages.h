@@ -7,7 +7,8 @@
 
 /* With those of the table's columns that the run uses, and its test table if it has one. */
 GVariant *adit_wire_put_job(AditWire *wire, const AditRun *run);
-AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset, AditDataset **test);
+AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset,
+                           AditDataset **test);
 
 GVariant *adit_wire_put_figure(AditWire *wire, const AditFigure *figure);
 AditFigure *adit_wire_dup_figure(AditWire *wire, GVariant *payload);

@@ -28,7 +28,8 @@ static void relay_progress(AditWire *wire, GVariant *payload, AditMonitor *monit
     double done = 0;
     gboolean can_finish = FALSE;
 
-    g_variant_get(payload, "(&stdttb)", &name, &counts[0], &done, &counts[1], &counts[2], &can_finish);
+    g_variant_get(payload, "(&stdttb)", &name, &counts[0], &done, &counts[1], &counts[2],
+                  &can_finish);
     adit_monitor_set_progress(monitor,
                               (AditProgress){g_intern_string(name), (size_t)MAX(counts[0], 1),
                                              done > 0 ? MIN(done, (double)counts[0]) : 0,

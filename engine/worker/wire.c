@@ -8,8 +8,9 @@
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-#define COLUMN_TYPE "(subasadai)" /* name, role, whether it has categories, those, numbers, keys   \
-                                   */
+#define COLUMN_TYPE                                                                                \
+    "(subasadai)" /* name, role, whether it has categories, those, numbers, keys                   \
+                   */
 
 typedef struct {
     char magic[4];

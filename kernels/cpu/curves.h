@@ -12,7 +12,8 @@ static inline Lanes lanes_if_below(Lanes a, Lanes b, Lanes yes, Lanes no)
     return (Lanes)lanes_choose(a, b, (IntLanes)yes, (IntLanes)no);
 }
 
-/* To a relative 3e-7, and level beyond ±80. With x = n·ln 2 + r it is 2ⁿ times a polynomial in r. */
+/* To a relative 3e-7, and level beyond ±80. With x = n·ln 2 + r it is 2ⁿ times a polynomial in r.
+ */
 static inline Lanes lanes_exp(Lanes x)
 {
     typedef uint32_t Bits __attribute__((vector_size(sizeof(Lanes))));

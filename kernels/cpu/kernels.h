@@ -149,8 +149,8 @@ typedef struct {
     void (*find_stale)(const float *leads, const uint32_t *slots, size_t tiles, const float *limits,
                        size_t count, uint32_t *stale);
 
-    /* For a screened tile: writes each row's lead plus its winner's limit, erring low, and returns a
-     * bit for each row whose winner is not its slot. */
+    /* For a screened tile: writes each row's lead plus its winner's limit, erring low, and returns
+     * a bit for each row whose winner is not its slot. */
     uint32_t (*renew_leads)(const AditScreening *screening, const float *limits, size_t count,
                             const uint32_t *slots, float *leads);
 

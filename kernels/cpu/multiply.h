@@ -42,24 +42,27 @@ multiply_block(const Product *product, size_t line, size_t column, size_t lines,
 #pragma GCC unroll 32
     for (size_t n = 0; n < lines * vectors; n++) {
         const size_t i = n / vectors;
-        sums[i][n % vectors] = p.use == PRODUCT_ADDED ? lanes_load(c + i * p.c_line + n % vectors * LANES)
-                               : lanes_all(p.use == PRODUCT_BIASED ? p.biases[line + i] : 0);
+        sums[i][n % vectors] = p.use == PRODUCT_ADDED
+                                   ? lanes_load(c + i * p.c_line + n % vectors * LANES)
+                                   : lanes_all(p.use == PRODUCT_BIASED ? p.biases[line + i] : 0);
     }
     for (size_t k = 0; k < p.depth; k++, a += p.a_step, b += p.b_line) {
 #pragma GCC unroll 32
         for (size_t n = 0; n < lines * vectors; n++)
-            sums[n / vectors][n % vectors] += a[n / vectors * p.a_line] * lanes_load(b + n % vectors * LANES);
+            sums[n / vectors][n % vectors] +=
+                a[n / vectors * p.a_line] * lanes_load(b + n % vectors * LANES);
     }
 #pragma GCC unroll 32
     for (size_t n = 0; n < lines * vectors; n++) {
         float *at = c + n / vectors * p.c_line + n % vectors * LANES;
         const Lanes sum = sums[n / vectors][n % vectors];
-        lanes_store(at, p.use == PRODUCT_CHAINED ? lanes_chain(p.activation, lanes_load(at), sum) : sum);
+        lanes_store(at, p.use == PRODUCT_CHAINED ? lanes_chain(p.activation, lanes_load(at), sum)
+                                                 : sum);
     }
 }
 
-static inline __attribute__((always_inline)) void
-multiply_strip(const Product *product, size_t column, size_t vectors)
+static inline __attribute__((always_inline)) void multiply_strip(const Product *product,
+                                                                 size_t column, size_t vectors)
 {
     const size_t most = vectors == WIDEST_BLOCK ? 6 : MOST_BLOCK_LINES;
     size_t line = 0;

@@ -15,8 +15,9 @@ static inline float *get_line(const AditSheaf *sheaf, size_t line)
 
 /* LANES lines, of which those from `count` on are zeros, become LANES columns, of which the first
  * `kept` are stored. */
-static inline __attribute__((always_inline)) void
-turn_square(const float *from, size_t from_line, size_t count, float *to, size_t to_line, size_t kept)
+static inline __attribute__((always_inline)) void turn_square(const float *from, size_t from_line,
+                                                              size_t count, float *to,
+                                                              size_t to_line, size_t kept)
 {
     Lanes square[2][LANES];
     size_t side = 0;
@@ -74,7 +75,8 @@ static void weigh(const AditSheaf *sheaf)
     lanes_restore_subnormals(state);
 }
 
-static inline __attribute__((always_inline)) void activate(AditActivation activation, float *lines, size_t count, size_t rows)
+static inline __attribute__((always_inline)) void activate(AditActivation activation, float *lines,
+                                                           size_t count, size_t rows)
 {
     for (size_t row = 0; row < rows; row += LANES) {
 #pragma GCC unroll 4
@@ -189,20 +191,33 @@ static void judge(const AditSheaf *sheaf, AditVerdict *verdict)
     lanes_restore_subnormals(state);
 }
 
+static inline __attribute__((always_inline)) void
+add_to_parts(const float *lines, size_t count, size_t rows, const float *factors, Lanes *parts)
+{
+    for (size_t row = 0; row < rows; row += LANES) {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < LANES; i++) {
+            if (i < count)
+                parts[i] +=
+                    lanes_load(factors + row) * lanes_load(lines + i * ADIT_SHEAF_ROWS + row);
+        }
+    }
+}
+
 /* Writes or adds the sum along each of some lines, each times a line of factors. */
-static void sum_lines(const float *lines, size_t count, size_t rows, const float *factors, float *sums, bool adds)
+static void sum_lines(const float *lines, size_t count, size_t rows, const float *factors,
+                      float *sums, bool adds)
 {
     for (size_t first = 0; first < count; first += LANES) {
-        Lanes parts[LANES] = {0};
+        Lanes parts[LANES];
 
-        for (size_t row = 0; row < rows; row += LANES) {
-            const Lanes factor = lanes_load(factors + row);
 #pragma GCC unroll 16
-            for (size_t i = 0; i < LANES; i++) {
-                if (first + i < count)
-                    parts[i] += factor * lanes_load(lines + (first + i) * ADIT_SHEAF_ROWS + row);
-            }
-        }
+        for (size_t i = 0; i < LANES; i++)
+            parts[i] = (Lanes){0};
+        if (first + LANES <= count)
+            add_to_parts(lines + first * ADIT_SHEAF_ROWS, LANES, rows, factors, parts);
+        else
+            add_to_parts(lines + first * ADIT_SHEAF_ROWS, count - first, rows, factors, parts);
 #pragma GCC unroll 4
         for (size_t half = LANES / 2; half > 0; half /= 2) {
 #pragma GCC unroll 8
@@ -235,7 +250,8 @@ static void multiply_gradient(const AditSheaf *sheaf, const AditLayer *layer, co
                         .use = adds ? PRODUCT_ADDED : PRODUCT_STORED});
 }
 
-static void find_gradient(const AditSheaf *sheaf, const AditLayer *layer, float *gradient, bool adds)
+static void find_gradient(const AditSheaf *sheaf, const AditLayer *layer, float *gradient,
+                          bool adds)
 {
     const float *inputs = get_line(sheaf, layer->line - layer->inputs);
     /* An odd number of cache lines, so that the rows spread over the cache. */
@@ -320,4 +336,5 @@ static void descend(const AditDescent *descent, const float *gradient, size_t co
     lanes_restore_subnormals(state);
 }
 
-const AditNetworkKernels ADIT_IN_VARIANT(network) = {turn, weigh, forward, judge, backward, add, descend};
+const AditNetworkKernels ADIT_IN_VARIANT(network) = {turn,     weigh, forward, judge,
+                                                     backward, add,   descend};

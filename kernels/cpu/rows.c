@@ -134,7 +134,8 @@ void ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, size
     }
 }
 
-uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits, size_t count, const uint32_t *slots, float *leads)
+uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits,
+                                      size_t count, const uint32_t *slots, float *leads)
 {
     uint32_t kept = 0;
 
@@ -145,8 +146,12 @@ uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const floa
         memcpy(&winners, screening->winners + lane, sizeof winners);
         memcpy(&distances, screening->distances + lane, sizeof distances);
         /* The factor covers the rounding of a lead and of two limits. */
-        lanes_store(leads + lane, (distances + lanes_look_up(limits, count, winners)) * (1 - 4 * FLT_EPSILON));
-        kept |= lanes_at_most(__builtin_convertvector(winners ^ *(const IntLanes *)(slots + lane), Lanes), (Lanes){0}) << lane;
+        lanes_store(leads + lane,
+                    (distances + lanes_look_up(limits, count, winners)) * (1 - 4 * FLT_EPSILON));
+        kept |= lanes_at_most(
+                    __builtin_convertvector(winners ^ *(const IntLanes *)(slots + lane), Lanes),
+                    (Lanes){0})
+                << lane;
     }
     return ~kept;
 }

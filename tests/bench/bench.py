@@ -7,11 +7,13 @@ import clusters
 import discriminants
 import imports
 import maps
+import networks
 
 GROUPS = {
     "som": maps.KEYS,
     "lda": tuple(discriminants.SHAPES),
     "kmeans": clusters.KEYS,
+    "mlp": networks.KEYS,
     "import": tuple(imports.SHAPES),
 }
 
@@ -49,6 +51,7 @@ def main() -> None:
     maps.race_all(arguments)
     discriminants.race_all(arguments)
     clusters.race_all(arguments)
+    networks.race_all(arguments)
     imports.race_all(arguments)
 
 

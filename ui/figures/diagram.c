@@ -3,7 +3,15 @@
 
 #include <math.h>
 
-enum { GAP = 7, CAPTION = 38, TALLEST_STEP = 56, WIDEST_STEP = 340, LARGEST_RADIUS = 9, REACH = 5, MARK = 12 };
+enum {
+    GAP = 7,
+    CAPTION = 38,
+    TALLEST_STEP = 56,
+    WIDEST_STEP = 340,
+    LARGEST_RADIUS = 9,
+    REACH = 5,
+    MARK = 12
+};
 
 #define NAME_SHARE 0.22 /* of the width, at most, on either side */
 
@@ -23,7 +31,8 @@ typedef struct {
 
 static const AditMatrixSide *get_column(const GArray *links, size_t column)
 {
-    return column > 0 ? &g_array_index(links, AditMatrix, column - 1).rows : &g_array_index(links, AditMatrix, 0).columns;
+    return column > 0 ? &g_array_index(links, AditMatrix, column - 1).rows
+                      : &g_array_index(links, AditMatrix, 0).columns;
 }
 
 /* The nodes that are left out take one place. */
@@ -37,15 +46,18 @@ static double measure_names(const AditMatrixSide *column, double most, AditCanva
     double width = 2 * LARGEST_RADIUS;
 
     for (guint i = 0; i < column->names->len; i++)
-        width = fmax(width, adit_canvas_measure(canvas, column->names->pdata[i], ADIT_FONT_SMALL) + 1);
+        width =
+            fmax(width, adit_canvas_measure(canvas, column->names->pdata[i], ADIT_FONT_SMALL) + 1);
     return fmin(width, most);
 }
 
 static Layout lay_out(const GArray *links, AditCanvas *canvas)
 {
     const AditBox body = adit_canvas_get_body(canvas);
-    Layout layout = {links, .name_widths = {measure_names(get_column(links, 0), NAME_SHARE * body.width, canvas),
-                                            measure_names(get_column(links, links->len), NAME_SHARE * body.width, canvas)}};
+    Layout layout = {
+        links, .name_widths = {
+                   measure_names(get_column(links, 0), NAME_SHARE * body.width, canvas),
+                   measure_names(get_column(links, links->len), NAME_SHARE * body.width, canvas)}};
     const double left = layout.name_widths[0] + LARGEST_RADIUS + GAP;
     const double room = body.width - left - layout.name_widths[1] - LARGEST_RADIUS - GAP;
     size_t places = 1;
@@ -67,7 +79,8 @@ static Place place_node(const Layout *layout, size_t column, size_t node)
     const double places = (double)count_places(get_column(layout->links, column));
 
     return (Place){layout->nodes.x + (double)column * layout->across,
-                   layout->nodes.y + layout->nodes.height / 2 + ((double)node - (places - 1) / 2) * layout->down};
+                   layout->nodes.y + layout->nodes.height / 2 +
+                       ((double)node - (places - 1) / 2) * layout->down};
 }
 
 static void place_link(const Layout *layout, AditPick link, Place *from, Place *to)
@@ -89,12 +102,14 @@ static void paint_links(const Layout *layout, size_t column, AditCanvas *canvas)
 
     for (size_t i = 0; i < count_links(matrix); i++) {
         const double strength = fabs(matrix->values[i]) / matrix->limit;
-        const AditColour colour = adit_palette_diverge(copysign(canvas->sheet->is_dark ? 0.55 : 0.85, matrix->values[i]));
+        const AditColour colour =
+            adit_palette_diverge(copysign(canvas->sheet->is_dark ? 0.55 : 0.85, matrix->values[i]));
         Place from;
         Place to;
 
         place_link(layout, (AditPick){column, i}, &from, &to);
-        cairo_set_source_rgba(canvas->cairo, colour.red, colour.green, colour.blue, 0.1 + 0.8 * strength);
+        cairo_set_source_rgba(canvas->cairo, colour.red, colour.green, colour.blue,
+                              0.1 + 0.8 * strength);
         cairo_set_line_width(canvas->cairo, 0.4 + layout->radius / 4 * strength);
         cairo_move_to(canvas->cairo, from.x, from.y);
         cairo_line_to(canvas->cairo, to.x, to.y);
@@ -119,12 +134,15 @@ static void paint_nodes(const Layout *layout, size_t column, AditCanvas *canvas)
         cairo_stroke(canvas->cairo);
         if (column == 0 || is_last)
             adit_canvas_write(canvas,
-                              (AditLabel){side->names->pdata[node], ADIT_FONT_SMALL, at.x + (is_last ? 1 : -1) * (layout->radius + GAP), at.y, is_last ? 0 : 1, 0.5, layout->name_widths[is_last]},
+                              (AditLabel){side->names->pdata[node], ADIT_FONT_SMALL,
+                                          at.x + (is_last ? 1 : -1) * (layout->radius + GAP), at.y,
+                                          is_last ? 0 : 1, 0.5, layout->name_widths[is_last]},
                               canvas->ink);
     }
     if (side->left_out > 0) {
         const Place at = place_node(layout, column, side->names->len);
-        adit_canvas_write(canvas, (AditLabel){"⋮", ADIT_FONT_STRONG, at.x, at.y, 0.5, 0.5}, canvas->soft_ink);
+        adit_canvas_write(canvas, (AditLabel){"⋮", ADIT_FONT_STRONG, at.x, at.y, 0.5, 0.5},
+                          canvas->soft_ink);
     }
 }
 
@@ -133,7 +151,8 @@ static void write_captions(const Layout *layout, AditCanvas *canvas)
 {
     const size_t last = layout->links->len;
     const double y = layout->nodes.y + layout->nodes.height + 4;
-    const double widest = adit_canvas_measure(canvas, get_column(layout->links, last - 1)->label, ADIT_FONT_LABEL);
+    const double widest =
+        adit_canvas_measure(canvas, get_column(layout->links, last - 1)->label, ADIT_FONT_LABEL);
     const size_t step = (size_t)ceil((widest + GAP) / layout->across);
 
     for (size_t column = 0; column <= last; column++) {
@@ -142,8 +161,13 @@ static void write_captions(const Layout *layout, AditCanvas *canvas)
 
         if (column < last && (column % step != 0 || column + step > last))
             continue;
-        adit_canvas_write(canvas, (AditLabel){side->label, ADIT_FONT_LABEL, x, y, 0.5}, canvas->ink);
-        adit_canvas_write(canvas, (AditLabel){adit_format_count(side->names->len + side->left_out, ADIT_TEXT), ADIT_FONT_SMALL, x, y + 18, 0.5}, canvas->soft_ink);
+        adit_canvas_write(canvas, (AditLabel){side->label, ADIT_FONT_LABEL, x, y, 0.5},
+                          canvas->ink);
+        adit_canvas_write(
+            canvas,
+            (AditLabel){adit_format_count(side->names->len + side->left_out, ADIT_TEXT),
+                        ADIT_FONT_SMALL, x, y + 18, 0.5},
+            canvas->soft_ink);
     }
 }
 
@@ -159,7 +183,8 @@ static void draw(const AditFigure *figure, AditCanvas *canvas)
     write_captions(&layout, canvas);
 }
 
-static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, double y, AditPick *picked)
+static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, double y,
+                     AditPick *picked)
 {
     const Layout layout = lay_out(figure->links, canvas);
     const double along = (x - layout.nodes.x) / layout.across;
@@ -167,7 +192,9 @@ static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, dou
 
     if (along < 0 || along >= figure->links->len)
         return FALSE;
-    for (AditPick link = {(size_t)along}; link.index < count_links(&g_array_index(figure->links, AditMatrix, link.panel)); link.index++) {
+    for (AditPick link = {(size_t)along};
+         link.index < count_links(&g_array_index(figure->links, AditMatrix, link.panel));
+         link.index++) {
         Place from;
         Place to;
 
@@ -189,12 +216,14 @@ static AditBox locate(const AditFigure *figure, AditCanvas *canvas, AditPick pic
     Place to;
 
     place_link(&layout, picked, &from, &to);
-    return (AditBox){from.x + along * (to.x - from.x) - MARK / 2.0, from.y + along * (to.y - from.y) - MARK / 2.0, MARK, MARK};
+    return (AditBox){from.x + along * (to.x - from.x) - MARK / 2.0,
+                     from.y + along * (to.y - from.y) - MARK / 2.0, MARK, MARK};
 }
 
 static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *facts)
 {
-    adit_facts_add_cell(facts, &g_array_index(figure->links, AditMatrix, picked.panel), picked.index);
+    adit_facts_add_cell(facts, &g_array_index(figure->links, AditMatrix, picked.panel),
+                        picked.index);
 }
 
 const AditPainter adit_diagram_painter = {draw, pick, locate, list_facts};

@@ -50,7 +50,8 @@ void adit_facts_add_cell(GPtrArray *facts, const AditMatrix *matrix, size_t cell
 
     adit_facts_add(facts, matrix->rows.label, matrix->rows.names->pdata[cell / across]);
     adit_facts_add(facts, matrix->columns.label, matrix->columns.names->pdata[cell % across]);
-    adit_facts_add(facts, matrix->legend, adit_format_number(matrix->values[cell], ADIT_DIGITS_SHOWN, ADIT_TEXT));
+    adit_facts_add(facts, matrix->legend,
+                   adit_format_number(matrix->values[cell], ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }
 
 GPtrArray *adit_figure_list_facts(const AditFigure *figure, AditPick pick)

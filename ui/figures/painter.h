@@ -11,7 +11,8 @@ typedef struct {
     void (*list_facts)(const AditFigure *figure, AditPick pick, GPtrArray *facts);
 } AditPainter;
 
-extern const AditPainter adit_map_painter, adit_chart_painter, adit_matrix_painter, adit_diagram_painter;
+extern const AditPainter adit_map_painter, adit_chart_painter, adit_matrix_painter,
+    adit_diagram_painter;
 
 void adit_facts_add(GPtrArray *facts, const char *name, const char *value);
 void adit_facts_add_cell(GPtrArray *facts, const AditMatrix *matrix, size_t cell);

@@ -24,7 +24,8 @@ static int find_name(const GPtrArray *names, const char *name)
 
 static gboolean are_typed(const AditJob *job, const char *key)
 {
-    return adit_parameter_find_choice(adit_job_find_parameter(job, key), adit_job_get_text(job, key)) < 0;
+    return adit_parameter_find_choice(adit_job_find_parameter(job, key),
+                                      adit_job_get_text(job, key)) < 0;
 }
 
 /* Writes the numbers that a parameter gives to some of the classes. `subject` starts a refusal. */
@@ -40,7 +41,9 @@ static gboolean type_values(const AditRun *run, const char *key, const GPtrArray
         if (group >= 0)
             values[group] = value->number;
         else if (find_name(adit_column_get_levels(run->selection->classes), value->name) < 0)
-            return adit_fail(error, ADIT_ERROR_DATA, _("%s name “%s”, which is not a class. The classes are %s."), subject, value->name, names);
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("%s name “%s”, which is not a class. The classes are %s."), subject,
+                             value->name, names);
     }
     return TRUE;
 }
@@ -114,18 +117,24 @@ double *adit_priors_find(const AditRun *run, const GPtrArray *classes, const dou
 
 gboolean adit_class_weights_check(const AditJob *job, GError **error)
 {
-    g_autoptr(GArray) typed = are_typed(job, "class-weights") ? adit_list_parse(adit_job_get_text(job, "class-weights"), TRUE, NULL) : NULL;
+    g_autoptr(GArray) typed =
+        are_typed(job, "class-weights")
+            ? adit_list_parse(adit_job_get_text(job, "class-weights"), TRUE, NULL)
+            : NULL;
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (guint i = 0; typed && i < typed->len; i++) {
         const AditListed *weight = &g_array_index(typed, AditListed, i);
         if (!g_hash_table_add(named, weight->name) || weight->number < LEAST_WEIGHT)
-            return adit_fail(error, ADIT_ERROR_USAGE, _("The class “%s” needs one weight, of at least 1e-12."), weight->name);
+            return adit_fail(error, ADIT_ERROR_USAGE,
+                             _("The class “%s” needs one weight, of at least 1e-12."),
+                             weight->name);
     }
     return TRUE;
 }
 
-double *adit_class_weights_find(const AditRun *run, const GPtrArray *classes, const double *counts, GError **error)
+double *adit_class_weights_find(const AditRun *run, const GPtrArray *classes, const double *counts,
+                                GError **error)
 {
     g_autofree double *weights = g_new(double, classes->len);
     double rows = 0;

@@ -1,4 +1,5 @@
-/* What a user brings to a decision between classes: their priors or weights, and the costs of errors.
+/* What a user brings to a decision between classes: their priors or weights, and the costs of
+ * errors.
  *
  * `classes` are those in the training rows. A job may also name others that the table has. */
 #pragma once
@@ -17,7 +18,8 @@ double *adit_priors_find(const AditRun *run, const GPtrArray *classes, const dou
 
 /* The same for "class-weights". The weights of the rows have a mean of 1. */
 gboolean adit_class_weights_check(const AditJob *job, GError **error);
-double *adit_class_weights_find(const AditRun *run, const GPtrArray *classes, const double *counts, GError **error);
+double *adit_class_weights_find(const AditRun *run, const GPtrArray *classes, const double *counts,
+                                GError **error);
 
 /* A line for each actual class, from the job's "costs" or "costs-from". */
 double *adit_costs_find(const AditRun *run, const GPtrArray *classes, GError **error);

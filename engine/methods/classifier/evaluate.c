@@ -107,7 +107,8 @@ static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRu
     g_auto(Scored) scored = {0};
 
     return score_table(&scored, classifier, run->test, run->loop, error)
-               ? adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0, run->loop->team)
+               ? adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0,
+                                   run->loop->team)
                : NULL;
 }
 

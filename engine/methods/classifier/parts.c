@@ -33,7 +33,8 @@ static size_t deal(Class *group, uint64_t seed)
     return adit_random_order(adit_random(seed, group->first), group->dealt++, group->size);
 }
 
-gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint64_t seed, uint32_t *list, size_t *aside, GError **error)
+gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint64_t seed,
+                              uint32_t *list, size_t *aside, GError **error)
 {
     g_autofree Class *classes = count_classes(selection);
     g_autofree uint32_t *held = adit_allocate(selection->row_count, sizeof(uint32_t), error);
@@ -63,7 +64,8 @@ gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GErro
         return TRUE;
 
     const double share = adit_job_get_number(job, "holdout");
-    if (!adit_parts_set_aside(selection, share, adit_job_get_size(job, "seed"), selection->rows, &selection->held_out, error))
+    if (!adit_parts_set_aside(selection, share, adit_job_get_size(job, "seed"), selection->rows,
+                              &selection->held_out, error))
         return FALSE;
     selection->row_count -= selection->held_out;
     return selection->held_out > 0 ||

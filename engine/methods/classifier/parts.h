@@ -6,7 +6,8 @@
 
 /* `list` has an entry for each selected row, and may be the rows themselves. Moves the entries of a
  * share of each class to its end, but never all of a class, and says how many those are. */
-gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint64_t seed, uint32_t *list, size_t *aside, GError **error);
+gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint64_t seed,
+                              uint32_t *list, size_t *aside, GError **error);
 
 /* If the job asks for a hold-out, moves those rows to the end of the selection, and out of it. */
 gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GError **error);

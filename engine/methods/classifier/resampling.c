@@ -107,7 +107,9 @@ static gboolean check_parts(const AditClassifier *classifier, size_t parts, size
     return adit_fail(error, ADIT_ERROR_DATA,
                      parts < rows
                          ? _("%s folds need as many fits, and the limit is 2,000. Choose fewer.")
-                         : _("Leave-one-out needs a fit for each of the %s rows, and the limit is 2,000. Only discriminant analysis without selection, shrinkage or filled gaps can do without them. Use cross-validation."),
+                         : _("Leave-one-out needs a fit for each of the %s rows, and the limit is "
+                             "2,000. Only discriminant analysis without selection, shrinkage or "
+                             "filled gaps can do without them. Use cross-validation."),
                      adit_format_count(parts, ADIT_TEXT));
 }
 

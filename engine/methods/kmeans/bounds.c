@@ -97,8 +97,8 @@ static void search(Work *work, const float *tile, const uint32_t *positions, siz
     if (screening->doubtful & mark_first(count))
         settle(work, positions, count, screening->doubtful & mark_first(count));
 
-    uint32_t moved =
-        centres->kernels->renew_leads(screening, work->bounds->limits, centres->count, slots, leads);
+    uint32_t moved = centres->kernels->renew_leads(screening, work->bounds->limits, centres->count,
+                                                   slots, leads);
     for (moved = (is_fresh ? UINT32_MAX : moved) & mark_first(count); moved; moved &= moved - 1) {
         const int i = __builtin_ctz(moved);
 

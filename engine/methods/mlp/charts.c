@@ -9,7 +9,8 @@ enum { MOST_POINTS = 2000 };
 
 #define HEADROOM 1.05
 
-static AditFigure *start_chart(const char *id, const char *title, const char *x_label, const char *y_label, const char *legend)
+static AditFigure *start_chart(const char *id, const char *title, const char *x_label,
+                               const char *y_label, const char *legend)
 {
     AditFigure *figure = adit_figure_new_chart(id, title, x_label, y_label);
 
@@ -49,12 +50,17 @@ AditFigure *adit_chart_learning(const AditTraining *training, gboolean is_of_err
 {
     const size_t count = training->epochs->len;
     const size_t step = adit_divide_up(count, MOST_POINTS);
-    const char *loss = training->network.loss == ADIT_LOSS_ENTROPY ? _("Cross-entropy") : _("Half the squared error");
-    AditFigure *figure = is_of_errors ? start_chart("errors", _("Error by epoch"), _("Epoch"), _("Error rate"), _("Rows"))
-                                      : start_chart("learning", _("Learning curves"), _("Epoch"), loss, _("Rows"));
+    const char *loss = training->network.loss == ADIT_LOSS_ENTROPY ? _("Cross-entropy")
+                                                                   : _("Half the squared error");
+    AditFigure *figure =
+        is_of_errors
+            ? start_chart("errors", _("Error by epoch"), _("Epoch"), _("Error rate"), _("Rows"))
+            : start_chart("learning", _("Learning curves"), _("Epoch"), loss, _("Rows"));
     AditChart *chart = &figure->chart;
     GArray *trained = add_line(chart, _("Training"));
-    GArray *checked = isnan(adit_training_get_kept(training)->validation_loss) ? NULL : add_line(chart, _("Validation"));
+    GArray *checked = isnan(adit_training_get_kept(training)->validation_loss)
+                          ? NULL
+                          : add_line(chart, _("Validation"));
 
     for (size_t i = 0; i < count; i++) {
         const AditEpoch *epoch = &g_array_index(training->epochs, AditEpoch, i);
@@ -62,10 +68,12 @@ AditFigure *adit_chart_learning(const AditTraining *training, gboolean is_of_err
         if (i % step != 0 && i + 1 != count && i + 1 != training->kept)
             continue;
         add_point(chart, trained, (double)i + 1, is_of_errors ? epoch->error : epoch->loss);
-        add_point(chart, checked, (double)i + 1, is_of_errors ? epoch->validation_error : epoch->validation_loss);
+        add_point(chart, checked, (double)i + 1,
+                  is_of_errors ? epoch->validation_error : epoch->validation_loss);
     }
     finish_chart(chart, (double)training->kept);
-    figure->subtitle = g_strdup_printf(_("The weights of epoch %s are kept"), adit_format_count(training->kept, ADIT_TEXT));
+    figure->subtitle = g_strdup_printf(_("The weights of epoch %s are kept"),
+                                       adit_format_count(training->kept, ADIT_TEXT));
     return figure;
 }
 
@@ -73,8 +81,10 @@ AditFigure *adit_chart_fitness(const AditShapeSearch *search)
 {
     const AditCandidate *winner = search->ranking->pdata[0];
     const char *label = _("Validation error + size cost");
-    AditFigure *figure = search->is_genetic ? start_chart("fitness", _("Fitness by generation"), _("Generation"), label, _("Fitness"))
-                                            : start_chart("fitness", _("Fitness by size"), _("Hidden units"), label, _("Fitness"));
+    AditFigure *figure = search->is_genetic ? start_chart("fitness", _("Fitness by generation"),
+                                                          _("Generation"), label, _("Fitness"))
+                                            : start_chart("fitness", _("Fitness by size"),
+                                                          _("Hidden units"), label, _("Fitness"));
     AditChart *chart = &figure->chart;
     GArray *best = add_line(chart, _("Best so far"));
     GArray *mean = add_line(chart, search->is_genetic ? _("Mean") : _("This size"));

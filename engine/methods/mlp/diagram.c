@@ -19,7 +19,8 @@ static Nodes choose_nodes(double *strengths, size_t count, const char *label)
 {
     g_autofree size_t *order = adit_rank_numbers(strengths, count);
     g_autofree gboolean *is_shown = g_new0(gboolean, count);
-    Nodes nodes = {.side = {g_ptr_array_new_with_free_func(g_free), g_intern_string(label), TRUE, count - MIN(count, MOST_NODES)}};
+    Nodes nodes = {.side = {g_ptr_array_new_with_free_func(g_free), g_intern_string(label), TRUE,
+                            count - MIN(count, MOST_NODES)}};
 
     for (size_t i = 0; i < MIN(count, MOST_NODES); i++)
         is_shown[order[i]] = TRUE;
@@ -57,13 +58,16 @@ static Nodes choose_units(const AditMlp *mlp, size_t l)
     for (size_t unit = 0; unit < layer->units; unit++) {
         strengths[unit] = next ? 0 : mlp->sample->class_shares[unit];
         for (size_t later = 0; next && later < next->units; later++)
-            strengths[unit] += fabs((double)mlp->training->parameters[next->weights + later * next->stride + unit]);
+            strengths[unit] += fabs(
+                (double)mlp->training->parameters[next->weights + later * next->stride + unit]);
     }
 
     const Nodes nodes = choose_nodes(strengths, layer->units, label);
     for (size_t i = 0; i < nodes.count; i++)
-        g_ptr_array_add(nodes.side.names, next ? g_strdup_printf(_("Unit %zu"), nodes.shown[i] + 1)
-                                               : g_strdup(classes->pdata[classes->len - layer->units + nodes.shown[i]]));
+        g_ptr_array_add(
+            nodes.side.names,
+            next ? g_strdup_printf(_("Unit %zu"), nodes.shown[i] + 1)
+                 : g_strdup(classes->pdata[classes->len - layer->units + nodes.shown[i]]));
     return nodes;
 }
 
@@ -77,10 +81,14 @@ AditFigure *adit_mlp_draw(const AditMlp *mlp, const double *importances)
     for (size_t l = 0; l < network->layer_count; l++) {
         const AditLayer *layer = &network->layers[l];
         const Nodes to = choose_units(mlp, l);
-        AditMatrix links = {to.side, from.side, g_new(double, to.count *from.count), DBL_MIN, _("Weight")};
+        AditMatrix links = {to.side, from.side, g_new(double, to.count *from.count), DBL_MIN,
+                            _("Weight")};
 
         for (size_t n = 0; n < to.count * from.count; n++) {
-            links.values[n] = mlp->training->parameters[layer->weights + to.shown[n / from.count] * layer->stride + from.shown[n % from.count]];
+            links.values[n] =
+                mlp->training
+                    ->parameters[layer->weights + to.shown[n / from.count] * layer->stride +
+                                 from.shown[n % from.count]];
             links.limit = fmax(links.limit, fabs(links.values[n]));
         }
         g_ptr_array_ref(to.side.names);
@@ -89,7 +97,8 @@ AditFigure *adit_mlp_draw(const AditMlp *mlp, const double *importances)
         from = to;
     }
     g_ptr_array_unref(from.side.names);
-    figure->subtitle = g_strdup(left_out > 0 ? _("Its strongest units. Red weights are above 0, and blue ones below")
-                                             : _("Red weights are above 0, and blue ones below"));
+    figure->subtitle = g_strdup(
+        left_out > 0 ? _("Its strongest units. Red weights are above 0, and blue ones below")
+                     : _("Red weights are above 0, and blue ones below"));
     return figure;
 }

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { VALIDATION_KEY = 1, FETCHED_ROWS = 6 };
+enum { VALIDATION_KEY = 1, FETCHED_ROWS = 12 };
 
 /* Of an input that is not scaled. */
 #define WIDEST_SPREAD 1e9
@@ -30,7 +30,9 @@ static AditSpace *fit_space(const AditRun *run, GError **error)
 
     const AditShard whole = adit_selection_get_shard(&selection);
     g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
-    return numeric->len > 0 ? adit_space_fit(&(AditRun){run->job, run->dataset, &selection, loop}, error) : adit_space_new(0, 1);
+    return numeric->len > 0
+               ? adit_space_fit(&(AditRun){run->job, run->dataset, &selection, loop}, error)
+               : adit_space_new(0, 1);
 }
 
 double *adit_examples_fit_scaling(AditClassifier *classifier, const AditRun *run, GError **error)
@@ -64,12 +66,15 @@ double *adit_examples_fit_scaling(AditClassifier *classifier, const AditRun *run
     if (!too_wide)
         return g_steal_pointer(&factors);
     adit_fail(error, ADIT_ERROR_DATA,
-              _("Column “%s” is too large for a network as it is. Scale the inputs to z-scores or by their range."), too_wide);
+              _("Column “%s” is too large for a network as it is. Scale the inputs to z-scores or "
+                "by their range."),
+              too_wide);
     return NULL;
 }
 
 /* Lists the classes that the rows have, in order, and gives the rows in each. */
-static double *count_classes(AditExamples *examples, GPtrArray *classes, const AditSelection *selection)
+static double *count_classes(AditExamples *examples, GPtrArray *classes,
+                             const AditSelection *selection)
 {
     const GPtrArray *levels = adit_column_get_levels(selection->classes);
     const int32_t *keys = adit_column_peek_keys(selection->classes);
@@ -104,7 +109,9 @@ AditExamples *adit_examples_new(AditClassifier *classifier, const AditRun *run, 
         return NULL;
 
     g_autofree double *counts = count_classes(examples, classes, run->selection);
-    g_autofree double *weights = adit_classifier_settle(classifier, run, error) ? adit_class_weights_find(run, classes, counts, error) : NULL;
+    g_autofree double *weights = adit_classifier_settle(classifier, run, error)
+                                     ? adit_class_weights_find(run, classes, counts, error)
+                                     : NULL;
     if (!weights)
         return NULL;
     examples->class_weights = g_new(float, classes->len);
@@ -132,7 +139,8 @@ static void pack_chunk(void *data, const AditChunk *chunk)
     for (size_t first = 0; first < variables; first += ADIT_SHEAF_STEP) {
         for (size_t i = 0; i < chunk->count; i++) {
             for (size_t j = first; j < MIN(first + ADIT_SHEAF_STEP, variables); j++)
-                values[i * stride + j] = (float)(chunk->lines[j * ADIT_CHUNK_ROWS + i] * packing->factors[j]);
+                values[i * stride + j] =
+                    (float)(chunk->lines[j * ADIT_CHUNK_ROWS + i] * packing->factors[j]);
         }
     }
 }
@@ -161,7 +169,8 @@ gboolean adit_examples_pack(AditExamples *examples, const AditCoding *coding, co
     return TRUE;
 }
 
-AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most, uint64_t seed)
+AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most,
+                                   uint64_t seed)
 {
     const size_t first = examples->training_count % examples->count;
     const size_t count = MIN(examples->count - first, most);
@@ -178,9 +187,11 @@ AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes,
     };
 
     for (size_t i = 0; i < count; i++) {
-        const size_t position = examples->order[first + adit_random_order(seed, i, examples->count - first)];
+        const size_t position =
+            examples->order[first + adit_random_order(seed, i, examples->count - first)];
 
-        memcpy(sample.values + i * sample.stride, examples->values + position * sample.stride, row_bytes);
+        memcpy(sample.values + i * sample.stride, examples->values + position * sample.stride,
+               row_bytes);
         sample.classes[i] = examples->classes[position];
         sample.order[i] = (uint32_t)i;
     }
@@ -197,18 +208,21 @@ void adit_examples_free(AditExamples *examples)
     g_free(examples);
 }
 
-void adit_examples_gather(const AditExamples *examples, const uint32_t *positions, size_t count, AditSheaf *sheaf)
+void adit_examples_gather(const AditExamples *examples, const uint32_t *positions, size_t count,
+                          AditSheaf *sheaf)
 {
     const size_t stride = examples->stride;
 
     sheaf->rows = adit_round_up(count, ADIT_SHEAF_STEP);
     for (size_t i = 0; i < sheaf->rows; i++) {
         const size_t position = positions[MIN(i, count - 1)];
-        const float *later = examples->values + positions[MIN(i + FETCHED_ROWS, count - 1)] * stride;
+        const float *later =
+            examples->values + positions[MIN(i + FETCHED_ROWS, count - 1)] * stride;
 
         for (size_t j = 0; j < stride; j += ADIT_SHEAF_STEP) {
             __builtin_prefetch(later + j);
-            memcpy(sheaf->examples + i * stride + j, examples->values + position * stride + j, ADIT_SHEAF_STEP * sizeof(float));
+            memcpy(sheaf->examples + i * stride + j, examples->values + position * stride + j,
+                   ADIT_SHEAF_STEP * sizeof(float));
         }
         sheaf->classes[i] = examples->classes[position];
     }

@@ -30,10 +30,12 @@ gboolean adit_examples_pack(AditExamples *examples, const AditCoding *coding, co
 
 /* Up to `most` of the rows for validation, or without any of those for training. All count as the
  * same kind in the sample. */
-AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most, uint64_t seed);
+AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most,
+                                   uint64_t seed);
 
 void adit_examples_free(AditExamples *examples);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditExamples, adit_examples_free)
 
 /* Puts up to ADIT_SHEAF_ROWS positions into a sheaf's examples. */
-void adit_examples_gather(const AditExamples *examples, const uint32_t *positions, size_t count, AditSheaf *sheaf);
+void adit_examples_gather(const AditExamples *examples, const uint32_t *positions, size_t count,
+                          AditSheaf *sheaf);

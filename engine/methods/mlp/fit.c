@@ -13,7 +13,8 @@ enum {
 
 static int find_choice(const AditJob *job, const char *key)
 {
-    return adit_parameter_find_choice(adit_job_find_parameter(job, key), adit_job_get_text(job, key));
+    return adit_parameter_find_choice(adit_job_find_parameter(job, key),
+                                      adit_job_get_text(job, key));
 }
 
 static AditPlan make_plan(const AditClassifier *classifier, const AditRun *run)
@@ -23,7 +24,8 @@ static AditPlan make_plan(const AditClassifier *classifier, const AditRun *run)
 
     return (AditPlan){
         .frame = {classifier->coding->count, adit_count_outputs(classifier->classes->len),
-                  (AditActivation)find_choice(job, "activation"), (AditLoss)find_choice(job, "loss")},
+                  (AditActivation)find_choice(job, "activation"),
+                  (AditLoss)find_choice(job, "loss")},
         .seed = adit_job_get_size(job, "seed"),
         .starts_narrow = adit_job_is(job, "init", "narrow"),
         .is_adam = adit_job_is(job, "optimizer", "adam"),
@@ -47,22 +49,32 @@ static gboolean check_size(const AditRun *run, const AditExamples *examples, con
     const size_t threads = adit_team_count_workers(run->loop->team, SIZE_MAX);
     const size_t abreast = is_genetic ? MIN(threads, adit_job_get_size(run->job, "population")) : 1;
     const double weights = adit_shape_count_weights(shape, &plan->frame, FALSE);
-    const double training = fmax(adit_training_measure(plan, shape, examples->count, threads),
-                                 (double)abreast * adit_training_measure(plan, shape, examples->count, 1));
-    g_autofree char *what = g_strdup_printf(adit_job_is(run->job, "search", "none") ? _("A network of %s weights") : _("A search among networks of up to %s weights"),
+    const double training =
+        fmax(adit_training_measure(plan, shape, examples->count, threads),
+             (double)abreast * adit_training_measure(plan, shape, examples->count, 1));
+    g_autofree char *what = g_strdup_printf(adit_job_is(run->job, "search", "none")
+                                                ? _("A network of %s weights")
+                                                : _("A search among networks of up to %s weights"),
                                             adit_format_count((guint64)weights, ADIT_TEXT));
 
-    return adit_memory_check(fmax(training + (double)examples->count * (double)examples->stride * sizeof(float), SAVED_BYTES * weights), what, error);
+    return adit_memory_check(
+        fmax(training + (double)examples->count * (double)examples->stride * sizeof(float),
+             SAVED_BYTES * weights),
+        what, error);
 }
 
-static gboolean fail_as_diverged(const AditRun *run, const char *subject, size_t epoch, GError **error)
+static gboolean fail_as_diverged(const AditRun *run, const char *subject, size_t epoch,
+                                 GError **error)
 {
-    return adit_fail(error, ADIT_ERROR_DATA,
-                     adit_job_is(run->job, "scale", "none")
-                         ? _("%s diverged in epoch %s: its loss grew beyond bounds. Scale the inputs, or try a lower learning rate, such as %s.")
-                         : _("%s diverged in epoch %s: its loss grew beyond bounds. Try a lower learning rate, such as %s."),
-                     subject, adit_format_count(epoch, ADIT_TEXT),
-                     adit_format_number(fmin(adit_job_get_number(run->job, "rate") / 10, 0.01), 2, ADIT_TEXT));
+    return adit_fail(
+        error, ADIT_ERROR_DATA,
+        adit_job_is(run->job, "scale", "none")
+            ? _("%s diverged in epoch %s: its loss grew beyond bounds. Scale the inputs, or try a "
+                "lower learning rate, such as %s.")
+            : _("%s diverged in epoch %s: its loss grew beyond bounds. Try a lower learning rate, "
+                "such as %s."),
+        subject, adit_format_count(epoch, ADIT_TEXT),
+        adit_format_number(fmin(adit_job_get_number(run->job, "rate") / 10, 0.01), 2, ADIT_TEXT));
 }
 
 /* Whoever ends a search or a training early ends those of the folds as early. */
@@ -72,14 +84,18 @@ static gboolean search(AditMlp *mlp, const AditRun *run, const AditExamples *exa
     const double started = adit_now();
 
     if (mlp->validation_rows == 0)
-        return adit_fail(error, ADIT_ERROR_DATA, _("A search compares networks on validation rows, and this table is too short to spare any. Raise the validation share, or give the hidden layers."));
+        return adit_fail(
+            error, ADIT_ERROR_DATA,
+            _("A search compares networks on validation rows, and this table is too short to spare "
+              "any. Raise the validation share, or give the hidden layers."));
     mlp->search = adit_search_shapes(run, examples, plan, error);
     if (!mlp->search)
         return FALSE;
 
     const AditCandidate *winner = mlp->search->ranking->pdata[0];
     if (isnan(winner->fitness))
-        return fail_as_diverged(run, _("Every network of the search failed. One of them"), winner->epochs, error);
+        return fail_as_diverged(run, _("Every network of the search failed. One of them"),
+                                winner->epochs, error);
     *shape = winner->shape;
     if (run->report) {
         g_autofree char *hidden = adit_shape_print(shape);
@@ -101,8 +117,10 @@ static gboolean train(AditMlp *mlp, const AditRun *run, const AditExamples *exam
 
     const size_t epochs = mlp->training->epochs->len;
     if (mlp->training->ending == ADIT_ENDED_EARLY)
-        adit_job_set_number(run->job, adit_job_is_set(run->job, "epochs") ? "epochs" : "max-epochs", (double)epochs);
-    return mlp->training->ending != ADIT_ENDED_DIVERGED || fail_as_diverged(run, _("The network"), epochs + 1, error);
+        adit_job_set_number(run->job, adit_job_is_set(run->job, "epochs") ? "epochs" : "max-epochs",
+                            (double)epochs);
+    return mlp->training->ending != ADIT_ENDED_DIVERGED ||
+           fail_as_diverged(run, _("The network"), epochs + 1, error);
 }
 
 void *adit_mlp_fit(const AditRun *run, GError **error)
@@ -118,8 +136,10 @@ void *adit_mlp_fit(const AditRun *run, GError **error)
     mlp->factors = adit_examples_fit_scaling(classifier, run, error);
 
     /* A test file that does not suit is refused before a long wait. */
-    g_autoptr(AditReader) tester = mlp->factors && run->test ? adit_reader_new(classifier->coding, run->test, error) : NULL;
-    g_autoptr(AditExamples) examples = mlp->factors && (tester || !run->test) ? adit_examples_new(classifier, run, error) : NULL;
+    g_autoptr(AditReader) tester =
+        mlp->factors && run->test ? adit_reader_new(classifier->coding, run->test, error) : NULL;
+    g_autoptr(AditExamples) examples =
+        mlp->factors && (tester || !run->test) ? adit_examples_new(classifier, run, error) : NULL;
     if (!examples)
         return NULL;
 
@@ -135,7 +155,8 @@ void *adit_mlp_fit(const AditRun *run, GError **error)
     if (!is_trained)
         return NULL;
     if (run->report)
-        mlp->sample = adit_examples_sample(examples, classifier->classes->len, MOST_SAMPLED_ROWS, adit_random(plan.seed, SAMPLE_KEY));
+        mlp->sample = adit_examples_sample(examples, classifier->classes->len, MOST_SAMPLED_ROWS,
+                                           adit_random(plan.seed, SAMPLE_KEY));
     adit_mlp_equip(mlp);
     return g_steal_pointer(&mlp);
 }

@@ -47,7 +47,8 @@ AditShape adit_breeder_cross(AditBreeder *breeder, const AditShape *one, const A
     AditShape child = *one;
 
     child.count = 1 + adit_breeder_draw(breeder, one->count);
-    for (size_t l = 1 + adit_breeder_draw(breeder, other->count); l < other->count && child.count < breeder->most_layers; l++)
+    for (size_t l = 1 + adit_breeder_draw(breeder, other->count);
+         l < other->count && child.count < breeder->most_layers; l++)
         child.units[child.count++] = other->units[l];
     return child;
 }
@@ -65,6 +66,7 @@ void adit_breeder_mutate(AditBreeder *breeder, AditShape *shape)
     } else {
         const size_t rung = find_rung(breeder, *layer);
         const size_t move = 1 + adit_breeder_draw(breeder, LONGEST_MOVE);
-        *layer = get_units(breeder, adit_breeder_draw(breeder, 2) ? rung + move : rung - MIN(rung, move));
+        *layer = get_units(breeder,
+                           adit_breeder_draw(breeder, 2) ? rung + move : rung - MIN(rung, move));
     }
 }

@@ -36,11 +36,13 @@ typedef struct {
 static void take_memory(Work *work, const AditTraining *training, AditArena *arena)
 {
     adit_sheaf_take(&work->sheaf, &training->network, training->parameters, TRUE, arena);
-    work->sums = adit_arena_take(arena, training->network.layers[0].units * ADIT_SHEAF_ROWS, sizeof(float));
+    work->sums =
+        adit_arena_take(arena, training->network.layers[0].units * ADIT_SHEAF_ROWS, sizeof(float));
 }
 
 /* Row i takes the variables from `first` up to `end` from its donor. */
-static void judge(const Shuffling *shuffling, const Work *work, size_t first, size_t end, const size_t *donors, AditVerdict *verdict)
+static void judge(const Shuffling *shuffling, const Work *work, size_t first, size_t end,
+                  const size_t *donors, AditVerdict *verdict)
 {
     const AditSheaf *sheaf = &work->sheaf;
     const AditLayer *layer = sheaf->network->layers;
@@ -52,7 +54,8 @@ static void judge(const Shuffling *shuffling, const Work *work, size_t first, si
         float changes[ADIT_SHEAF_ROWS] = {0};
 
         for (size_t i = 0; i < work->count; i++)
-            changes[i] = sample->values[donors[i] * sample->stride + j] - sheaf->lines[j * ADIT_SHEAF_ROWS + i];
+            changes[i] = sample->values[donors[i] * sample->stride + j] -
+                         sheaf->lines[j * ADIT_SHEAF_ROWS + i];
         for (size_t unit = 0; unit < layer->units; unit++) {
             const float weight = sheaf->parameters[layer->weights + unit * layer->stride + j];
             for (size_t i = 0; i < ADIT_SHEAF_ROWS; i++)
@@ -77,11 +80,14 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     adit_examples_gather(mlp->sample, block->rows, block->count, &work.sheaf);
     shuffling->kernels->turn(&work.sheaf);
     shuffling->kernels->weigh(&work.sheaf);
-    memcpy(work.sums, work.sheaf.lines + layer->line * ADIT_SHEAF_ROWS, layer->units * ADIT_SHEAF_ROWS * sizeof(float));
+    memcpy(work.sums, work.sheaf.lines + layer->line * ADIT_SHEAF_ROWS,
+           layer->units * ADIT_SHEAF_ROWS * sizeof(float));
     for (size_t shuffle = 0; shuffle < shuffling->shuffles; shuffle++) {
         for (size_t i = 0; i < block->count; i++)
-            donors[i] = (size_t)adit_random_order(adit_random(shuffling->seed, shuffle), block->rows[i], mlp->sample->count);
-        for (size_t input = 0, first = 0; input <= coding->input_count && !adit_team_is_stopped(block->team); input++) {
+            donors[i] = (size_t)adit_random_order(adit_random(shuffling->seed, shuffle),
+                                                  block->rows[i], mlp->sample->count);
+        for (size_t input = 0, first = 0;
+             input <= coding->input_count && !adit_team_is_stopped(block->team); input++) {
             size_t end = first;
 
             while (end < coding->count && coding->variables[end].input == input)
@@ -102,7 +108,8 @@ static gboolean keep_verdicts(void *model, const void *statistics, AditTeam *tea
 {
     const Shuffling *shuffling = model;
 
-    memcpy(shuffling->verdicts, statistics, (shuffling->mlp->classifier.coding->input_count + 1) * sizeof(AditVerdict));
+    memcpy(shuffling->verdicts, statistics,
+           (shuffling->mlp->classifier.coding->input_count + 1) * sizeof(AditVerdict));
     return FALSE;
 }
 
@@ -111,9 +118,12 @@ static AditVerdict *shuffle_inputs(const AditMlp *mlp, const AditRun *run, GErro
     const size_t inputs = mlp->classifier.coding->input_count;
     const size_t rows = mlp->sample->count;
     g_autofree AditVerdict *verdicts = g_new0(AditVerdict, inputs + 1);
-    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &(AditShard){.rows = mlp->sample->order, .row_count = rows}, 1);
-    Shuffling shuffling = {mlp, adit_kernels_get()->network, adit_random(adit_job_get_size(run->job, "seed"), SHUFFLE_KEY),
-                           CLAMP(MIN(WANTED_ROWS, MOST_REPEATED_CELLS / inputs) / rows, 1, MOST_SHUFFLES), verdicts};
+    g_autofree AditLoop *loop = adit_loop_new(
+        run->loop->team, &(AditShard){.rows = mlp->sample->order, .row_count = rows}, 1);
+    Shuffling shuffling = {
+        mlp, adit_kernels_get()->network,
+        adit_random(adit_job_get_size(run->job, "seed"), SHUFFLE_KEY),
+        CLAMP(MIN(WANTED_ROWS, MOST_REPEATED_CELLS / inputs) / rows, 1, MOST_SHUFFLES), verdicts};
     AditArena arena = {0};
 
     take_memory(&(Work){0}, mlp->training, &arena);
@@ -131,7 +141,8 @@ static AditVerdict *shuffle_inputs(const AditMlp *mlp, const AditRun *run, GErro
 static AditFigure *draw_bars(const AditMlp *mlp, const double *gains, const size_t *order)
 {
     const AditCoding *coding = mlp->classifier.coding;
-    AditFigure *figure = adit_figure_new_chart("importance", _("Importance of the inputs"), _("Rise in the loss once shuffled"), _("Input"));
+    AditFigure *figure = adit_figure_new_chart("importance", _("Importance of the inputs"),
+                                               _("Rise in the loss once shuffled"), _("Input"));
     AditChart *chart = &figure->chart;
     GArray *points = adit_chart_add_series(chart, ADIT_SERIES_ROWS, 0);
 
@@ -145,8 +156,13 @@ static AditFigure *draw_bars(const AditMlp *mlp, const double *gains, const size
     chart->y.low = points->len - 0.5;
     chart->y.high = -0.5;
 
-    g_autofree char *rows = g_strdup_printf(mlp->validation_rows > 0 ? _("On %s of the validation rows") : _("On %s of the training rows"), adit_format_count(mlp->sample->count, ADIT_TEXT));
-    figure->subtitle = coding->input_count > MOST_BARS ? g_strdup_printf(_("%s; the first %d inputs"), rows, MOST_BARS) : g_strdup(rows);
+    g_autofree char *rows =
+        g_strdup_printf(mlp->validation_rows > 0 ? _("On %s of the validation rows")
+                                                 : _("On %s of the training rows"),
+                        adit_format_count(mlp->sample->count, ADIT_TEXT));
+    figure->subtitle = coding->input_count > MOST_BARS
+                           ? g_strdup_printf(_("%s; the first %d inputs"), rows, MOST_BARS)
+                           : g_strdup(rows);
     return figure;
 }
 
@@ -168,10 +184,12 @@ double *adit_mlp_add_importance(const AditMlp *mlp, const AditRun *run, GError *
     for (const size_t *input = order; input < order + coding->input_count; input++) {
         adit_draft_text(draft, "input", _("Input"), coding->inputs[*input].name);
         adit_draft_number(draft, "loss_increase", _("Rise in loss"), gains[*input]);
-        adit_draft_number(draft, "error_increase", _("Rise in error rate"), (verdicts[*input].errors - whole.errors) / whole.weight);
+        adit_draft_number(draft, "error_increase", _("Rise in error rate"),
+                          (verdicts[*input].errors - whole.errors) / whole.weight);
         adit_draft_end_row(draft);
     }
-    adit_draft_add(draft, run->report, "importance", N_("Permutation importance"), ADIT_TABLE_DETAIL);
+    adit_draft_add(draft, run->report, "importance", N_("Permutation importance"),
+                   ADIT_TABLE_DETAIL);
     g_ptr_array_add(run->report->figures, draw_bars(mlp, gains, order));
     return gains;
 }

@@ -75,10 +75,13 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     AditLesson *lesson = statistics;
     AditSheaf sheaf;
 
-    adit_sheaf_take(&sheaf, learner->network, learner->parameters, TRUE, &(AditArena){block->scratch, 0});
+    adit_sheaf_take(&sheaf, learner->network, learner->parameters, TRUE,
+                    &(AditArena){block->scratch, 0});
     lesson->verdict = (AditVerdict){0};
-    for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team); first += ADIT_SHEAF_ROWS) {
-        adit_examples_gather(learner->examples, positions + first, MIN(ADIT_SHEAF_ROWS, block->count - first), &sheaf);
+    for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team);
+         first += ADIT_SHEAF_ROWS) {
+        adit_examples_gather(learner->examples, positions + first,
+                             MIN(ADIT_SHEAF_ROWS, block->count - first), &sheaf);
         kernels->turn(&sheaf);
         kernels->weigh(&sheaf);
         kernels->forward(&sheaf);
@@ -96,7 +99,8 @@ static void merge(const void *model, void *earlier, const void *later)
 
     adit_verdict_add(&sum->verdict, &term->verdict);
     if (learner->learns)
-        ((const State *)learner->state)->kernels->add(sum->gradient, term->gradient, learner->network->size);
+        ((const State *)learner->state)
+            ->kernels->add(sum->gradient, term->gradient, learner->network->size);
 }
 
 typedef struct {
@@ -127,8 +131,9 @@ static void descend(AditLearner *learner, AditDescent descent, const AditLesson 
 {
     const size_t size = learner->network->size;
 
-    (size < (size_t)2 * DESCENT_STRETCH ? adit_team_run_in_order : adit_team_run)(learner->loop->team, adit_divide_up(size, DESCENT_STRETCH), 0, descend_stretch,
-                  &(Step){learner, descent, lesson->gradient});
+    (size < (size_t)2 * DESCENT_STRETCH ? adit_team_run_in_order : adit_team_run)(
+        learner->loop->team, adit_divide_up(size, DESCENT_STRETCH), 0, descend_stretch,
+        &(Step){learner, descent, lesson->gradient});
 }
 
 static void collect(const AditLearner *learner, float *parameters)
@@ -156,7 +161,8 @@ void adit_learner_equip(AditLearner *learner)
     }
 
     const State state = {adit_kernels_get()->network, adit_team_allocate(team, size, sizeof(float)),
-                         learner->keeps_squares ? adit_team_allocate(team, size, sizeof(float)) : NULL};
+                         learner->keeps_squares ? adit_team_allocate(team, size, sizeof(float))
+                                                : NULL};
     learner->state = g_memdup2(&state, sizeof state);
     learner->free_state = free_state;
     learner->descend = descend;
@@ -185,7 +191,8 @@ void adit_learner_aim(AditLearner *learner, size_t first, size_t count)
     learner->stage->in_order = size * (double)count < LEAST_SHARED_WORK;
 }
 
-double adit_learner_measure(const AditShape *shape, const AditFrame *frame, size_t batch, size_t threads)
+double adit_learner_measure(const AditShape *shape, const AditFrame *frame, size_t batch,
+                            size_t threads)
 {
     const double size = adit_shape_count_weights(shape, frame, TRUE);
     const double blocks = ceil((double)batch / (double)choose_block_rows(size, batch));

@@ -46,4 +46,5 @@ void adit_learner_equip(AditLearner *learner);
 void adit_learner_aim(AditLearner *learner, size_t first, size_t count);
 
 /* At most what a learner holds on the processor, beside its parameters. */
-double adit_learner_measure(const AditShape *shape, const AditFrame *frame, size_t batch, size_t threads);
+double adit_learner_measure(const AditShape *shape, const AditFrame *frame, size_t batch,
+                            size_t threads);

@@ -21,14 +21,16 @@ double adit_shape_count_weights(const AditShape *shape, const AditFrame *frame, 
     for (size_t l = 0; l <= shape->count; l++) {
         const size_t inputs = l > 0 ? shape->units[l - 1] : frame->inputs;
         const size_t units = l < shape->count ? shape->units[l] : frame->outputs;
-        weights += (double)units * (double)(adit_round_up(inputs, is_padded ? ADIT_SHEAF_STEP : 1) + 1);
+        weights +=
+            (double)units * (double)(adit_round_up(inputs, is_padded ? ADIT_SHEAF_STEP : 1) + 1);
     }
     return weights;
 }
 
 void adit_network_init(AditNetwork *network, const AditFrame *frame, const AditShape *shape)
 {
-    *network = (AditNetwork){frame->activation, frame->loss, .lines = frame->inputs, .layer_count = shape->count + 1};
+    *network = (AditNetwork){frame->activation, frame->loss, .lines = frame->inputs,
+                             .layer_count = shape->count + 1};
     for (size_t l = 0; l < network->layer_count; l++) {
         AditLayer *layer = &network->layers[l];
 
@@ -40,7 +42,8 @@ void adit_network_init(AditNetwork *network, const AditFrame *frame, const AditS
         network->size += layer->units * layer->stride;
         network->lines += layer->units;
         if (l > 0)
-            network->spare_size = MAX(network->spare_size, (layer->stride + ADIT_SHEAF_STEP) * ADIT_SHEAF_ROWS);
+            network->spare_size =
+                MAX(network->spare_size, (layer->stride + ADIT_SHEAF_STEP) * ADIT_SHEAF_ROWS);
     }
     for (size_t l = 0; l < network->layer_count; l++) {
         network->layers[l].biases = network->size;
@@ -55,14 +58,16 @@ static double choose_bound(const AditNetwork *network, const AditLayer *layer)
 
     if (is_hidden && network->activation == ADIT_RELU)
         return sqrt(6 / (double)layer->inputs);
-    return (is_hidden && network->activation == ADIT_LOGISTIC ? 4 : 1) * sqrt(6 / (double)(layer->inputs + layer->units));
+    return sqrt(6 / (double)(layer->inputs + layer->units));
 }
 
-void adit_network_start(const AditNetwork *network, uint64_t seed, gboolean is_narrow, float *parameters)
+void adit_network_start(const AditNetwork *network, uint64_t seed, gboolean is_narrow,
+                        float *parameters)
 {
     uint64_t drawn = 0;
 
-    for (const AditLayer *layer = network->layers; layer <= adit_network_get_last(network); layer++) {
+    for (const AditLayer *layer = network->layers; layer <= adit_network_get_last(network);
+         layer++) {
         const double bound = is_narrow ? 2 / (double)layer->inputs : choose_bound(network, layer);
 
         for (size_t unit = 0; unit < layer->units; unit++) {
@@ -71,17 +76,20 @@ void adit_network_start(const AditNetwork *network, uint64_t seed, gboolean is_n
             for (size_t j = 0; j < layer->inputs; j++)
                 weights[j] = (float)(bound * (2 * adit_random_uniform(seed, drawn++) - 1));
             if (is_narrow)
-                parameters[layer->biases + unit] = (float)(bound * (2 * adit_random_uniform(seed, drawn++) - 1));
+                parameters[layer->biases + unit] =
+                    (float)(bound * (2 * adit_random_uniform(seed, drawn++) - 1));
         }
     }
 }
 
-void adit_sheaf_take(AditSheaf *sheaf, const AditNetwork *network, const float *parameters, gboolean learns, AditArena *arena)
+void adit_sheaf_take(AditSheaf *sheaf, const AditNetwork *network, const float *parameters,
+                     gboolean learns, AditArena *arena)
 {
     sheaf->network = network;
     sheaf->parameters = parameters;
     sheaf->lines = adit_arena_take(arena, network->lines * ADIT_SHEAF_ROWS, sizeof(float));
-    sheaf->examples = adit_arena_take(arena, learns ? network->layers[0].stride * ADIT_SHEAF_ROWS : 0, sizeof(float));
+    sheaf->examples = adit_arena_take(
+        arena, learns ? network->layers[0].stride * ADIT_SHEAF_ROWS : 0, sizeof(float));
     sheaf->spare = adit_arena_take(arena, learns ? network->spare_size : 0, sizeof(float));
 }
 

@@ -40,8 +40,10 @@ static inline const AditLayer *adit_network_get_last(const AditNetwork *network)
 
 /* Fills zeroed parameters at random: within ±2/z for a unit of z inputs, or else so that values
  * keep their spread from layer to layer. */
-void adit_network_start(const AditNetwork *network, uint64_t seed, gboolean is_narrow, float *parameters);
+void adit_network_start(const AditNetwork *network, uint64_t seed, gboolean is_narrow,
+                        float *parameters);
 
 /* With `learns`, it has room to go backward. */
-void adit_sheaf_take(AditSheaf *sheaf, const AditNetwork *network, const float *parameters, gboolean learns, AditArena *arena);
+void adit_sheaf_take(AditSheaf *sheaf, const AditNetwork *network, const float *parameters,
+                     gboolean learns, AditArena *arena);
 size_t adit_sheaf_measure(const AditNetwork *network, gboolean learns);

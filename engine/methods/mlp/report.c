@@ -30,7 +30,8 @@ static double find_guessing_loss(const AditMlp *mlp)
 
     for (size_t group = 0; group < classes; group++) {
         const double share = mlp->sample->class_shares[group];
-        loss += network->loss == ADIT_LOSS_ENTROPY ? -share * log(share) : share * (1 - share) / (classes == 2 ? 4 : 2);
+        loss += network->loss == ADIT_LOSS_ENTROPY ? -share * log(share)
+                                                   : share * (1 - share) / (classes == 2 ? 4 : 2);
     }
     return loss;
 }
@@ -43,15 +44,25 @@ static void warn(const AditMlp *mlp, const AditRun *run)
     AditReport *report = run->report;
 
     if (training->ending == ADIT_ENDED_EARLY)
-        adit_report_warn(report, _("Training was stopped in epoch %s, and the best weights so far are kept."), epochs);
+        adit_report_warn(
+            report, _("Training was stopped in epoch %s, and the best weights so far are kept."),
+            epochs);
     if (training->ending == ADIT_ENDED_AT_LIMIT && !adit_job_is_set(run->job, "epochs"))
-        adit_report_warn(report, _("Training has reached the limit of %s epochs. The network may gain from more."), epochs);
+        adit_report_warn(
+            report,
+            _("Training has reached the limit of %s epochs. The network may gain from more."),
+            epochs);
     if (mlp->validation_rows == 0 && adit_job_get_number(run->job, "validation") > 0)
-        adit_report_warn(report, _("The table is too short to spare rows for validation, so all are used for training."));
-    if ((mlp->validation_rows > 0 ? kept->validation_loss : kept->loss) > GUESSING_SHARE * find_guessing_loss(mlp))
-        adit_report_warn(report, _("The network does no better than a guess from the sizes of the classes. Try a lower learning rate, more epochs or other inputs."));
+        adit_report_warn(report, _("The table is too short to spare rows for validation, so all "
+                                   "are used for training."));
+    if ((mlp->validation_rows > 0 ? kept->validation_loss : kept->loss) >
+        GUESSING_SHARE * find_guessing_loss(mlp))
+        adit_report_warn(report,
+                         _("The network does no better than a guess from the sizes of the classes. "
+                           "Try a lower learning rate, more epochs or other inputs."));
     if (mlp->search && mlp->search->is_cut_short)
-        adit_report_warn(report, _("The search was ended early, so its result depends on how far it had come."));
+        adit_report_warn(
+            report, _("The search was ended early, so its result depends on how far it had come."));
 }
 
 static void add_summary(const AditMlp *mlp, AditReport *report)
@@ -63,18 +74,23 @@ static void add_summary(const AditMlp *mlp, AditReport *report)
     const double weights = adit_shape_count_weights(&training->shape, &frame, FALSE);
 
     if (mlp->validation_rows > 0) {
-        adit_report_add_number(report, "validation_error_rate", N_("Validation error"), kept->validation_error);
+        adit_report_add_number(report, "validation_error_rate", N_("Validation error"),
+                               kept->validation_error);
         adit_report_add_number(report, "validation_loss", NULL, kept->validation_loss);
     }
     adit_report_add_number(report, "loss", NULL, kept->loss);
     adit_report_add_number(report, "epochs", N_("Epochs"), training->epochs->len);
     adit_report_add_number(report, "kept_epoch", N_("Epoch kept"), (double)training->kept);
     adit_report_add_number(report, "weights", N_("Weights"), weights);
-    adit_report_add_number(report, "mcups", N_("MCUPS"), weights * training->rows_seen / fmax(training->seconds, 1e-6) / 1e6);
+    adit_report_add_number(report, "mcups", N_("MCUPS"),
+                           weights * training->rows_seen / fmax(training->seconds, 1e-6) / 1e6);
     if (mlp->search)
-        adit_report_add_number(report, "shapes_tried", N_("Shapes tried"), mlp->search->ranking->len);
+        adit_report_add_number(report, "shapes_tried", N_("Shapes tried"),
+                               mlp->search->ranking->len);
     adit_report_add_number(report, "classes", NULL, mlp->classifier.classes->len);
-    adit_report_add_number(report, "rows_validation", mlp->validation_rows > 0 ? N_("Validation rows") : NULL, (double)mlp->validation_rows);
+    adit_report_add_number(report, "rows_validation",
+                           mlp->validation_rows > 0 ? N_("Validation rows") : NULL,
+                           (double)mlp->validation_rows);
 }
 
 static void add_epochs(const AditMlp *mlp, AditReport *report)
@@ -89,8 +105,10 @@ static void add_epochs(const AditMlp *mlp, AditReport *report)
         adit_draft_number(draft, "loss", _("Training loss"), epoch->loss);
         adit_draft_number(draft, "error_rate", _("Training error"), epoch->error);
         if (mlp->validation_rows > 0) {
-            adit_draft_number(draft, "validation_loss", _("Validation loss"), epoch->validation_loss);
-            adit_draft_number(draft, "validation_error_rate", _("Validation error"), epoch->validation_error);
+            adit_draft_number(draft, "validation_loss", _("Validation loss"),
+                              epoch->validation_loss);
+            adit_draft_number(draft, "validation_error_rate", _("Validation error"),
+                              epoch->validation_error);
         }
         adit_draft_number(draft, "rate", _("Learning rate"), epoch->rate);
         adit_draft_end_row(draft);
@@ -120,9 +138,12 @@ static void add_candidates(const AditShapeSearch *search, AditReport *report)
         adit_draft_number(draft, "validation_error_rate", _("Validation error"), candidate->error);
         adit_draft_number(draft, "validation_loss", ADIT_FOR_SCRIPTS, candidate->loss);
         adit_draft_number(draft, "weights", _("Weights"), candidate->weights);
-        adit_draft_number(draft, "generation", search->is_genetic ? _("Generation") : ADIT_FOR_SCRIPTS, (double)candidate->round);
+        adit_draft_number(draft, "generation",
+                          search->is_genetic ? _("Generation") : ADIT_FOR_SCRIPTS,
+                          (double)candidate->round);
         adit_draft_number(draft, "epochs", _("Epochs"), (double)candidate->epochs);
-        adit_draft_word(draft, "ending", _("Ending"), endings[candidate->ending].key, _(endings[candidate->ending].label));
+        adit_draft_word(draft, "ending", _("Ending"), endings[candidate->ending].key,
+                        _(endings[candidate->ending].label));
         adit_draft_end_row(draft);
     }
     adit_draft_add(draft, report, "candidates", N_("Shapes tried"), ADIT_TABLE_DETAIL);

@@ -38,7 +38,8 @@ static void score(const AditClassifier *classifier, const AditChunk *chunk, doub
     const size_t unseen = classifier->classes->len - last->units;
     AditSheaf sheaf;
 
-    adit_sheaf_take(&sheaf, network, mlp->training->parameters, FALSE, &(AditArena){chunk->scratch, 0});
+    adit_sheaf_take(&sheaf, network, mlp->training->parameters, FALSE,
+                    &(AditArena){chunk->scratch, 0});
     for (size_t first = 0; first < chunk->count; first += ADIT_SHEAF_ROWS) {
         const size_t count = MIN(ADIT_SHEAF_ROWS, chunk->count - first);
         const uint64_t extreme = enter(mlp, chunk->lines + first, count, &sheaf);
@@ -48,7 +49,10 @@ static void score(const AditClassifier *classifier, const AditChunk *chunk, doub
         for (size_t group = 0; group < classifier->classes->len; group++) {
             const float *sums = sheaf.lines + (last->line + group - unseen) * ADIT_SHEAF_ROWS;
             for (size_t i = 0; i < count; i++)
-                scores[group * ADIT_CHUNK_ROWS + first + i] = extreme >> i & 1 ? NAN : group < unseen ? 0 : to_score(network, sums[i]);
+                scores[group * ADIT_CHUNK_ROWS + first + i] = extreme >> i & 1 ? NAN
+                                                              : group < unseen
+                                                                  ? 0
+                                                                  : to_score(network, sums[i]);
         }
     }
 }

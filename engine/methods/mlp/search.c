@@ -11,8 +11,8 @@
 
 enum {
     BREEDING_KEY = 4,
-    ELITE = 2,             /* pass to the next generation as they are */
-    MOST_MUTATIONS = 3,    /* of a child, until it is a shape not yet tried */
+    ELITE = 2,          /* pass to the next generation as they are */
+    MOST_MUTATIONS = 3, /* of a child, until it is a shape not yet tried */
     MOST_FRUITLESS_SIZES = 2,
 };
 
@@ -35,7 +35,8 @@ static AditMonitor *get_monitor(const Searcher *searcher)
 
 static int compare_numbers(double one, double other)
 {
-    return isnan(one) || isnan(other) ? !!isnan(one) - !!isnan(other) : (one > other) - (one < other);
+    return isnan(one) || isnan(other) ? !!isnan(one) - !!isnan(other)
+                                      : (one > other) - (one < other);
 }
 
 static int compare_fitness(const void *one, const void *other)
@@ -49,7 +50,8 @@ static int compare_fitness(const void *one, const void *other)
 
 static int compare_sizes(const void *one, const void *other)
 {
-    return compare_numbers((*(AditCandidate *const *)other)->weights, (*(AditCandidate *const *)one)->weights);
+    return compare_numbers((*(AditCandidate *const *)other)->weights,
+                           (*(AditCandidate *const *)one)->weights);
 }
 
 static gboolean is_known(const Searcher *searcher, const AditShape *shape)
@@ -68,8 +70,12 @@ static AditCandidate *enlist(Searcher *searcher, const AditShape *shape)
     if (candidate)
         return candidate;
     candidate = g_rc_box_new(AditCandidate);
-    *candidate = (AditCandidate){*shape, searcher->search->rounds->len + 1,
-                                 adit_shape_count_weights(shape, &searcher->plan.frame, FALSE), NAN, NAN, NAN};
+    *candidate = (AditCandidate){*shape,
+                                 searcher->search->rounds->len + 1,
+                                 adit_shape_count_weights(shape, &searcher->plan.frame, FALSE),
+                                 NAN,
+                                 NAN,
+                                 NAN};
     g_hash_table_insert(searcher->known, g_steal_pointer(&text), candidate);
     g_ptr_array_add(searcher->pending, candidate);
     return candidate;
@@ -78,7 +84,8 @@ static AditCandidate *enlist(Searcher *searcher, const AditShape *shape)
 static void train_candidate(Searcher *searcher, AditCandidate *candidate, const AditLoop *loop)
 {
     GError *error = NULL;
-    g_autoptr(AditTraining) training = adit_train(loop, searcher->examples, &searcher->plan, &candidate->shape, &error);
+    g_autoptr(AditTraining) training =
+        adit_train(loop, searcher->examples, &searcher->plan, &candidate->shape, &error);
 
     if (!training) {
         adit_team_fail(searcher->loop->team, error);
@@ -91,7 +98,9 @@ static void train_candidate(Searcher *searcher, AditCandidate *candidate, const 
         candidate->loss = adit_training_get_kept(training)->validation_loss;
         candidate->fitness = candidate->error + searcher->size_cost * log10(candidate->weights);
     }
-    adit_monitor_advance(get_monitor(searcher), searcher->search->rounds->len + (double)(++searcher->done) / searcher->pending->len);
+    adit_monitor_advance(get_monitor(searcher),
+                         searcher->search->rounds->len +
+                             (double)(++searcher->done) / searcher->pending->len);
 }
 
 /* Whoever is free takes the largest that is left. The very first is trained however late it is. */
@@ -103,7 +112,8 @@ static void train_next(void *data, const AditTask *task)
     AditLoop loop = *searcher->loop;
 
     loop.team = searcher->pending->len > 1 ? team : loop.team;
-    if (next + searcher->search->rounds->len == 0 || !adit_plan_is_over(&searcher->plan, get_monitor(searcher)))
+    if (next + searcher->search->rounds->len == 0 ||
+        !adit_plan_is_over(&searcher->plan, get_monitor(searcher)))
         train_candidate(searcher, searcher->pending->pdata[next], &loop);
 }
 
@@ -117,7 +127,8 @@ static gboolean run_round(Searcher *searcher, GPtrArray *members)
 
     g_ptr_array_sort(pending, compare_sizes);
     searcher->taken = searcher->done = 0;
-    if (!(searcher->loop->device ? adit_team_run_in_order : adit_team_run)(searcher->loop->team, pending->len, 0, train_next, searcher))
+    if (!(searcher->loop->device ? adit_team_run_in_order : adit_team_run)(
+            searcher->loop->team, pending->len, 0, train_next, searcher))
         return FALSE;
     for (guint i = 0; i < pending->len; i++) {
         AditCandidate *candidate = pending->pdata[i];
@@ -133,7 +144,8 @@ static gboolean run_round(Searcher *searcher, GPtrArray *members)
         round.mean += isnan(fitness) ? 0 : fitness;
         fit += !isnan(fitness);
     }
-    round = (AditRound){search->ranking->pdata[0], fit > 0 ? round.mean / fit : NAN, searcher->done};
+    round =
+        (AditRound){search->ranking->pdata[0], fit > 0 ? round.mean / fit : NAN, searcher->done};
     if (round.trained > 0 || !search->is_cut_short)
         g_array_append_val(search->rounds, round);
     if (!isnan(round.best->fitness) && adit_monitor_wants_figure(get_monitor(searcher)))
@@ -166,7 +178,8 @@ static void evolve(Searcher *searcher, const AditJob *job)
 {
     const size_t population = adit_job_get_size(job, "population");
     const size_t generations = adit_job_get_size(job, "generations");
-    AditBreeder breeder = {adit_job_get_size(job, "max-layers"), adit_job_get_size(job, "max-units"),
+    AditBreeder breeder = {adit_job_get_size(job, "max-layers"),
+                           adit_job_get_size(job, "max-units"),
                            adit_random(searcher->plan.seed, BREEDING_KEY)};
     g_autoptr(GPtrArray) members = NULL;
 
@@ -178,7 +191,8 @@ static void evolve(Searcher *searcher, const AditJob *job)
         for (size_t i = 0; parents && i < MIN(ELITE, population / 2); i++)
             g_ptr_array_add(members, parents->pdata[i]);
         while (members->len < population) {
-            const AditShape shape = parents ? breed(searcher, &breeder, parents) : adit_breeder_invent(&breeder);
+            const AditShape shape =
+                parents ? breed(searcher, &breeder, parents) : adit_breeder_invent(&breeder);
             g_ptr_array_add(members, enlist(searcher, &shape));
         }
     } while (run_round(searcher, members) && searcher->search->rounds->len < generations);
@@ -205,13 +219,16 @@ static void grow(Searcher *searcher, const AditJob *job)
     } while (fruitless < MOST_FRUITLESS_SIZES && shape.units[0] < most);
 }
 
-AditShapeSearch *adit_search_shapes(const AditRun *run, const AditExamples *examples, const AditPlan *plan, GError **error)
+AditShapeSearch *adit_search_shapes(const AditRun *run, const AditExamples *examples,
+                                    const AditPlan *plan, GError **error)
 {
     const AditJob *job = run->job;
     g_autoptr(AditShapeSearch) search = g_new0(AditShapeSearch, 1);
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_rc_box_release);
+    g_autoptr(GHashTable) known =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_rc_box_release);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    Searcher searcher = {search, run->loop, examples, *plan, adit_job_get_number(job, "size-cost"), known, pending};
+    Searcher searcher = {search, run->loop, examples, *plan, adit_job_get_number(job, "size-cost"),
+                         known,  pending};
 
     search->is_genetic = adit_job_is(job, "search", "genetic");
     search->ranking = g_ptr_array_new_with_free_func(g_rc_box_release);
@@ -232,7 +249,8 @@ void adit_shape_search_free(AditShapeSearch *search)
 
 AditShape adit_search_get_largest(const AditJob *job)
 {
-    AditShape shape = {adit_job_is(job, "search", "genetic") ? adit_job_get_size(job, "max-layers") : 1};
+    AditShape shape = {adit_job_is(job, "search", "genetic") ? adit_job_get_size(job, "max-layers")
+                                                             : 1};
 
     for (size_t l = 0; l < shape.count; l++)
         shape.units[l] = adit_job_get_size(job, "max-units");

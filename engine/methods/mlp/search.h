@@ -5,7 +5,7 @@
 
 typedef struct {
     AditShape shape;
-    size_t round;   /* in which it was first tried, from 1 */
+    size_t round; /* in which it was first tried, from 1 */
     double weights;
     double fitness; /* lower is better; NaN if it has diverged or was never trained */
     double error;
@@ -29,7 +29,8 @@ typedef struct {
 } AditShapeSearch;
 
 /* The first in its ranking has a fitness, unless they all have diverged. */
-AditShapeSearch *adit_search_shapes(const AditRun *run, const AditExamples *examples, const AditPlan *plan, GError **error);
+AditShapeSearch *adit_search_shapes(const AditRun *run, const AditExamples *examples,
+                                    const AditPlan *plan, GError **error);
 void adit_shape_search_free(AditShapeSearch *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditShapeSearch, adit_shape_search_free)
 

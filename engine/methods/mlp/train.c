@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { START_KEY = 2, ORDER_KEY = 3 };
+enum { START_KEY = 2, ORDER_KEY = 3, HALVINGS = 4 /* of the rate, while patience lasts */ };
 
 /* Adam's constants. */
 #define MEMORY 0.999
@@ -46,7 +46,8 @@ static size_t get_batch(const AditPlan *plan, size_t rows)
 static void start_epoch(Trainer *trainer)
 {
     const size_t rows = trainer->learner.examples->training_count;
-    const uint64_t key = adit_random(adit_random(trainer->plan->seed, ORDER_KEY), trainer->training->epochs->len);
+    const uint64_t key =
+        adit_random(adit_random(trainer->plan->seed, ORDER_KEY), trainer->training->epochs->len);
 
     for (size_t i = rows; trainer->learner.batch < rows && i > 1; i--) {
         const size_t other = (size_t)(adit_random_uniform(key, i) * (double)i);
@@ -107,8 +108,7 @@ static gboolean decide_end(Trainer *trainer, double loss, double training_loss)
     }
 
     const size_t waited = epoch - trainer->marked_epoch;
-    const size_t DIV = atoi(getenv("DIV") ?: "4");
-    if (plan->patience > 0 && waited > 0 && waited % adit_divide_up(plan->patience, DIV) == 0)
+    if (plan->patience > 0 && waited > 0 && waited % adit_divide_up(plan->patience, HALVINGS) == 0)
         trainer->rate /= 2;
     training->ending = trainer->is_over                                 ? ADIT_ENDED_EARLY
                        : training_loss < plan->acceptable_loss          ? ADIT_ENDED_ACCEPTABLE
@@ -130,7 +130,8 @@ static gboolean end_epoch(Trainer *trainer, const AditVerdict *checked, AditMoni
     g_array_append_val(training->epochs, epoch);
 
     const gboolean is_last = decide_end(trainer, loss, epoch.loss);
-    const gboolean is_kept = loss < trainer->best_loss || (is_last && !checked && training->ending != ADIT_ENDED_EARLY);
+    const gboolean is_kept =
+        loss < trainer->best_loss || (is_last && !checked && training->ending != ADIT_ENDED_EARLY);
     if (!(epoch.loss < DIVERGED_LOSS && loss < DIVERGED_LOSS) || (is_kept && !keep(trainer))) {
         g_array_set_size(training->epochs, training->epochs->len - 1);
         training->ending = ADIT_ENDED_DIVERGED;
@@ -194,13 +195,20 @@ AditTraining *adit_train(const AditLoop *loop, const AditExamples *examples, con
                        .passes = plan->most_epochs,
                        .counts_passes = TRUE,
                        .update = update};
-    Trainer trainer = {{network, examples, loop, &stage, get_batch(plan, examples->training_count), plan->is_adam, parameters, .order = order},
-                       plan, training, order, plan->rate, .best_loss = INFINITY, .marked_loss = INFINITY};
+    Trainer trainer = {{network, examples, loop, &stage, get_batch(plan, examples->training_count),
+                        plan->is_adam, parameters, .order = order},
+                       plan,
+                       training,
+                       order,
+                       plan->rate,
+                       .best_loss = INFINITY,
+                       .marked_loss = INFINITY};
 
     if (!adit_team_check(loop->team, error))
         return NULL;
     memcpy(order, examples->order, examples->count * sizeof(uint32_t));
-    adit_network_start(network, adit_random(plan->seed, START_KEY), plan->starts_narrow, parameters);
+    adit_network_start(network, adit_random(plan->seed, START_KEY), plan->starts_narrow,
+                       parameters);
     adit_learner_equip(&trainer.learner);
     start_epoch(&trainer);
 
@@ -217,7 +225,8 @@ void adit_training_free(AditTraining *training)
     g_free(training);
 }
 
-double adit_training_measure(const AditPlan *plan, const AditShape *shape, size_t rows, size_t threads)
+double adit_training_measure(const AditPlan *plan, const AditShape *shape, size_t rows,
+                             size_t threads)
 {
     return 2 * sizeof(float) * adit_shape_count_weights(shape, &plan->frame, TRUE) +
            2 * sizeof(uint32_t) * (double)rows +

@@ -63,4 +63,5 @@ static inline const AditEpoch *adit_training_get_kept(const AditTraining *traini
 gboolean adit_plan_is_over(const AditPlan *plan, AditMonitor *monitor);
 
 /* The bytes that training takes at most. */
-double adit_training_measure(const AditPlan *plan, const AditShape *shape, size_t rows, size_t threads);
+double adit_training_measure(const AditPlan *plan, const AditShape *shape, size_t rows,
+                             size_t threads);
