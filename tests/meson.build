@@ -1,6 +1,6 @@
 support = declare_dependency(
   link_with: static_library('adit-test-support', 'support.c', 'picture.c', 'reference.c',
-    'reference-discriminant.c', 'trial.c', 'worker.c',
+    'reference-discriminant.c', 'reference-network.c', 'trial.c', 'worker.c',
     c_args: '-DADIT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
     dependencies: command_line),
   dependencies: command_line,
@@ -20,8 +20,8 @@ test_environment = {
 
 engine_tests = [
   'cli', 'clusters', 'dialects', 'discriminant', 'evaluation', 'figures', 'generate', 'import',
-  'kernels', 'kmeans', 'methods', 'predict', 'prepare', 'published', 'reading', 'run', 'som',
-  'unsuitable', 'wild',
+  'kernels', 'kmeans', 'methods', 'network', 'predict', 'prepare', 'published', 'reading', 'run',
+  'som', 'unsuitable', 'wild',
 ]
 if opencl.found()
   engine_tests += ['opencl', 'worker']

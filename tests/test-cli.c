@@ -2,6 +2,7 @@
 #include "tests/picture.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -378,20 +379,49 @@ static void test_case(const void *data)
         g_assert_cmpstr(outcome.output, ==, "");
 }
 
-static void test_progress_on_a_terminal(void)
+/* Returns the terminal that takes the launcher's standard error. */
+static int add_terminal(GSubprocessLauncher *launcher)
 {
-    GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
-    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    char shown[256] = "";
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
 
     g_assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     g_subprocess_launcher_take_stderr_fd(launcher, open(ptsname(terminal), O_WRONLY | O_NOCTTY));
+    return terminal;
+}
+
+static void test_progress_on_a_terminal(void)
+{
+    GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    const int terminal = add_terminal(launcher);
+    char shown[256] = "";
     g_auto(Outcome) outcome = launch(launcher, "som iris.tsv --json");
 
     g_assert_cmpint(read(terminal, shown, sizeof shown - 1), >, 0);
     close(terminal);
-    g_assert_true(g_regex_match_simple("\\[[# ]{30}\\] +\\d+%", shown, 0, 0));
+    g_assert_true(g_regex_match_simple("\\[[# ]{20}\\] +\\d+%", shown, 0, 0));
     g_assert_true(g_str_has_prefix(outcome.output, "{"));
+}
+
+static void test_interrupt_keeps_a_network(void)
+{
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    const int terminal = add_terminal(launcher);
+    g_autofree char *program = program_path("adit-cli");
+    g_autofree char *iris = sample_path("iris.tsv");
+    g_autofree char *output = NULL;
+    char shown[256] = "";
+
+    signal(SIGINT, SIG_DFL); /* a job in the background inherits it as ignored */
+    g_autoptr(GSubprocess) process = g_subprocess_launcher_spawn(
+        launcher, NULL, program, "mlp", iris, "--target=Species", "--epochs=1000000", NULL);
+    while (!strstr(shown, "Ctrl+C"))
+        g_assert_cmpint(read(terminal, shown, sizeof shown - 1), >, 0);
+    g_subprocess_send_signal(process, SIGINT);
+    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &output, NULL, NULL));
+    close(terminal);
+    g_assert_true(g_subprocess_get_successful(process));
+    assert_contains(output, "Permutation importance");
 }
 
 int main(int argc, char **argv)
@@ -410,5 +440,6 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/cli/", cases[i].name, NULL);
         g_test_add_data_func(path, &cases[i], test_case);
     }
+    g_test_add_func("/cli/interrupt-keeps-a-network", test_interrupt_keeps_a_network);
     return g_test_run();
 }

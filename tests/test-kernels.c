@@ -1,6 +1,7 @@
 /* Every kernel variant against the plain reference, one step at a time. */
 #include "engine/base/random.h"
 #include "kernels/cpu/kernels.h"
+#include "tests/reference-network.h"
 #include "tests/trial.h"
 
 static void test_awkward_sizes(void)
@@ -100,6 +101,16 @@ static void test_sequential(void)
     }
 }
 
+static void test_network_gradients(void)
+{
+    check_network_gradients("");
+}
+
+static void test_network_steps(void)
+{
+    check_awkward_networks("");
+}
+
 typedef struct {
     const char *variant;
     GTestFunc test;
@@ -133,6 +144,8 @@ int main(int argc, char **argv)
         {"lowest-unit-wins-a-tie", test_lowest_unit_wins_a_tie},
         {"underflow-keeps-weights", test_underflow_keeps_weights},
         {"sequential", test_sequential},
+        {"network-gradients", test_network_gradients},
+        {"network-steps", test_network_steps},
     };
 
     start_tests(&argc, &argv);

@@ -45,6 +45,8 @@ static char *choose_value(const AditParameter *parameter)
         return g_strdup(ADIT_YES);
     if (parameter->type == ADIT_PARAMETER_CLASS_MATRIX)
         return g_strdup("é:b\\,c=2");
+    if (parameter->type == ADIT_PARAMETER_NUMBERS)
+        return g_strdup("3,2");
     if (parameter->type == ADIT_PARAMETER_COLUMNS)
         return g_strdup("é,b\\,c");
     if (parameter->type == ADIT_PARAMETER_INTEGER || parameter->type == ADIT_PARAMETER_REAL)
@@ -145,11 +147,14 @@ static void test_every_figure_is_drawn(const void *data)
     g_autoptr(AditJob) job = suit(method, iris);
     g_autoptr(AditReport) report = try_job(iris, job, 1, NULL);
     g_autoptr(AditReport) dealt = try_job(iris, job, 3, NULL);
+    /* A network sums in single precision. */
+    const double tolerance = g_str_equal(method->id, "mlp") ? 1e-4 : 1e-9;
 
     check_report(report);
     for (guint i = 0; i < report->summary->len; i++) {
         const AditSummaryItem *item = &g_array_index(report->summary, AditSummaryItem, i);
-        g_assert_cmpfloat_with_epsilon(get_summary(dealt, item->key), item->number, 1e-9);
+        if (!g_str_equal(item->key, "mcups"))
+            g_assert_cmpfloat_with_epsilon(get_summary(dealt, item->key), item->number, tolerance);
     }
 }
 
@@ -222,7 +227,11 @@ static void test_cancel(const void *method)
     g_autoptr(AditJob) job = suit(method, dataset);
 
     if (((const AditMethod *)method)->classifies)
-        apply_settings(job, "evaluation=folds folds=3 selection=stepwise box-test=yes");
+        apply_settings(job, "evaluation=folds folds=3");
+    if (adit_job_find_parameter(job, "selection"))
+        apply_settings(job, "selection=stepwise box-test=yes");
+    if (adit_job_find_parameter(job, "search"))
+        apply_settings(job, "search=genetic population=3 generations=2 max-units=8 epochs=2");
 
     g_autoptr(AditReport) whole = try_job(dataset, job, 1, NULL);
     const double seconds = whole->fit_seconds + whole->evaluate_seconds;

@@ -1,6 +1,7 @@
 /* The OpenCL kernels, on PoCL and under Oclgrind. */
 #include "engine/report/views.h"
 #include "engine/worker/remote.h"
+#include "tests/reference-network.h"
 #include "tests/trial.h"
 #include "tests/worker.h"
 
@@ -123,32 +124,95 @@ static void test_build_failure(void)
     assert_refused("kmeans", iris, "device=opencl", "error: ");
 }
 
-/* With so little local memory, the centres take several tiles and most sums are global. */
-static void test_oclgrind(const void *limits)
+static void test_network_steps(void)
+{
+    check_network_gradients("device=opencl");
+    check_awkward_networks("device=opencl");
+}
+
+/* The same batches, validation rows, folds and test file as on the processor. */
+static void test_network_runs(void)
+{
+#define NETWORK "target=class hidden=12 activation=tanh epochs=6 batch=50 "
+    g_autoptr(AditDataset) wine = import_sample("wine.tsv");
+    g_autofree char *path = sample_path("wine.tsv");
+    g_autofree char *tested = g_strconcat("evaluation=test test=", path, NULL);
+    const char *const jobs[] = {tested, "evaluation=folds folds=2",
+                                "search=genetic population=3 generations=2 max-units=20"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        g_autoptr(AditReport) here = run_method("mlp", wine, NETWORK "%s", jobs[i]);
+        g_autoptr(AditReport) there = run_method("mlp", wine, NETWORK "%s device=opencl", jobs[i]);
+
+        g_assert_cmpfloat(compare_weights(there, here), <, 1e-4);
+        assert_same_table(get_table(there, "epochs"), get_table(here, "epochs"), 1e-4);
+        assert_same_table(get_table(there, "evaluation"), get_table(here, "evaluation"), 0);
+        g_assert_cmpfloat(there->device_seconds[ADIT_DEVICE_KERNELS], >, 0);
+    }
+    assert_refused("mlp", wine, "target=class optimizer=momentum rate=1000 device=opencl",
+                   "diverged in epoch 1");
+    set_variable("ADIT_OPENCL_MEMORY", "27000");
+    check_network_steps(150, 5, 3, "hidden=20 device=opencl");
+    assert_refused("mlp", wine, "target=class device=opencl", "do not fit in the memory of");
+}
+
+/* Returns the path of its log; or NULL, and skips the test. */
+static char *start_oclgrind(const char *limits, const char *options)
 {
     g_autofree char *oclgrind = g_find_program_in_path("oclgrind");
+    g_autofree char *script = g_strdup_printf(
+        "export ASAN_OPTIONS=verify_asan_link_order=0\nexec oclgrind --data-races --uniform-writes "
+        "--uninitialized --check-api %s %s \"$WORKER\" 2>>log",
+        limits, options);
 
     if (!oclgrind) {
         g_test_skip("Oclgrind is not installed.");
-        return;
+        return NULL;
     }
+    wrap_worker(script);
+    return scratch_path("log");
+}
 
-    g_autofree char *script = g_strdup_printf(
-        "export ASAN_OPTIONS=verify_asan_link_order=0\nexec oclgrind --data-races --uniform-writes "
-        "--uninitialized --check-api %s \"$WORKER\" 2>>log",
-        (const char *)limits);
+static void assert_clean(const AditReport *report, const char *path)
+{
+    g_autofree char *log = read_file(path);
+
+    assert_contains(report->device_name, "Oclgrind");
+    g_assert_cmpstr(log, ==, "");
+}
+
+/* With so little local memory, the centres take several tiles and most sums are global. */
+static void test_oclgrind(const void *limits)
+{
+    g_autofree char *path = start_oclgrind(limits, "");
+
+    if (!path)
+        return;
+
     g_auto(Matrix) rows = make_rows(301, 5, 4);
     g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
-    g_autofree char *path = scratch_path("log");
-
-    wrap_worker(script);
     check_trial((Trial){{7, 5}, &rows, pick_start(&rows, 35, 0.1), 1.1, 2e-5, "device=opencl"}, 2);
 
     g_autoptr(AditReport) report =
         run_method("kmeans", dataset, "clusters=2 restarts=2 device=opencl");
-    g_autofree char *log = read_file(path);
-    assert_contains(report->device_name, "Oclgrind");
-    g_assert_cmpstr(log, ==, "");
+    assert_clean(report, path);
+}
+
+/* Oclgrind 21.10 cannot follow the instruction that its optimizer puts around a division. */
+static void test_network_under_oclgrind(const void *limits)
+{
+    g_autofree char *path = start_oclgrind(limits, "--build-options -cl-opt-disable");
+
+    if (!path)
+        return;
+    check_network_steps(21, 3, 3, "hidden=5 device=opencl");
+
+    /* Two parts of a gradient, a short last batch, and validation rows. */
+    g_autoptr(AditDataset) dataset = generate("kind=blobs rows=300 columns=2 classes=2");
+    g_autoptr(AditReport) report = run_method(
+        "mlp", dataset,
+        "target=class hidden=2 loss=squared optimizer=momentum batch=260 epochs=1 device=opencl");
+    assert_clean(report, path);
 }
 
 int main(int argc, char **argv)
@@ -159,11 +223,16 @@ int main(int argc, char **argv)
     g_test_add_func("/opencl/whole-runs", test_whole_runs);
     g_test_add_func("/opencl/chunks", test_same_bits_in_any_chunks);
     g_test_add_func("/opencl/too-fine", test_too_fine_for_single_precision);
+    g_test_add_func("/opencl/network-steps", test_network_steps);
+    g_test_add_func("/opencl/network-runs", test_network_runs);
     g_test_add_func("/opencl/devices", test_devices);
     g_test_add_func("/opencl/build-failure", test_build_failure);
     g_test_add_data_func("/opencl/oclgrind", "", test_oclgrind);
     g_test_add_data_func("/opencl/oclgrind-small-device",
                          "--max-wgsize 12 --local-mem-size 1024 --global-mem-size 12000",
                          test_oclgrind);
+    g_test_add_data_func("/opencl/oclgrind-network", "", test_network_under_oclgrind);
+    g_test_add_data_func("/opencl/oclgrind-network-small-device",
+                         "--max-wgsize 12 --local-mem-size 2048", test_network_under_oclgrind);
     return g_test_run();
 }

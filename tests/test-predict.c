@@ -23,6 +23,8 @@ static void test_a_saved_model_scores_as_its_run_did(void)
         {"som", "epochs=5 scale=none"},
         {"kmeans", "clusters=1"},
         {"kmeans", "clusters=7 scale=range"},
+        {"mlp", "hidden=9,5"},
+        {"mlp", "hidden=0 loss=squared scale=range"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
@@ -110,6 +112,7 @@ static void test_damaged_models(void)
         {"qda", "inputs=x,colour costs=a:b=2 shrinkage=0.5"},
         {"som", "width=2 height=1"},
         {"kmeans", "clusters=2"},
+        {"mlp", "inputs=x,colour hidden=2"},
     };
     static const char *const replacements[] = {"null", "\"x\"", "-1", "[]"};
     g_autoptr(AditDataset) dataset = import_text(TRAINING, NULL);
@@ -187,6 +190,21 @@ static void test_version_1(void)
     }
 }
 
+/* Training differs in its last bits between processors, so the posteriors here are those of the
+ * file's weights, worked out in double precision. */
+static void test_version_1_of_a_network(void)
+{
+    static const double expected[][2] = {
+        {0, 0.0004815}, {70, 0.4645428}, {83, 0.8308810}, {133, 0.1782291}, {149, 0.9448998}};
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autofree char *path = fixture_path("model-1-mlp.json");
+    g_autoptr(AditTable) rows = predict(path, iris);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+        g_assert_cmpfloat_with_epsilon(get_cell(rows, "p_virginica", (size_t)expected[i][0]),
+                                       expected[i][1], 1e-5);
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -196,5 +214,6 @@ int main(int argc, char **argv)
     g_test_add_func("/predict/damaged-models", test_damaged_models);
     g_test_add_func("/predict/other-files", test_other_files);
     g_test_add_func("/predict/version-1", test_version_1);
+    g_test_add_func("/predict/version-1-of-a-network", test_version_1_of_a_network);
     return g_test_run();
 }

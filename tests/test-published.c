@@ -287,6 +287,41 @@ static void test_covertype(void)
     assert_table(report, "tests", "test df1\nbartlett 300");
     g_assert_true(has_warning(report->warnings, "“Soil_Type7”, “Soil_Type15” are constant"));
     g_assert_true(has_warning(report->warnings, "“Wilderness_Area4”, “Soil_Type40” are linearly"));
+
+    /* For back-propagation it gives 70%. */
+    g_autoptr(AditReport) network =
+        run_method("mlp", training, "target=Cover_Type evaluation=test test=%s", test_path);
+    g_assert_cmpfloat(get_summary(network, "test_error_rate"), <=, 0.3);
+}
+
+static void test_network_on_letter(void)
+{
+    g_autoptr(AditDataset) letter = import_outside("letter.tsv");
+
+    if (!letter)
+        return;
+
+    g_autofree char *training_path = write_rows("training.tsv", letter->table, 16000, NULL);
+    g_autoptr(AditDataset) training = import_path(training_path, NULL);
+    /* Some test rows repeat training rows. Leaving those out only makes it harder. */
+    g_autofree char *test_path = write_rows("test.tsv", letter->table, SIZE_MAX, training->table);
+    g_autoptr(AditReport) report =
+        run_method("mlp", training, "target=lettr evaluation=test test=%s", test_path);
+
+    g_assert_cmpfloat(get_summary(report, "test_error_rate"), <=, 0.05);
+}
+
+static void test_network_on_shuttle(void)
+{
+    g_autofree char *path = outside_path("shuttle_test.tsv");
+
+    if (!path)
+        return;
+
+    g_autoptr(AditDataset) training = import_sample("shuttle.tsv");
+    g_autoptr(AditReport) report =
+        run_method("mlp", training, "target=Class evaluation=test test=%s", path);
+    g_assert_cmpfloat(get_summary(report, "test_error_rate"), <=, 0.005);
 }
 
 int main(int argc, char **argv)
@@ -299,5 +334,7 @@ int main(int argc, char **argv)
     g_test_add_func("/published/bordeaux", test_bordeaux);
     g_test_add_func("/published/iris", test_iris_in_millimetres);
     g_test_add_func("/published/covertype", test_covertype);
+    g_test_add_func("/published/network-on-letter", test_network_on_letter);
+    g_test_add_func("/published/network-on-shuttle", test_network_on_shuttle);
     return g_test_run();
 }

@@ -256,6 +256,23 @@ static void test_clusters_on_a_device(void)
     driver_close();
 }
 
+static void test_stop_and_keep_a_network(void)
+{
+    driver_start(NULL);
+    driver_press("^Wine");
+    driver_expect_label("^178 rows, 14 columns$");
+    for (int i = 0; i < 4; i++)
+        driver_choose("Adit$", "^Method", "Down");
+    driver_fill("^Hidden layers", "20,10");
+    driver_fill("^Epochs", "1000000");
+    driver_press("^Run\\b");
+    driver_press("^Stop and Keep");
+    driver_expect_label("^1  Network 13-20-10-3$");
+    driver_expect_label("Training was stopped in epoch");
+    driver_expect_label("^Learning curves$");
+    driver_close();
+}
+
 static void test_no_platform(void)
 {
     set_variable("OCL_ICD_VENDORS", "/nonexistent");
@@ -282,6 +299,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window/from-a-generated-table-to-predictions",
                     test_from_a_generated_table_to_predictions);
     g_test_add_func("/window/clusters-on-a-device", test_clusters_on_a_device);
+    g_test_add_func("/window/stop-and-keep-a-network", test_stop_and_keep_a_network);
     g_test_add_func("/window/no-platform", test_no_platform);
     return g_test_run();
 }

@@ -67,6 +67,15 @@ static void test_killed(void)
     assert_contains(error->message, "by signal 9 (Killed). It last said: Last words");
 }
 
+static void test_stop_and_keep(void)
+{
+    g_autoptr(AditReport) report =
+        stop_and_keep("hidden=8 epochs=1000000 device=opencl", "learning");
+
+    g_assert_true(has_warning(report->warnings, "Training was stopped in epoch"));
+    g_assert_cmpfloat(get_summary(report, "epochs"), <, 1000000);
+}
+
 static void test_stand_ins(void)
 {
 #define SEND(bytes) "printf '" bytes "' >&3; exec cat <&3 >/dev/null"
@@ -76,11 +85,11 @@ static void test_stand_ins(void)
         {"ulimit -c 0; kill -SEGV $$", "by signal 11"},
         {"printf ADIT >&3", "ended unexpectedly"},
         {SEND("This is not a frame at all."), "makes no sense"},
-        {SEND("ADIT\\177\\0\\7\\0" EMPTY), "the other version 127"},
+        {SEND("ADIT\\177\\0\\10\\0" EMPTY), "the other version 127"},
         {SEND("ADIT\\1\\0\\77\\0" EMPTY), "makes no sense"},
+        {SEND("ADIT\\1\\0\\10\\0" EMPTY), "makes no sense"},
         {SEND("ADIT\\1\\0\\7\\0" EMPTY), "makes no sense"},
-        {SEND("ADIT\\1\\0\\6\\0" EMPTY), "makes no sense"},
-        {SEND("ADIT\\1\\0\\7\\0\\0\\0\\0\\0\\0\\0\\1\\0"), "too large"},
+        {SEND("ADIT\\1\\0\\10\\0\\0\\0\\0\\0\\0\\0\\1\\0"), "too large"},
     };
     g_autoptr(AditDataset) iris = import_sample("iris.tsv");
 
@@ -123,8 +132,10 @@ static void *send_figure(void *data)
 
 static void test_figures_arrive_whole(void)
 {
-    static const char *const jobs[][2] = {
-        {"som", "grid=hexagonal"}, {"kmeans", ""}, {"lda", "evaluation=folds"}};
+    static const char *const jobs[][2] = {{"som", "grid=hexagonal"},
+                                          {"kmeans", ""},
+                                          {"lda", "evaluation=folds"},
+                                          {"mlp", "search=growing"}};
     const AditExport export = {ADIT_FORMAT_PNG, 500, 400};
     g_autoptr(AditDataset) iris = import_sample("iris.tsv");
     int ends[2];
@@ -156,6 +167,7 @@ int main(int argc, char **argv)
     start_worker_tests(&argc, &argv);
     g_test_add_func("/worker/cancel-ends-it", test_cancel_ends_it);
     g_test_add_func("/worker/killed", test_killed);
+    g_test_add_func("/worker/stop-and-keep", test_stop_and_keep);
     g_test_add_func("/worker/stand-ins", test_stand_ins);
     g_test_add_func("/worker/rows-keep-their-numbers", test_rows_keep_their_numbers);
     g_test_add_func("/worker/figures-arrive-whole", test_figures_arrive_whole);

@@ -42,3 +42,35 @@ void wrap_worker(const char *script)
     g_assert_cmpint(g_chmod(path, 0700), ==, 0);
     set_variable("ADIT_WORKER", path);
 }
+
+typedef struct {
+    AditMonitor *monitor;
+    const char *figure_id;
+} Watcher;
+
+static void *watch(void *data)
+{
+    const Watcher *watcher = data;
+
+    for (;; g_usleep(1000)) {
+        g_autoptr(AditFigure) figure = adit_monitor_steal_figure(watcher->monitor);
+        if (figure && g_str_equal(figure->id, watcher->figure_id) &&
+            adit_monitor_finish(watcher->monitor))
+            return NULL;
+    }
+}
+
+AditReport *stop_and_keep(const char *settings, const char *figure_id)
+{
+    g_autoptr(AditDataset) wine = import_sample("wine.tsv");
+    g_autoptr(AditJob) job = make_job("mlp", "target=class");
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(GError) error = NULL;
+
+    apply_settings(job, settings);
+    GThread *thread = g_thread_new("watch", watch, &(Watcher){monitor, figure_id});
+    AditReport *report = adit_run(wine, job, monitor, &error);
+    g_assert_no_error(error);
+    g_thread_join(thread);
+    return report;
+}

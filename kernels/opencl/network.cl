@@ -8,8 +8,9 @@
 enum { LOGISTIC, TANH, RELU, NO_ACTIVATION };
 enum { LOSS_ENTROPY, LOSS_SQUARED };
 
-/* A work-item holds 4 × 4 sums, and a square work-group is `side` items across. It has two tiles
- * of local memory, whose lines are padded so that a column spreads over the banks. */
+/* A work-item holds 4 × 4 sums, and a square work-group is `side` items across, a power of
+ * two. It has two tiles of local memory, whose lines are padded so that a column spreads over the
+ * banks. */
 enum { TILE_DEPTH = 16, TILE_PADDING = 4 };
 
 /* A matrix in a buffer: its first element, the steps along its extent and its depth, and the
@@ -34,8 +35,8 @@ kernel void gather(global const float *restrict values, uint stride, uint inputs
 void load_tile(global const float *matrix, View view, uint corner, uint first, uint end, uint width, local float *tile)
 {
     for (uint n = get_local_id(0); n < width * TILE_DEPTH; n += get_local_size(0)) {
-        const uint x = view.s1 == 1 ? n % width : n / TILE_DEPTH;
-        const uint k = view.s1 == 1 ? n / width : n % TILE_DEPTH;
+        const uint x = view.s1 == 1 ? n & (width - 1) : n / TILE_DEPTH;
+        const uint k = view.s1 == 1 ? n >> popcount(width - 1) : n % TILE_DEPTH;
         float value = first + k < end;
 
         if (first + k < end && corner + x < view.s3)

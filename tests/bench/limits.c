@@ -29,6 +29,9 @@ static const Case cases[] = {
     {1000000, 16, "clusters=100", "kmeans"},
     {1000000, 16, "clusters=2000 iterations=5", "kmeans"},
     {513455, 362, "clusters=50 iterations=20", "kmeans"},
+    {1000000, 64, "target=class hidden=136 batch=0 epochs=3", "mlp", 2},
+    {20000, 16, "target=class hidden=1000,1000 epochs=1", "mlp", 26},
+    {56, 12625, "target=class epochs=20", "mlp", 4},
 };
 
 typedef struct {
