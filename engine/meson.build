@@ -141,6 +141,7 @@ engine_sources = files(
   'run/job.c',
   'run/loop.c',
   'run/monitor.c',
+  'run/pacer.c',
   'run/parameter.c',
   'run/run.c',
   'run/selection.c',

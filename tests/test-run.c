@@ -2,6 +2,7 @@
 #include "engine/base/cgroup.h"
 #include "engine/base/memory.h"
 #include "engine/run/cores.h"
+#include "engine/run/pacer.h"
 #include "tests/support.h"
 
 #include <sched.h>
@@ -171,6 +172,21 @@ static void test_affinity(void)
     g_assert_true((cores.cores > 1) == (strstr(found, "restricted to 1") != NULL));
 }
 
+/* On a made-up clock, a shared pass takes half as long, then ten times as long, then half again. */
+static void test_pacer_follows_the_faster_way(void)
+{
+    AditPacer pacer = {0};
+    double now = 1;
+
+    for (const double *shared = (const double[]){5e-5, 1e-3, 5e-5, 0}; *shared > 0; shared++) {
+        const double started = now;
+
+        for (int pass = 0; pass < 100000; pass++)
+            now += adit_pacer_choose(&pacer, 1, now) ? 1e-4 : *shared;
+        g_assert_cmpfloat(now - started, <, 1.06 * 100000 * MIN(*shared, 1e-4));
+    }
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -181,5 +197,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cores/cgroup-version-1", test_cgroup_version_1);
     g_test_add_func("/cores/physical-and-quota", test_physical_cores_and_quota);
     g_test_add_func("/cores/affinity", test_affinity);
+    g_test_add_func("/run/pacer-follows-the-faster-way", test_pacer_follows_the_faster_way);
     return g_test_run();
 }

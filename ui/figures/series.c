@@ -143,7 +143,7 @@ static void draw_boxes(const Pen *pen, const AditSeries *series)
         const AditPoint end = place(pen, series, i);
         /* A bar of a few rows among very many still shows. */
         const double length = is_across ? end.x - base : base - end.y;
-        const double shown = length > 1e-9 ? fmax(length, 1.5) : 0;
+        const double shown = fabs(length) > 1e-9 ? copysign(fmax(fabs(length), 1.5), length) : 0;
 
         if (is_across)
             cairo_rectangle(pen->canvas->cairo, base, end.y - half, shown, 2 * half);

@@ -42,7 +42,7 @@ static void finish_chart(AditChart *chart, double marked)
     GArray *guide = adit_chart_add_series(chart, ADIT_SERIES_GUIDE, 0);
 
     chart->y.high = chart->y.high > 0 ? chart->y.high : 1;
-    adit_points_add(guide, marked, 0, 0);
+    adit_points_add(guide, marked, chart->y.low, 0);
     adit_points_add(guide, marked, chart->y.high, 0);
 }
 
@@ -102,6 +102,7 @@ AditFigure *adit_chart_fitness(const AditShapeSearch *search)
         add_point(chart, best, places[i], round->best->fitness);
         add_point(chart, mean, places[i], round->mean);
     }
+    chart->y.low = winner->fitness / HEADROOM;
     finish_chart(chart, places[winner->round]);
     figure->subtitle = g_strdup_printf(_("Lower is fitter. The fittest hidden layers: %s"), shape);
     return figure;

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_NODES = 12 };
+enum { MOST_NODES = 13 /* of which one stands for all that are left out */ };
 
 typedef struct {
     size_t count;
@@ -19,10 +19,11 @@ static Nodes choose_nodes(double *strengths, size_t count, const char *label)
 {
     g_autofree size_t *order = adit_rank_numbers(strengths, count);
     g_autofree gboolean *is_shown = g_new0(gboolean, count);
+    const size_t shown = count > MOST_NODES ? MOST_NODES - 1 : count;
     Nodes nodes = {.side = {g_ptr_array_new_with_free_func(g_free), g_intern_string(label), TRUE,
-                            count - MIN(count, MOST_NODES)}};
+                            count - shown}};
 
-    for (size_t i = 0; i < MIN(count, MOST_NODES); i++)
+    for (size_t i = 0; i < shown; i++)
         is_shown[order[i]] = TRUE;
     for (size_t i = 0; i < count; i++) {
         if (is_shown[i])

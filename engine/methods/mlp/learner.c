@@ -1,6 +1,8 @@
 /* Back-propagation on the processor. */
 #include "engine/methods/mlp/learner.h"
 
+#include "engine/run/pacer.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,13 +11,15 @@ enum {
     WANTED_BLOCKS = 16,
     LEAST_BLOCK_WORK = 1 << 18,  /* parameters times rows */
     LEAST_SHARED_WORK = 1 << 21, /* a smaller pass is over before another thread has helped */
-    DESCENT_STRETCH = 1 << 15,   /* the parameters of one task */
+    MOST_PACED_WORK = 1 << 27,
+    DESCENT_STRETCH = 1 << 15, /* the parameters of one task */
 };
 
 typedef struct {
     const AditNetworkKernels *kernels;
     float *velocities;
     float *squares;
+    AditPacer pacer;
 } State;
 
 /* A shard's share of the pass. */
@@ -131,9 +135,10 @@ static void descend(AditLearner *learner, AditDescent descent, const AditLesson 
 {
     const size_t size = learner->network->size;
 
-    (size < (size_t)2 * DESCENT_STRETCH ? adit_team_run_in_order : adit_team_run)(
-        learner->loop->team, adit_divide_up(size, DESCENT_STRETCH), 0, descend_stretch,
-        &(Step){learner, descent, lesson->gradient});
+    (size < (size_t)2 * DESCENT_STRETCH || learner->stage->in_order
+         ? adit_team_run_in_order
+         : adit_team_run)(learner->loop->team, adit_divide_up(size, DESCENT_STRETCH), 0,
+                          descend_stretch, &(Step){learner, descent, lesson->gradient});
 }
 
 static void collect(const AditLearner *learner, float *parameters)
@@ -188,7 +193,12 @@ void adit_learner_aim(AditLearner *learner, size_t first, size_t count)
     if (learner->loop->device)
         return;
     learner->stage->block_rows = choose_block_rows(size, count);
-    learner->stage->in_order = size * (double)count < LEAST_SHARED_WORK;
+
+    const double work = size * (double)count / (learner->learns ? 1 : 3);
+    const gboolean is_faster_alone =
+        adit_pacer_choose(&((State *)learner->state)->pacer, work, adit_now());
+    learner->stage->in_order =
+        work < LEAST_SHARED_WORK || (work < MOST_PACED_WORK && is_faster_alone);
 }
 
 double adit_learner_measure(const AditShape *shape, const AditFrame *frame, size_t batch,

@@ -101,7 +101,7 @@ static const AditParameter parameters[] = {
      .type = ADIT_PARAMETER_REAL,
      .fallback = ADIT_AUTOMATIC,
      .maximum = 0.9,
-     .label = N_("Validation share"),
+     .label = N_("Validation"),
      .help = N_("The share of each class that is kept from training, to choose the best epoch and "
                 "shape; automatically 0.1, or 0 with neither patience nor a search."),
      .is_rare = TRUE},
@@ -117,7 +117,7 @@ static const AditParameter parameters[] = {
      .type = ADIT_PARAMETER_REAL,
      .fallback = "0",
      .maximum = 100,
-     .label = N_("Acceptable loss"),
+     .label = N_("Target loss"),
      .help = N_("Stop once the mean loss on the training rows is below this."),
      .is_rare = TRUE},
     {.key = "max-epochs",

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { MOST_PRINTED_SHAPES = 100 };
+
 /* A network whose loss is above this share of a guess's has learned next to nothing. */
 #define GUESSING_SHARE 0.99
 
@@ -72,6 +74,7 @@ static void add_summary(const AditMlp *mlp, AditReport *report)
     const AditEpoch *kept = adit_training_get_kept(training);
     const AditFrame frame = {network->layers[0].inputs, adit_network_get_last(network)->units};
     const double weights = adit_shape_count_weights(&training->shape, &frame, FALSE);
+    const double mcups = weights * training->rows_seen / fmax(training->seconds, 1e-6) / 1e6;
 
     if (mlp->validation_rows > 0) {
         adit_report_add_number(report, "validation_error_rate", N_("Validation error"),
@@ -82,15 +85,12 @@ static void add_summary(const AditMlp *mlp, AditReport *report)
     adit_report_add_number(report, "epochs", N_("Epochs"), training->epochs->len);
     adit_report_add_number(report, "kept_epoch", N_("Epoch kept"), (double)training->kept);
     adit_report_add_number(report, "weights", N_("Weights"), weights);
-    adit_report_add_number(report, "mcups", N_("MCUPS"),
-                           weights * training->rows_seen / fmax(training->seconds, 1e-6) / 1e6);
+    adit_report_add_number(report, "mcups", N_("MCUPS"), mcups < 1000 ? mcups : rint(mcups));
     if (mlp->search)
         adit_report_add_number(report, "shapes_tried", N_("Shapes tried"),
                                mlp->search->ranking->len);
     adit_report_add_number(report, "classes", NULL, mlp->classifier.classes->len);
-    adit_report_add_number(report, "rows_validation",
-                           mlp->validation_rows > 0 ? N_("Validation rows") : NULL,
-                           (double)mlp->validation_rows);
+    adit_report_add_number(report, "rows_validation", NULL, (double)mlp->validation_rows);
 }
 
 static void add_epochs(const AditMlp *mlp, AditReport *report)
@@ -146,7 +146,9 @@ static void add_candidates(const AditShapeSearch *search, AditReport *report)
                         _(endings[candidate->ending].label));
         adit_draft_end_row(draft);
     }
-    adit_draft_add(draft, report, "candidates", N_("Shapes tried"), ADIT_TABLE_DETAIL);
+    adit_draft_add(draft, report, "candidates", N_("Shapes tried"),
+                   search->ranking->len <= MOST_PRINTED_SHAPES ? ADIT_TABLE_MAIN
+                                                               : ADIT_TABLE_DETAIL);
 }
 
 static void add_generations(const AditShapeSearch *search, AditReport *report)
