@@ -177,7 +177,13 @@ static void test_few_distinct_rows(void)
         for (size_t i = 0; i < 3; i++)
             g_assert_cmpfloat(get_cell(get_table(report, "centres"), "size", i), ==, 3 - (double)i);
         g_assert_cmpfloat(get_summary(report, "wcss"), <, 1e-20);
+        g_assert_cmpfloat(get_cell(get_table(report, "centres"), "a", 1), ==, 0);
     }
+
+    g_autoptr(AditDataset) pairs = import_text("a\n0\n0\n3\n3\n7\n7\n", NULL);
+    g_autoptr(AditReport) range = run_kmeans(pairs, "max-clusters=5");
+    g_assert_cmpfloat(get_summary(range, "clusters"), ==, 3);
+    g_assert_false(has_warning(range->warnings, "still more may be better"));
 }
 
 static void test_exported_centres_are_a_start(void)

@@ -73,6 +73,35 @@ static void test_best_weights_are_kept(void)
     g_assert_cmpstr(get_text(get_table(report, "importance"), "input", 0), ==, "glucose");
 }
 
+/* Fifteen validation rows, of which a hard one favours the first epoch with these seeds. */
+static void test_few_validation_rows(void)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+
+    for (int seed = 6; seed <= 8; seed++) {
+        g_autoptr(AditReport) report = run_mlp(iris, "target=Species seed=%d", seed);
+
+        g_assert_cmpfloat(get_summary(report, "error_rate"), <, 0.04);
+        g_assert_cmpuint(report->warnings->len, ==, 0);
+    }
+}
+
+/* Most outputs should be 0, and full steps from the start drive them all there for good. */
+static void test_warm_up(void)
+{
+    g_autoptr(AditDataset) dataset =
+        generate("kind=blobs rows=400 columns=8 classes=20 separation=10");
+    g_autoptr(AditJob) job = make_job("mlp", "target=class epochs=1200");
+
+    adit_job_apply_preset(job, adit_job_get_method(job)->presets);
+    g_autoptr(AditReport) warmed = try_job(dataset, job, 1, NULL);
+    apply_settings(job, "warm-up=0");
+    g_autoptr(AditReport) cold = try_job(dataset, job, 1, NULL);
+
+    g_assert_cmpfloat(get_summary(warmed, "test_error_rate"), <, 0.2);
+    g_assert_true(has_warning(cold->warnings, "no better than a guess"));
+}
+
 /* The class follows from one category, a class has one row, and one input is constant. */
 static AditDataset *make_odd_table(void)
 {
@@ -87,7 +116,7 @@ static AditDataset *make_odd_table(void)
 
 static void test_odd_table(void)
 {
-#define ODD "target=k inputs=noise,colour,same "
+#define ODD "target=k "
     g_autoptr(AditDataset) dataset = make_odd_table();
     g_autoptr(AditReport) report = run_mlp(dataset, ODD "batch=100000 evaluation=folds folds=3");
     g_autoptr(AditReport) balanced = run_mlp(dataset, ODD "class-weights=balanced validation=0");
@@ -238,6 +267,8 @@ int main(int argc, char **argv)
     g_test_add_func("/network/xor", test_xor);
     g_test_add_func("/network/threads-and-shards", test_threads_and_shards);
     g_test_add_func("/network/best-weights-are-kept", test_best_weights_are_kept);
+    g_test_add_func("/network/few-validation-rows", test_few_validation_rows);
+    g_test_add_func("/network/warm-up", test_warm_up);
     g_test_add_func("/network/odd-table", test_odd_table);
     g_test_add_func("/network/refusals", test_refusals);
     g_test_add_func("/network/genetic-search", test_genetic_search);

@@ -148,6 +148,7 @@ static void test_network_runs(void)
         assert_same_table(get_table(there, "epochs"), get_table(here, "epochs"), 1e-4);
         assert_same_table(get_table(there, "evaluation"), get_table(here, "evaluation"), 0);
         g_assert_cmpfloat(there->device_seconds[ADIT_DEVICE_KERNELS], >, 0);
+        g_assert_cmpfloat(adit_report_get_host_seconds(there), >, 0);
     }
     assert_refused("mlp", wine, "target=class optimizer=momentum rate=1000 device=opencl",
                    "diverged in epoch 1");

@@ -81,16 +81,24 @@ gboolean adit_column_has_repeats(const AditColumn *column)
            2 * adit_column_get_level_count(column) <= adit_column_get_rows(column);
 }
 
-void adit_guess_inputs(const AditTable *table, const AditColumn *target, gboolean takes_categories,
+void adit_guess_inputs(const AditTable *table, const AditColumn *target, AditCategoryUse use,
                        GPtrArray *columns)
 {
-    for (int round = 0; columns->len == 0 && round < (takes_categories ? 2 : 1); round++) {
+    enum { FEW_CATEGORIES = 100 };
+
+    for (int round = 0; columns->len == 0 && round < (use == ADIT_CATEGORIES_NEVER ? 1 : 2);
+         round++) {
+        const size_t most = round > 0                       ? SIZE_MAX
+                            : use == ADIT_CATEGORIES_IF_FEW ? FEW_CATEGORIES
+                                                            : 0;
+
         for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
             const AditColumn *column = adit_table_get_column(table, i);
 
             if (column != target && adit_column_get_role(column) <= ADIT_ROLE_INPUT &&
                 adit_column_get_missing(column) < adit_column_get_rows(column) &&
-                (round == 0 ? !adit_column_get_levels(column) : adit_column_has_repeats(column)))
+                (!adit_column_get_levels(column) ||
+                 (adit_column_has_repeats(column) && adit_column_get_level_count(column) <= most)))
                 g_ptr_array_add(columns, (void *)column);
         }
     }
@@ -123,7 +131,7 @@ AditTable *adit_roles_settle(const AditTable *table)
     g_autoptr(AditRoles) roles = adit_roles_new();
 
     target = target ? target : guess_class(table);
-    adit_guess_inputs(table, target, TRUE, inputs);
+    adit_guess_inputs(table, target, ADIT_CATEGORIES_IF_ALONE, inputs);
     for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
         if (adit_column_get_role(adit_table_get_column(table, i)) == ADIT_ROLE_AUTOMATIC)
             adit_roles_set(roles, adit_column_get_name(adit_table_get_column(table, i)),

@@ -31,7 +31,13 @@ GPtrArray *adit_table_list_role(const AditTable *table, AditRole role);
 /* Whether it is categorical, may be an input, and has at most half as many values as rows. */
 gboolean adit_column_has_repeats(const AditColumn *column);
 
-/* Adds the inputs of a job that names none: the numeric columns with some value whose role allows
- * it or, if there are none and categories will do, the categorical ones whose values repeat. */
-void adit_guess_inputs(const AditTable *table, const AditColumn *target, gboolean takes_categories,
+/* Which categorical columns are inputs without being named. Their values must repeat. */
+typedef enum {
+    ADIT_CATEGORIES_NEVER,
+    ADIT_CATEGORIES_IF_ALONE, /* in a table with no numeric input */
+    ADIT_CATEGORIES_IF_FEW,   /* also any of up to 100 categories */
+} AditCategoryUse;
+
+/* Adds the inputs of a job that names none: the columns with some value whose role allows it. */
+void adit_guess_inputs(const AditTable *table, const AditColumn *target, AditCategoryUse use,
                        GPtrArray *columns);

@@ -1,6 +1,7 @@
 /* The declaration of a method, and the registry of them all. */
 #pragma once
 
+#include "engine/data/roles.h"
 #include "engine/report/report.h"
 #include "engine/run/loop.h"
 #include "engine/run/parameter.h"
@@ -48,6 +49,7 @@ typedef struct {
     /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and
      * takes adit_classifier_parameters. */
     gboolean classifies;
+    AditCategoryUse categories;
 
     gboolean is_form;    /* only declares parameters: nothing runs, so it has no threads */
     gboolean is_tool;    /* the window has a place of its own for it, outside the list of methods */

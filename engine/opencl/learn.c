@@ -272,12 +272,15 @@ static gboolean make_room(State *state, AditTeam *team)
 
     for (; !size_buffers(state, slice_rows); slice_rows /= 2) {
         if (slice_rows < ADIT_SHEAF_ROWS) {
+            g_autofree char *memory = g_format_size(state->opencl->memory);
+            g_autofree char *buffer = g_format_size(state->opencl->largest_buffer);
+
             adit_team_fail(
-                team,
-                g_error_new(ADIT_ERROR, ADIT_ERROR_MEMORY,
-                            _("The rows and the network do not fit in the memory of %s. Train on "
-                              "fewer rows or a smaller network, or run on this computer."),
-                            state->opencl->device.name));
+                team, g_error_new(ADIT_ERROR, ADIT_ERROR_MEMORY,
+                                  _("The rows and the network do not fit in the memory of %s: %s, "
+                                    "with at most %s in one buffer. Train on "
+                                    "fewer rows or a smaller network, or run on this computer."),
+                                  state->opencl->device.name, memory, buffer));
             return FALSE;
         }
     }

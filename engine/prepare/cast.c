@@ -104,7 +104,7 @@ AditDataset *adit_prepare_for_job(const AditDataset *source, const GPtrArray *st
             : NULL;
 
     /* Inputs such as PC1 say nothing of the columns that they are made from. */
-    adit_guess_inputs(source->table, target, method->classifies, guesses);
+    adit_guess_inputs(source->table, target, method->categories, guesses);
     if (knows_inputs || method->learns)
         leave_out(roles, source->table, knows_inputs ? NULL : guesses, lifted);
     give_role(roles, source->table, no_steps, adit_job_get_names(job, "ignore"), ADIT_ROLE_UNUSED);

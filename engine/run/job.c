@@ -47,9 +47,9 @@ const AditParameter adit_role_parameters[] = {
     {.key = "inputs",
      .type = ADIT_PARAMETER_COLUMNS,
      .label = N_("Inputs"),
-     .help =
-         N_("The columns to learn from; unless chosen, every numeric column but the class. A "
-            "classifier also takes text columns, as an indicator for each category but the last.")},
+     .help = N_("The columns to learn from; unless chosen, every numeric column but the class. A "
+                "classifier also takes text columns, as an indicator for each category but the "
+                "last; the network does so unasked.")},
     {.key = "ignore",
      .type = ADIT_PARAMETER_COLUMNS,
      .label = N_("Ignore"),

@@ -114,9 +114,10 @@ GArray *adit_list_parse(const char *text, gboolean has_names, GError **error)
         g_autofree char *name = g_strchomp(g_strndup(*item, sign ? (size_t)(sign - *item) : 0));
         if (end == digits || *end || !(listed.number >= 0) || listed.number > ADIT_LARGEST_LISTED) {
             adit_fail(error, ADIT_ERROR_USAGE,
-                      listed.number > ADIT_LARGEST_LISTED
-                          ? _("“%s” is more than 1e12.")
-                          : _("“%s” is not a number of 0 or more, such as 0.25."),
+                      listed.number > ADIT_LARGEST_LISTED ? _("“%s” is more than 1e12.")
+                      : has_names
+                          ? _("“%s” is not a number of 0 or more, such as 0.25.")
+                          : _("“%s” is not a number of 0 or more. Put commas between numbers."),
                       digits);
             if (sign)
                 g_prefix_error(error, _("%s: "), name);

@@ -40,9 +40,9 @@ static void report_rows(const AditRun *run)
         adit_report_warn(report,
                          g_dngettext(GETTEXT_PACKAGE,
                                      "Column %s holds categories, and is an input only if it is "
-                                     "named as one.",
+                                     "named as one (--inputs).",
                                      "Columns %s hold categories, and are inputs only if they are "
-                                     "named as such.",
+                                     "named as such (--inputs).",
                                      selection->passed_over->len),
                          names);
 }
@@ -63,11 +63,16 @@ static void number_outputs(const AditRun *run)
 static gboolean run_method(const AditRun *run, GError **error)
 {
     const AditMethod *method = adit_job_get_method(run->job);
+    const AditDevice *device = run->loop->device;
     void *model = method->fit(run, error);
     const double fitted = adit_now();
 
     if (!model)
         return FALSE;
+    if (device) {
+        run->report->device_name = g_strdup(device->name);
+        memcpy(run->report->device_seconds, device->seconds, sizeof device->seconds);
+    }
 
     gboolean is_done = (!method->score || method->score(model, run, error)) &&
                        method->report(model, run, error) && adit_team_check(run->loop->team, error);
@@ -185,14 +190,7 @@ AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *te
                                const AditJob *job, AditDevice *device, AditMonitor *monitor,
                                GError **error)
 {
-    AditReport *report =
-        run_job(dataset, job, (Setting){1, .device = device, .test = test}, monitor, error);
-
-    if (report) {
-        report->device_name = g_strdup(device->name);
-        memcpy(report->device_seconds, device->seconds, sizeof device->seconds);
-    }
-    return report;
+    return run_job(dataset, job, (Setting){1, .device = device, .test = test}, monitor, error);
 }
 
 AditReport *adit_run(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor,

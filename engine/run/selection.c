@@ -101,7 +101,7 @@ static gboolean select_columns(AditSelection *selection, const AditTable *table,
         !find_named(table, job, "ignore", ignored, error))
         return FALSE;
     if (!adit_job_is_set(job, "inputs"))
-        adit_guess_inputs(table, selection->target, selection->classes != NULL, wanted);
+        adit_guess_inputs(table, selection->target, method->categories, wanted);
     if (wanted->len == 0 && !adit_job_is_set(job, "inputs") && method->learns)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("The table has no numeric column to use as an input."));

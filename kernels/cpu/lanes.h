@@ -197,7 +197,8 @@ static inline Lanes lanes_pick(Lanes value, IntLanes places)
 }
 
 /* Per lane: table[places[lane]]. The table has `count` values, and room for a multiple of 32. */
-static inline Lanes lanes_look_up(const float *table, size_t count, IntLanes places)
+static inline Lanes lanes_look_up(const float *table, __attribute__((unused)) size_t count,
+                                  IntLanes places)
 {
 #if defined(__AVX512F__)
     /* A few permutations are much faster than gathering. */

@@ -69,7 +69,7 @@ def list_cases(arguments: argparse.Namespace) -> Iterator[Case]:
 
 
 def pick_start(rows: Table, clusters: int) -> Table:
-    """Random rows, moved a little: whole numbers tie, and each program breaks a tie in its own way."""
+    """Random rows, moved a little: whole numbers tie, and each program breaks ties its own way."""
     random = np.random.default_rng(2)
     start = random.choice(rows, clusters, replace=False)
     return np.asarray(start + random.normal(0, 0.01 * rows.std(), start.shape))
@@ -110,7 +110,7 @@ def time_adit(folder: Path, device: str, arguments: argparse.Namespace) -> Resul
 
 def time_peer(folder: Path, peer: str, steps: int, threads: int) -> Result:
     script = Path(__file__).with_name("cluster_peer.py")
-    command = [sys.executable, script, peer, folder / "arrays.npz", str(steps)]
+    command: list[str | Path] = [sys.executable, script, peer, folder / "arrays.npz", str(steps)]
     result = json.loads(subprocess.check_output(command, env=make_environment(threads)))
     return Result(result["seconds"], result["steps"], np.array(result["centres"]))
 

@@ -73,7 +73,12 @@ def save(table: pl.DataFrame, count: int, folder: Path) -> None:
 
 
 def run_adit(build: Path, folder: Path, threads: int, *flags: str) -> Any:
-    command = [build / "app" / "adit-cli", "mlp", folder / "training.tsv", "--json"]
+    command: list[str | Path] = [
+        build / "app" / "adit-cli",
+        "mlp",
+        folder / "training.tsv",
+        "--json",
+    ]
     command += ["--target=class", f"--test={folder / 'test.tsv'}", f"--threads={threads}", *flags]
     return json.loads(subprocess.check_output(command, env=make_environment(threads)))
 
@@ -90,7 +95,13 @@ def time_adit(build: Path, folder: Path, threads: int, plan: Plan) -> Result:
 
 def time_peer(peer: str, folder: Path, threads: int, plan: Plan) -> Result:
     script = Path(__file__).with_name("network_peer.py")
-    command = [sys.executable, script, peer, folder / "arrays.npz", json.dumps(asdict(plan))]
+    command: list[str | Path] = [
+        sys.executable,
+        script,
+        peer,
+        folder / "arrays.npz",
+        json.dumps(asdict(plan)),
+    ]
     return Result(**json.loads(subprocess.check_output(command, env=make_environment(threads))))
 
 
@@ -112,8 +123,8 @@ def race(title: str, racers: dict[str, Racer], plans: dict[str, Plan]) -> None:
     print(f"  {title}")
     for name, time in seconds.items():
         print(
-            f"    {name:<10}{plans[name].epochs:>5} epochs{time:>9.3f} s{time / seconds['Adit']:>7.2f}×"
-            f"   test error {rounds[0][name].error:.4f}",
+            f"    {name:<10}{plans[name].epochs:>5} epochs{time:>9.3f} s"
+            f"{time / seconds['Adit']:>7.2f}×   test error {rounds[0][name].error:.4f}",
             flush=True,
         )
 
@@ -133,7 +144,8 @@ def race_all(arguments: argparse.Namespace) -> None:
         return
 
     print(
-        f"\nThe network, against scikit-learn {version('scikit-learn')} and PyTorch {version('torch')}"
+        f"\nThe network, against scikit-learn {version('scikit-learn')} "
+        f"and PyTorch {version('torch')}"
     )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -42,7 +42,9 @@ void adit_report_agreement(AditReport *report, const AditColumn *classes, const 
     for (size_t key = 0; key < levels; key++)
         in_class += count_pairs(class_sizes[key]);
 
-    const double expected = in_cluster * (in_class / count_pairs(rows));
+    /* In this order it is exact for one cluster, and for one class. */
+    const double expected =
+        MAX(in_cluster, in_class) / count_pairs(rows) * MIN(in_cluster, in_class);
     const double most = (in_cluster + in_class) / 2;
     adit_report_add_number(report, "adjusted_rand_index", N_("Adjusted Rand"),
                            most > expected ? (in_both - expected) / (most - expected) : 1);

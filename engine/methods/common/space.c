@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { FETCHED_COLUMNS = 4 }; /* ahead of the one that scattered rows are read from */
+enum { FETCHED_VALUES = 32 }; /* of scattered rows, in later columns */
 
 /* Beyond these, a difference or a reciprocal could overflow. */
 #define LARGEST_VALUE 1e300
@@ -125,29 +125,47 @@ void adit_space_free(AditSpace *space)
     g_free(space);
 }
 
+/* Whoever reads a run goes on with the next, from more columns than the processor follows. */
+static void read_run(const AditSpace *space, const AditAxis *axis, const double *values,
+                     size_t count, double *line)
+{
+    for (size_t i = count; i < 2 * count; i += ADIT_ALIGNMENT / sizeof(double))
+        __builtin_prefetch(values + i, 0, 2);
+    space->kernels->enter(values, count, axis->mean, axis->factor, line);
+}
+
+static void read_scattered(AditAxis axis, const double *values, const double *later,
+                           const uint32_t *rows, size_t count, double *line)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double coordinate = adit_axis_enter(&axis, values[rows[i]]);
+
+        __builtin_prefetch(later + rows[i]);
+        line[i] = isnan(coordinate) ? 0 : coordinate;
+    }
+}
+
 void adit_space_read(const AditSpace *space, const AditShard *shard, const uint32_t *rows,
                      size_t count, double *lines, size_t stride)
 {
-    const gboolean is_run = adit_rows_are_consecutive(rows, count);
+    const gboolean is_run = count > 1 && adit_rows_are_consecutive(rows, count);
+    const size_t ahead = MAX(FETCHED_VALUES / MAX(count, 1), 2);
 
     for (size_t column = 0; column < space->columns; column++) {
         const AditAxis *axis = &space->axes[column];
-        const double *in_place = is_run ? adit_column_peek_values(shard->inputs[column]) : NULL;
-        const double *later = !is_run && column + FETCHED_COLUMNS < space->columns
-                                  ? adit_column_peek_values(shard->inputs[column + FETCHED_COLUMNS])
-                                  : NULL;
+        const double *values = adit_column_peek_values(shard->inputs[column]);
         double *line = lines + column * stride;
 
-        /* Whoever reads a run goes on with the next, from more columns than the processor follows.
-         */
-        for (size_t i = count; in_place && i < 2 * count; i += ADIT_ALIGNMENT / sizeof(double))
-            __builtin_prefetch(in_place + rows[0] + i, 0, 2);
-        for (size_t i = 0; later && i < count; i++)
-            __builtin_prefetch(later + rows[i]);
-        if (!in_place)
+        if (!values) {
             adit_column_gather(shard->inputs[column], rows, count, line);
-        space->kernels->enter(in_place ? in_place + rows[0] : line, count, axis->mean, axis->factor,
-                              line);
+            space->kernels->enter(line, count, axis->mean, axis->factor, line);
+        } else if (is_run) {
+            read_run(space, axis, values + rows[0], count, line);
+        } else {
+            const double *later =
+                adit_column_peek_values(shard->inputs[MIN(column + ahead, space->columns - 1)]);
+            read_scattered(*axis, values, later ? later : values, rows, count, line);
+        }
     }
 }
 

@@ -150,8 +150,9 @@ static void *load_quadratic(const AditSavedModel *saved, GError **error)
 }
 
 #define COMMON_STEPS                                                                               \
-    .learns = TRUE, .ignores_units = TRUE, .classifies = TRUE, .parameters = parameters,           \
-    .check = check, .explain_unused = explain_unused, .score = adit_classifier_evaluate,           \
+    .learns = TRUE, .ignores_units = TRUE, .classifies = TRUE,                                     \
+    .categories = ADIT_CATEGORIES_IF_ALONE, .parameters = parameters, .check = check,              \
+    .explain_unused = explain_unused, .score = adit_classifier_evaluate,                           \
     .report = adit_discriminant_report, .apply = adit_classifier_apply,                            \
     .free_model = adit_discriminant_free
 

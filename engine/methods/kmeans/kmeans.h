@@ -71,6 +71,9 @@ gboolean adit_kmeans_score(void *model, const AditRun *run, GError **error);
 double adit_kmeans_get_within(const AditKmeans *kmeans, size_t cluster, size_t input);
 double adit_kmeans_get_total(const AditKmeans *kmeans, size_t input);
 
+/* In the input's own units. */
+double adit_kmeans_get_centre(const AditKmeans *kmeans, size_t cluster, size_t input);
+
 /* traits.c: how far a centre lies from the mean of an input, in its standard deviations. */
 double adit_kmeans_get_profile(const AditKmeans *kmeans, size_t cluster, size_t input);
 

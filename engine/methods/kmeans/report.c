@@ -77,7 +77,8 @@ static void warn(const AditKmeans *kmeans, AditReport *report)
     if (kmeans->tried->len > 1 && chosen->silhouette < WEAKEST_SILHOUETTE)
         adit_report_warn(report, _("No number of clusters that was tried has a silhouette of 0.25, "
                                    "so the rows may not form distinct groups."));
-    else if (kmeans->tried->len > 1 && chosen == kmeans->tried->pdata[kmeans->tried->len - 1])
+    else if (kmeans->tried->len > 1 &&
+             chosen->count == adit_job_get_size(report->job, "max-clusters"))
         adit_report_warn(report, _("The most clusters that were tried have the best silhouette, so "
                                    "still more may be better."));
 }
@@ -134,8 +135,7 @@ static void add_centres(const AditKmeans *kmeans, const AditRun *run)
         adit_draft_number(draft, "size", _("Rows"), adit_kmeans_get_size(kmeans, cluster));
         for (guint j = 0; j < inputs->len; j++)
             adit_draft_number(draft, adit_column_get_name(inputs->pdata[j]), NULL,
-                              adit_axis_leave(&kmeans->space->axes[j],
-                                              kmeans->chosen->centres[cluster * inputs->len + j]));
+                              adit_kmeans_get_centre(kmeans, cluster, j));
         adit_draft_end_row(draft);
     }
     adit_draft_add(draft, run->report, "centres", N_("Centres"), ADIT_TABLE_MODEL_DETAIL);

@@ -5,6 +5,7 @@
 #include "engine/methods/common/centres.h"
 #include "engine/methods/kmeans/kmeans.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { BLOCK_ROWS = 8192, MOST_CROSS_CELLS = 1000000 };
@@ -165,6 +166,17 @@ gboolean adit_kmeans_score(void *model, const AditRun *run, GError **error)
 double adit_kmeans_get_within(const AditKmeans *kmeans, size_t cluster, size_t input)
 {
     return adit_kmeans_get_tally(kmeans, cluster)[ADIT_TALLY_INPUTS + 2 * input + 1];
+}
+
+/* A centre of zeros is the mean less itself, and the sums' rounding would leave a trace of that. */
+double adit_kmeans_get_centre(const AditKmeans *kmeans, size_t cluster, size_t input)
+{
+    const AditAxis *axis = &kmeans->space->axes[input];
+    const double centre =
+        adit_axis_leave(axis, kmeans->chosen->centres[cluster * kmeans->space->columns + input]);
+    const double rounding = 4 * DBL_EPSILON * sqrt(adit_kmeans_get_size(kmeans, cluster));
+
+    return fabs(centre) < rounding * fabs(axis->mean) ? 0 : centre;
 }
 
 double adit_kmeans_get_total(const AditKmeans *kmeans, size_t input)

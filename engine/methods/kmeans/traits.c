@@ -81,9 +81,7 @@ static void add_cluster_traits(const AditKmeans *kmeans, size_t cluster, const G
 
         adit_draft_number(draft, "cluster", _("Cluster"), (double)cluster + 1);
         adit_draft_text(draft, "input", _("Input"), adit_column_get_name(inputs->pdata[j]));
-        adit_draft_number(
-            draft, "centre", _("Centre"),
-            adit_axis_leave(axis, kmeans->chosen->centres[cluster * inputs->len + j]));
+        adit_draft_number(draft, "centre", _("Centre"), adit_kmeans_get_centre(kmeans, cluster, j));
         adit_draft_number(draft, "mean", _("Mean of all rows"), axis->mean);
         adit_draft_number(draft, "difference", _("Difference in SDs"),
                           adit_kmeans_get_profile(kmeans, cluster, j));

@@ -102,6 +102,7 @@ AditFigure *adit_chart_fitness(const AditShapeSearch *search)
         add_point(chart, best, places[i], round->best->fitness);
         add_point(chart, mean, places[i], round->mean);
     }
+    chart->x.low = search->is_genetic && search->rounds->len > 1 ? 1 : 0;
     chart->y.low = winner->fitness / HEADROOM;
     finish_chart(chart, places[winner->round]);
     figure->subtitle = g_strdup_printf(_("Lower is fitter. The fittest hidden layers: %s"), shape);

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { VALIDATION_KEY = 1, FETCHED_ROWS = 12 };
+enum { VALIDATION_KEY = 1, FETCHED_ROWS = 12, ENOUGH_VALIDATION_ROWS = 50 };
 
 /* Of an input that is not scaled. */
 #define WIDEST_SPREAD 1e9
@@ -169,11 +169,17 @@ gboolean adit_examples_pack(AditExamples *examples, const AditCoding *coding, co
     return TRUE;
 }
 
+gboolean adit_examples_validate_well(const AditExamples *examples)
+{
+    return examples->count - examples->training_count >= ENOUGH_VALIDATION_ROWS;
+}
+
 AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most,
                                    uint64_t seed)
 {
-    const size_t first = examples->training_count % examples->count;
-    const size_t count = MIN(examples->count - first, most);
+    const size_t first = adit_examples_validate_well(examples) ? examples->training_count : 0;
+    const size_t drawn_from = first > 0 ? examples->count - first : examples->training_count;
+    const size_t count = MIN(drawn_from, most);
     const size_t row_bytes = examples->stride * sizeof(float);
     const AditExamples sample = {
         .count = count,
@@ -187,8 +193,7 @@ AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes,
     };
 
     for (size_t i = 0; i < count; i++) {
-        const size_t position =
-            examples->order[first + adit_random_order(seed, i, examples->count - first)];
+        const size_t position = examples->order[first + adit_random_order(seed, i, drawn_from)];
 
         memcpy(sample.values + i * sample.stride, examples->values + position * sample.stride,
                row_bytes);

@@ -28,8 +28,11 @@ AditExamples *adit_examples_new(AditClassifier *classifier, const AditRun *run, 
 gboolean adit_examples_pack(AditExamples *examples, const AditCoding *coding, const double *factors,
                             const AditRun *run, GError **error);
 
-/* Up to `most` of the rows for validation, or without any of those for training. All count as the
- * same kind in the sample. */
+/* Whether there are enough rows for validation that one odd row does not decide their loss. */
+gboolean adit_examples_validate_well(const AditExamples *examples);
+
+/* Up to `most` of the rows for validation or, if those are few, of those for training. All count as
+ * the same kind in the sample. */
 AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most,
                                    uint64_t seed);
 

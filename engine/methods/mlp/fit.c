@@ -30,6 +30,7 @@ static AditPlan make_plan(const AditClassifier *classifier, const AditRun *run)
         .starts_narrow = adit_job_is(job, "init", "narrow"),
         .is_adam = adit_job_is(job, "optimizer", "adam"),
         .rate = adit_job_get_number(job, "rate"),
+        .warm_up = adit_job_get_size(job, "warm-up"),
         .momentum = adit_job_get_number(job, "momentum"),
         .decay = adit_job_get_number(job, "decay"),
         .batch = adit_job_get_size(job, "batch"),
@@ -74,7 +75,8 @@ static gboolean fail_as_diverged(const AditRun *run, const char *subject, size_t
             : _("%s diverged in epoch %s: its loss grew beyond bounds. Try a lower learning rate, "
                 "such as %s."),
         subject, adit_format_count(epoch, ADIT_TEXT),
-        adit_format_number(fmin(adit_job_get_number(run->job, "rate") / 10, 0.01), 2, ADIT_TEXT));
+        adit_format_number(CLAMP(adit_job_get_number(run->job, "rate") / 10, 1e-9, 0.01), 2,
+                           ADIT_TEXT));
 }
 
 /* Whoever ends a search or a training early ends those of the folds as early. */

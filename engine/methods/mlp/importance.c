@@ -157,8 +157,8 @@ static AditFigure *draw_bars(const AditMlp *mlp, const double *gains, const size
     chart->y.high = -0.5;
 
     g_autofree char *rows =
-        g_strdup_printf(mlp->validation_rows > 0 ? _("Validation rows shuffled: %s")
-                                                 : _("Training rows shuffled: %s"),
+        g_strdup_printf(mlp->sample->training_count == 0 ? _("Validation rows shuffled: %s")
+                                                         : _("Training rows shuffled: %s"),
                         adit_format_count(mlp->sample->count, ADIT_TEXT));
     figure->subtitle = coding->input_count > MOST_BARS
                            ? g_strdup_printf(_("%s; the first %d inputs"), rows, MOST_BARS)

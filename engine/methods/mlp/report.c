@@ -8,8 +8,9 @@
 
 enum { MOST_PRINTED_SHAPES = 100 };
 
-/* A network whose loss is above this share of a guess's has learned next to nothing. */
-#define GUESSING_SHARE 0.99
+/* A network above these shares of a guess's loss and error rate has learned next to nothing. */
+#define GUESSING_LOSS 0.99
+#define GUESSING_ERROR 0.8
 
 static char *make_title(const AditNetwork *network)
 {
@@ -23,25 +24,29 @@ static char *make_title(const AditNetwork *network)
     return g_strdup_printf(_("Network %s"), text);
 }
 
-/* Of outputs that give the classes' shares, whatever the inputs. */
-static double find_guessing_loss(const AditMlp *mlp)
+/* A guess gives the classes' shares, whatever the inputs. */
+static gboolean is_guessing(const AditMlp *mlp)
 {
-    const AditNetwork *network = &mlp->training->network;
+    const AditEpoch *kept = adit_training_get_kept(mlp->training);
     const size_t classes = mlp->classifier.classes->len;
     double loss = 0;
+    double error = 1;
 
     for (size_t group = 0; group < classes; group++) {
         const double share = mlp->sample->class_shares[group];
-        loss += network->loss == ADIT_LOSS_ENTROPY ? -share * log(share)
-                                                   : share * (1 - share) / (classes == 2 ? 4 : 2);
+
+        loss += mlp->training->network.loss == ADIT_LOSS_ENTROPY
+                    ? -share * log(share)
+                    : share * (1 - share) / (classes == 2 ? 4 : 2);
+        error = fmin(error, 1 - share);
     }
-    return loss;
+    return fmin(kept->loss, kept->validation_loss) > GUESSING_LOSS * loss &&
+           fmin(kept->error, kept->validation_error) > GUESSING_ERROR * error;
 }
 
 static void warn(const AditMlp *mlp, const AditRun *run)
 {
     const AditTraining *training = mlp->training;
-    const AditEpoch *kept = adit_training_get_kept(training);
     const char *epochs = adit_format_count(training->epochs->len, ADIT_TEXT);
     AditReport *report = run->report;
 
@@ -49,7 +54,11 @@ static void warn(const AditMlp *mlp, const AditRun *run)
         adit_report_warn(
             report, _("Training was stopped in epoch %s, and the best weights so far are kept."),
             epochs);
-    if (training->ending == ADIT_ENDED_AT_LIMIT && !adit_job_is_set(run->job, "epochs"))
+    if (is_guessing(mlp))
+        adit_report_warn(report,
+                         _("The network does no better than a guess from the sizes of the classes. "
+                           "Try a lower learning rate, more epochs or other inputs."));
+    else if (training->ending == ADIT_ENDED_AT_LIMIT && !adit_job_is_set(run->job, "epochs"))
         adit_report_warn(
             report,
             _("Training has reached the limit of %s epochs. The network may gain from more."),
@@ -57,11 +66,6 @@ static void warn(const AditMlp *mlp, const AditRun *run)
     if (mlp->validation_rows == 0 && adit_job_get_number(run->job, "validation") > 0)
         adit_report_warn(report, _("The table is too short to spare rows for validation, so all "
                                    "are used for training."));
-    if ((mlp->validation_rows > 0 ? kept->validation_loss : kept->loss) >
-        GUESSING_SHARE * find_guessing_loss(mlp))
-        adit_report_warn(report,
-                         _("The network does no better than a guess from the sizes of the classes. "
-                           "Try a lower learning rate, more epochs or other inputs."));
     if (mlp->search && mlp->search->is_cut_short)
         adit_report_warn(
             report, _("The search was ended early, so its result depends on how far it had come."));

@@ -9,7 +9,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { START_KEY = 2, ORDER_KEY = 3, HALVINGS = 4 /* of the rate, while patience lasts */ };
+enum {
+    START_KEY = 2,
+    ORDER_KEY = 3,
+    HALVINGS = 4,       /* of the rate, while patience lasts */
+    RUN_IN_STEPS = 200, /* on a few validation rows, an untrained network's doubt can score best */
+};
 
 /* Adam's constants. */
 #define MEMORY 0.999
@@ -63,11 +68,13 @@ static void start_epoch(Trainer *trainer)
 static AditDescent plan_step(const Trainer *trainer)
 {
     const AditPlan *plan = trainer->plan;
+    const double warmth = fmin(trainer->steps / (double)MAX(plan->warm_up, 1), 1);
+    const double rate = trainer->rate * warmth * warmth;
     AditDescent descent = {.scale = 1 / (float)trainer->learner.count,
                            .decay = (float)plan->decay,
                            .momentum = (float)plan->momentum,
                            .push = 1,
-                           .rate = (float)trainer->rate};
+                           .rate = (float)rate};
 
     if (plan->is_adam) {
         /* Both running means start from 0, and so are too small by these shares. */
@@ -77,7 +84,7 @@ static AditDescent plan_step(const Trainer *trainer)
         descent.push = (float)(1 - plan->momentum);
         descent.memory = (float)MEMORY;
         descent.floor = (float)(EPSILON * EPSILON * of_squares);
-        descent.rate = (float)(trainer->rate * sqrt(of_squares) / of_slopes);
+        descent.rate = (float)(rate * sqrt(of_squares) / of_slopes);
     }
     return descent;
 }
@@ -128,6 +135,9 @@ static gboolean end_epoch(Trainer *trainer, const AditVerdict *checked, AditMoni
     const double loss = checked ? epoch.validation_loss : epoch.loss;
 
     g_array_append_val(training->epochs, epoch);
+    if (checked && trainer->steps <= RUN_IN_STEPS &&
+        !adit_examples_validate_well(trainer->learner.examples))
+        trainer->best_loss = trainer->marked_loss = INFINITY;
 
     const gboolean is_last = decide_end(trainer, loss, epoch.loss);
     const gboolean is_kept =

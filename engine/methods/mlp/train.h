@@ -9,6 +9,7 @@ typedef struct {
     gboolean starts_narrow;
     gboolean is_adam;
     double rate;
+    size_t warm_up; /* the steps over which the rate rises to its full size */
     double momentum;
     double decay;
     size_t batch; /* 0 for all rows */
