@@ -26,7 +26,7 @@ static void *keep_in_touch(void *data)
     for (;;) {
         const gboolean has_message = adit_wire_wait(worker->wire, PROGRESS_MICROSECONDS);
         const AditProgress now = adit_monitor_get_progress(worker->monitor);
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
         AditMessageKind kind = ADIT_MESSAGE_KINDS;
 
         if (has_message) {

@@ -148,8 +148,13 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
     g_string_append_printf(help, "\n%s\n", _("Options:"));
     for (const AditPreset *preset = method->presets; preset && preset->key; preset++)
         describe_flag(help, "preset", preset->key, _(preset->help));
-    for (guint i = 0; i < parameters->len; i++)
-        describe_parameter(help, parameters->pdata[i], NULL);
+    for (guint i = 0; i < parameters->len; i++) {
+        const AditParameter *parameter = parameters->pdata[i];
+
+        if (method->device_kernels ||
+            !g_str_equal(parameter->under ? parameter->under : parameter->key, "device"))
+            describe_parameter(help, parameter, NULL);
+    }
     for (const GOptionEntry *entry = switches; entry->long_name; entry++) {
         if (entry->description)
             describe_flag(help, entry->long_name,

@@ -19,6 +19,7 @@ static Matrix get_weights(const AditReport *report)
     const AditTable *table = ((const AditReportTable *)tables->pdata[tables->len - 1])->table;
     Matrix weights = matrix_new(adit_table_get_rows(table), 1);
 
+    g_assert(weights.values);
     for (size_t i = 0; i < weights.rows; i++)
         weights.values[i] = get_cell(table, "weight", i);
     return weights;
@@ -209,6 +210,7 @@ static void descend(Plain *plain, const double *gradient, const Matrix *moments,
     const gboolean is_adam = adit_job_is(plain->job, "optimizer", "adam");
     size_t i = 0;
 
+    g_assert(plain->weights.values);
     for (size_t l = 1; l <= plain->layers; l++) {
         for (size_t n = 0; n < plain->sizes[l] * (plain->sizes[l - 1] + 1); n++, i++) {
             const double slope =

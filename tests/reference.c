@@ -96,7 +96,7 @@ void reference_sequential_step(const AditLattice *lattice, const double *row, do
 
 static void reseed(const Matrix *rows, const size_t *sizes, Matrix *centres)
 {
-    g_autofree double *distances = g_new(double, rows->rows);
+    g_autofree double *distances = g_new0(double, rows->rows);
 
     for (size_t row = 0; row < rows->rows; row++) {
         const double *x = matrix_row(rows, row);
@@ -135,9 +135,9 @@ void reference_lloyd_step(const Matrix *rows, Matrix *centres)
         for (size_t j = 0; j < columns; j++)
             sums[best * columns + j] += matrix_row(rows, row)[j];
     }
-    for (size_t i = 0; i < centres->rows * columns; i++) {
-        if (sizes[i / columns] > 0)
-            centres->values[i] = (double)(sums[i] / sizes[i / columns]);
+    for (size_t centre = 0; centre < centres->rows; centre++) {
+        for (size_t j = 0; j < columns && sizes[centre] > 0; j++)
+            matrix_row(centres, centre)[j] = (double)(sums[centre * columns + j] / sizes[centre]);
     }
     reseed(rows, sizes, centres);
 }

@@ -103,13 +103,13 @@ static void test_starts_find_far_groups(void)
 {
     enum { GROUPS = 40 };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_auto(Matrix) rows = matrix_new(GROUPS * GROUPS * 4, 2);
+    g_auto(Matrix) rows = matrix_new((size_t)GROUPS * GROUPS * 4, 2);
     g_autofree char *expected = NULL;
 
     for (size_t row = 0; row < rows.rows; row++) {
         const int group = (int)sqrt((double)row / 4);
         matrix_row(&rows, row)[0] = 1000 * (group % 7) + draw_normal(random);
-        matrix_row(&rows, row)[1] = 1000 * (group / 7) + draw_normal(random);
+        matrix_row(&rows, row)[1] = 1000 * floor(group / 7.0) + draw_normal(random);
     }
 
     g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);

@@ -25,7 +25,7 @@ static const char *const payload_types[ADIT_MESSAGE_KINDS] = {
     [ADIT_MESSAGE_JOB] = ADIT_WIRE_JOB,
     [ADIT_MESSAGE_WANT_FIGURE] = "()",
     [ADIT_MESSAGE_FINISH] = "()",
-    [ADIT_MESSAGE_DEVICES] = "a" ADIT_WIRE_DEVICE,
+    [ADIT_MESSAGE_DEVICES] = ("a" ADIT_WIRE_DEVICE),
     [ADIT_MESSAGE_PROGRESS] = ADIT_WIRE_PROGRESS,
     [ADIT_MESSAGE_FIGURE] = ADIT_WIRE_FIGURE,
     [ADIT_MESSAGE_REPORT] = ADIT_WIRE_REPORT,
@@ -85,7 +85,7 @@ gboolean adit_wire_require(AditWire *wire, gboolean is_sound)
 void adit_wire_send(AditWire *wire, AditMessageKind kind, GVariant *payload)
 {
     g_autoptr(GVariant) owned = g_variant_ref_sink(payload ? payload : g_variant_new("()"));
-    const Header header = {"ADIT", ADIT_WIRE_VERSION, kind, g_variant_get_size(owned)};
+    const Header header = {"ADIT", ADIT_WIRE_VERSION, (guint16)kind, g_variant_get_size(owned)};
 
     g_assert(g_variant_is_of_type(owned, G_VARIANT_TYPE(payload_types[kind])));
     if (kind != ADIT_MESSAGE_COLUMN)

@@ -77,11 +77,12 @@ static inline __attribute__((always_inline)) void multiply_strip(const Product *
 
 static inline __attribute__((always_inline)) void multiply(const Product *product)
 {
+    const size_t lanes = LANES;
     size_t column = 0;
 
-    for (; column + WIDEST_BLOCK * LANES <= product->width; column += WIDEST_BLOCK * LANES)
+    for (; column + WIDEST_BLOCK * lanes <= product->width; column += WIDEST_BLOCK * lanes)
         multiply_strip(product, column, WIDEST_BLOCK);
-    for (; WIDEST_BLOCK > 2 && column + 2 * LANES <= product->width; column += 2 * LANES)
+    for (; WIDEST_BLOCK > 2 && column + 2 * lanes <= product->width; column += 2 * lanes)
         multiply_strip(product, column, 2);
     if (WIDEST_BLOCK > 2 && column < product->width)
         multiply_strip(product, column, 1);

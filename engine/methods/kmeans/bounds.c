@@ -65,7 +65,7 @@ static void release(void *data)
 
 static uint32_t mark_first(size_t count)
 {
-    return UINT32_MAX >> (ADIT_TILE_ROWS - count);
+    return (uint32_t)((UINT64_C(1) << count) - 1);
 }
 
 static void settle(Work *work, const uint32_t *positions, size_t count, uint32_t doubtful)

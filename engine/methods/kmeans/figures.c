@@ -58,7 +58,7 @@ static double *project(const AditKmeans *kmeans, const AditPrincipalAxes *axes, 
 {
     const size_t columns = kmeans->space->columns;
     const size_t rows = kmeans->sample->count;
-    double *values = g_new(double, rows + kmeans->chosen->count);
+    double *values = g_new0(double, rows + kmeans->chosen->count);
 
     for (size_t i = 0; i < rows + kmeans->chosen->count; i++) {
         const double *point = i < rows ? kmeans->sample->rows + i * columns

@@ -86,10 +86,11 @@ static void try_candidate(void *data, const AditTask *task)
 /* Where the running sum of the costs passes `mark`. */
 static size_t find_mark(const double *costs, size_t count, double mark)
 {
+    double sum = costs[0];
     size_t i = 0;
 
-    for (double sum = costs[0]; sum <= mark && i + 1 < count; sum += costs[i])
-        i++;
+    while (sum <= mark && i + 1 < count)
+        sum += costs[++i];
     return i;
 }
 

@@ -74,7 +74,7 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     const AditLayer *layer = mlp->training->network.layers;
     AditVerdict *verdicts = statistics;
     Work work = {.count = block->count};
-    size_t donors[ADIT_SHEAF_ROWS];
+    size_t donors[ADIT_SHEAF_ROWS] = {0};
 
     take_memory(&work, mlp->training, &(AditArena){block->scratch, 0});
     adit_examples_gather(mlp->sample, block->rows, block->count, &work.sheaf);
