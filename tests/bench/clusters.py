@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -122,6 +123,7 @@ def race(case: Case, folder: Path, arguments: argparse.Namespace) -> float | Non
     np.savez(folder / "arrays.npz", rows=rows, start=start)
     for name, table in (("rows", rows), ("start", start)):
         pl.from_numpy(table, orient="row").write_csv(folder / f"{name}.tsv", separator="\t")
+    os.sync()  # or the disk's work would fall on whoever runs first
 
     ours = time_adit(folder, "cpu", arguments)
     assert ours
