@@ -116,10 +116,11 @@ static AditDataset *make_odd_table(void)
 
 static void test_odd_table(void)
 {
-#define ODD "target=k "
     g_autoptr(AditDataset) dataset = make_odd_table();
-    g_autoptr(AditReport) report = run_mlp(dataset, ODD "batch=100000 evaluation=folds folds=3");
-    g_autoptr(AditReport) balanced = run_mlp(dataset, ODD "class-weights=balanced validation=0");
+    g_autoptr(AditReport) report =
+        run_mlp(dataset, "target=k batch=100000 evaluation=folds folds=3");
+    g_autoptr(AditReport) balanced =
+        run_mlp(dataset, "target=k class-weights=balanced validation=0");
     const AditTable *importance = get_table(report, "importance");
     const AditTable *recalls = get_table(balanced, "per_class");
 

@@ -81,27 +81,29 @@ gboolean adit_column_has_repeats(const AditColumn *column)
            2 * adit_column_get_level_count(column) <= adit_column_get_rows(column);
 }
 
+static void add_inputs(const AditTable *table, const AditColumn *target, size_t most_categories,
+                       GPtrArray *columns)
+{
+    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
+        const AditColumn *column = adit_table_get_column(table, i);
+
+        if (column != target && adit_column_get_role(column) <= ADIT_ROLE_INPUT &&
+            adit_column_get_missing(column) < adit_column_get_rows(column) &&
+            (!adit_column_get_levels(column) ||
+             (adit_column_has_repeats(column) &&
+              adit_column_get_level_count(column) <= most_categories)))
+            g_ptr_array_add(columns, (void *)column);
+    }
+}
+
 void adit_guess_inputs(const AditTable *table, const AditColumn *target, AditCategoryUse use,
                        GPtrArray *columns)
 {
     enum { FEW_CATEGORIES = 100 };
 
-    for (int round = 0; columns->len == 0 && round < (use == ADIT_CATEGORIES_NEVER ? 1 : 2);
-         round++) {
-        const size_t most = round > 0                       ? SIZE_MAX
-                            : use == ADIT_CATEGORIES_IF_FEW ? FEW_CATEGORIES
-                                                            : 0;
-
-        for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
-            const AditColumn *column = adit_table_get_column(table, i);
-
-            if (column != target && adit_column_get_role(column) <= ADIT_ROLE_INPUT &&
-                adit_column_get_missing(column) < adit_column_get_rows(column) &&
-                (!adit_column_get_levels(column) ||
-                 (adit_column_has_repeats(column) && adit_column_get_level_count(column) <= most)))
-                g_ptr_array_add(columns, (void *)column);
-        }
-    }
+    add_inputs(table, target, use == ADIT_CATEGORIES_IF_FEW ? FEW_CATEGORIES : 0, columns);
+    if (columns->len == 0 && use != ADIT_CATEGORIES_NEVER)
+        add_inputs(table, target, SIZE_MAX, columns);
 }
 
 /* One named as a class is, or else the last categorical one whose values repeat. */

@@ -49,7 +49,7 @@ typedef struct {
     /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and
      * takes adit_classifier_parameters. */
     gboolean classifies;
-    AditCategoryUse categories;
+    AditCategoryUse categories; /* which of those it takes when the job names no inputs */
 
     gboolean is_form;    /* only declares parameters: nothing runs, so it has no threads */
     gboolean is_tool;    /* the window has a place of its own for it, outside the list of methods */

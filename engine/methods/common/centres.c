@@ -232,7 +232,7 @@ void adit_centres_search(const AditCentres *centres, const AditShard *shard, con
         nearest->distances[i] = search->screening.distances[i];
     }
 
-    uint32_t doubtful = search->screening.doubtful & (UINT32_MAX >> (ADIT_TILE_ROWS - count));
+    uint32_t doubtful = search->screening.doubtful & adit_mark_first(count);
     if (doubtful)
         adit_centres_decide(centres, shard, rows, doubtful, search, nearest);
 }

@@ -69,6 +69,12 @@ void adit_centres_search(const AditCentres *centres, const AditShard *shard, con
                          size_t live_count, AditScreenGoal goal, AditSearch *search,
                          AditNearest *nearest);
 
+/* A bit for each of a tile's first `count` rows. */
+static inline uint32_t adit_mark_first(size_t count)
+{
+    return (uint32_t)((UINT64_C(1) << count) - 1);
+}
+
 /* After screening: settles the `doubtful` rows in double precision, from the table's own values. */
 void adit_centres_decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
                          uint32_t doubtful, const AditSearch *search, AditNearest *nearest);

@@ -63,11 +63,6 @@ static void release(void *data)
     g_free(prepared);
 }
 
-static uint32_t mark_first(size_t count)
-{
-    return (uint32_t)((UINT64_C(1) << count) - 1);
-}
-
 static void settle(Work *work, const uint32_t *positions, size_t count, uint32_t doubtful)
 {
     const AditShard *shard = work->block->shard;
@@ -94,12 +89,13 @@ static void search(Work *work, const float *tile, const uint32_t *positions, siz
 
     centres->kernels->screen(&centres->packed, tile, centres->groups, centres->group_count,
                              ADIT_SCREEN_LEAD, screening);
-    if (screening->doubtful & mark_first(count))
-        settle(work, positions, count, screening->doubtful & mark_first(count));
+    if (screening->doubtful & adit_mark_first(count))
+        settle(work, positions, count, screening->doubtful & adit_mark_first(count));
 
     uint32_t moved = centres->kernels->renew_leads(screening, work->bounds->limits, centres->count,
                                                    slots, leads);
-    for (moved = (is_fresh ? UINT32_MAX : moved) & mark_first(count); moved; moved &= moved - 1) {
+    for (moved = (is_fresh ? UINT32_MAX : moved) & adit_mark_first(count); moved;
+         moved &= moved - 1) {
         const int i = __builtin_ctz(moved);
 
         adit_movers_add(&work->movers, is_fresh ? &none : &prepared->lookahead,
@@ -131,7 +127,7 @@ static void fetch_tile(const AditBlock *block, size_t first, uint32_t stale)
     const float *tile = ((const Prepared *)block->prepared)->tiles + first * columns;
 
     for (size_t half = 0; half < ADIT_TILE_ROWS; half += HALF) {
-        if (!(stale >> half & mark_first(HALF)))
+        if (!(stale >> half & adit_mark_first(HALF)))
             continue;
         __builtin_prefetch(block->shard->rows + first + half);
         for (size_t j = 0; j < columns; j++)
@@ -183,7 +179,8 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
             return;
         for (; ahead > 0 && fetched < MIN(t + ahead + 1, tiles); fetched++)
             fetch_tile(block, block->first + fetched * ADIT_TILE_ROWS, stale[fetched]);
-        visit_tile(&work, block->first + t * ADIT_TILE_ROWS, count, stale[t] & mark_first(count));
+        visit_tile(&work, block->first + t * ADIT_TILE_ROWS, count,
+                   stale[t] & adit_mark_first(count));
     }
 
     /* Any rows will do to fill up the last tile. */
@@ -191,7 +188,7 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     if (left > 0) {
         assigner->centres->kernels->enqueue(&work.queue,
                                             prepared->tiles + block->first * work.queue.columns, 0,
-                                            mark_first(ADIT_TILE_ROWS - left));
+                                            adit_mark_first(ADIT_TILE_ROWS - left));
         search_queued(&work, left);
     }
     adit_assigner_move(assigner, block->shard, &work.movers, work.search.lines, statistics);
