@@ -30,7 +30,8 @@ static void describe_job(const AditJob *job, GString *all, GString *changed)
         if (parameter->type == ADIT_PARAMETER_CHOICE)
             g_string_append(changed, shown);
         else
-            g_string_append(changed, choice >= 0 || parameter->type <= ADIT_PARAMETER_REAL
+            g_string_append(changed, choice >= 0 || parameter->type <= ADIT_PARAMETER_REAL ||
+                                             parameter->type == ADIT_PARAMETER_NUMBERS
                                          ? line
                                          : _(parameter->label));
     }
