@@ -20,7 +20,12 @@ add_project_arguments(
   language: 'c',
 )
 
+opencl = dependency('OpenCL', include_type: 'system', required: get_option('opencl'))
+mpi = dependency('mpich', version: '>= 4.0', include_type: 'system', required: get_option('mpi'))
+
 configuration = configuration_data()
+configuration.set10('ADIT_HAS_MPI', mpi.found())
+configuration.set10('ADIT_HAS_OPENCL', opencl.found())
 configuration.set_quoted('ADIT_APP_ID', app_id)
 configuration.set_quoted('ADIT_VERSION', meson.project_version())
 configuration.set_quoted('ADIT_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
@@ -30,12 +35,13 @@ configure_file(output: 'config.h', configuration: configuration)
 adwaita = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system',
   required: get_option('gui'))
 
-opencl = dependency('OpenCL', include_type: 'system', required: get_option('opencl'))
-
 subdir('kernels')
 subdir('engine')
 if opencl.found()
   subdir('engine/opencl')
+endif
+if mpi.found()
+  subdir('cluster')
 endif
 subdir('ui/figures')
 if adwaita.found()

@@ -76,13 +76,6 @@ static AditReport *compute(const AditCommand *command, GError **error)
     return report;
 }
 
-static gboolean can_write_in(const char *folder, GError **error)
-{
-    g_autoptr(AditBundle) trial = adit_bundle_new(folder, error);
-
-    return trial != NULL;
-}
-
 static char *describe(const AditCommand *command, const AditReport *report)
 {
     if (command->wants_json)
@@ -121,7 +114,7 @@ static gboolean generate(const AditCommand *command, GError **error)
 
 static gboolean execute(const AditCommand *command, GError **error)
 {
-    if (command->out && !can_write_in(command->out, error))
+    if (command->out && !adit_can_write_in(command->out, error))
         return FALSE;
     warn(command->warnings);
 

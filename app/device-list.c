@@ -2,13 +2,13 @@
 #include "app/device-list.h"
 
 #include "engine/base/error.h"
+#include "engine/base/memory.h"
 #include "engine/report/draft.h"
 #include "engine/report/views.h"
 #include "engine/run/job.h"
 #include "engine/worker/remote.h"
 
 #include <math.h>
-#include <unistd.h>
 
 /* `number` is 0 for this computer. */
 static void add_place(AditDraft *draft, guint number, const AditDeviceInfo *device)
@@ -36,12 +36,11 @@ static char *list_places(gboolean wants_json)
     g_autoptr(GError) failure = NULL;
     g_autoptr(GArray) devices = adit_remote_list_devices(monitor, &failure);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new();
-    const guint64 memory = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
     AditDraft *draft = adit_draft_new();
 
     add_place(draft, 0,
-              &(AditDeviceInfo){_("This computer"), "OpenMP", ADIT_DEVICE_CPU, memory,
-                                (guint32)adit_choose_threads(0)});
+              &(AditDeviceInfo){_("This computer"), "OpenMP", ADIT_DEVICE_CPU,
+                                adit_memory_get_total(), (guint32)adit_choose_threads(0)});
     for (guint i = 0; devices && i < devices->len; i++)
         add_place(draft, i + 1, &g_array_index(devices, AditDeviceInfo, i));
     if (!devices || devices->len == 0)

@@ -7,11 +7,8 @@ command_line = declare_dependency(
 adit_cli = executable('adit-cli', 'adit-cli.c',
   dependencies: [command_line, dependency('gio-unix-2.0', include_type: 'system')], install: true)
 
-adit_worker = []
-if opencl.found()
-  adit_worker = executable('adit-worker', 'adit-worker.c', dependencies: opencl_engine,
-    install: true)
-endif
+adit_worker = executable('adit-worker', 'adit-worker.c', install: true,
+  dependencies: [engine, opencl.found() ? opencl_engine : [], mpi.found() ? cluster : []])
 
 if adwaita.found()
   adit = executable('adit', 'adit.c', dependencies: ui, install: true)

@@ -234,7 +234,7 @@ static void test_cancel(const void *method)
         apply_settings(job, "search=genetic population=3 generations=2 max-units=8 epochs=2");
 
     g_autoptr(AditReport) whole = try_job(dataset, job, 1, NULL);
-    const double seconds = whole->fit_seconds + whole->evaluate_seconds;
+    const double seconds = whole->fit_seconds + whole->seconds[ADIT_PHASE_EVALUATION];
 
     for (int step = 0; step <= 30; step++) {
         g_autoptr(AditMonitor) monitor = adit_monitor_new();

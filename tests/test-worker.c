@@ -86,10 +86,10 @@ static void test_stand_ins(void)
         {"printf ADIT >&3", "ended unexpectedly"},
         {SEND("This is not a frame at all."), "makes no sense"},
         {SEND("ADIT\\177\\0\\10\\0" EMPTY), "the other version 127"},
-        {SEND("ADIT\\1\\0\\77\\0" EMPTY), "makes no sense"},
-        {SEND("ADIT\\1\\0\\10\\0" EMPTY), "makes no sense"},
-        {SEND("ADIT\\1\\0\\7\\0" EMPTY), "makes no sense"},
-        {SEND("ADIT\\1\\0\\10\\0\\0\\0\\0\\0\\0\\0\\1\\0"), "too large"},
+        {SEND("ADIT\\2\\0\\77\\0" EMPTY), "makes no sense"},
+        {SEND("ADIT\\2\\0\\10\\0" EMPTY), "makes no sense"},
+        {SEND("ADIT\\2\\0\\7\\0" EMPTY), "makes no sense"},
+        {SEND("ADIT\\2\\0\\10\\0\\0\\0\\0\\0\\0\\0\\1\\0"), "too large"},
     };
     g_autoptr(AditDataset) iris = import_sample("iris.tsv");
 

@@ -153,7 +153,8 @@ AditPlaces *adit_places_new(GtkSizeGroup *labels)
 
 gboolean adit_places_sets(const char *key)
 {
-    return g_str_equal(key, "device") || g_str_equal(key, "opencl");
+    return g_str_equal(key, "device") || g_str_equal(key, "opencl") ||
+           adit_parameters_find(adit_cluster_parameters, key);
 }
 
 void adit_places_apply(AditPlaces *self, AditJob *job)

@@ -42,8 +42,8 @@ static char *describe_cost(const AditReport *report)
     g_autofree char *memory = g_format_size(report->working_bytes);
 
     if (report->working_bytes == 0)
-        return g_strdup(
-            adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT));
+        return g_strdup(adit_format_duration(
+            report->fit_seconds + report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT));
     return g_strdup_printf(_("Fit in %s, with %s"),
                            adit_format_duration(report->fit_seconds, ADIT_TEXT), memory);
 }

@@ -118,8 +118,8 @@ static void on_results_changed(AditWindow *self)
         return;
 
     const size_t threads = adit_job_get_size(report->job, "threads");
-    const char *total =
-        adit_format_duration(report->fit_seconds + report->evaluate_seconds, ADIT_TEXT);
+    const char *total = adit_format_duration(
+        report->fit_seconds + report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT);
     g_autofree char *time =
         report->device_name
             ? g_strdup_printf(_("Exec. time: %s with OpenCL"), total)
@@ -129,7 +129,7 @@ static void on_results_changed(AditWindow *self)
     g_autofree char *parts =
         g_strdup_printf(_("Fitting took %s, and evaluation %s."),
                         adit_format_duration(report->fit_seconds, ADIT_TEXT),
-                        adit_format_duration(report->evaluate_seconds, ADIT_TEXT));
+                        adit_format_duration(report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT));
     gtk_label_set_text(self->time, time);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->time), parts);
 }

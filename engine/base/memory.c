@@ -123,3 +123,8 @@ void *adit_arena_take(AditArena *arena, size_t count, size_t size)
     arena->size += adit_round_up(count * size, ADIT_ALIGNMENT);
     return piece;
 }
+
+guint64 adit_memory_get_total(void)
+{
+    return (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
+}

@@ -17,6 +17,9 @@ gboolean adit_reallocate(void **buffer, size_t count, size_t size, GError **erro
 /* Fails, naming `what`, if `bytes` exceeds the memory that is free for this process. */
 gboolean adit_memory_check(double bytes, const char *what, GError **error);
 
+/* Of the whole computer. */
+guint64 adit_memory_get_total(void);
+
 /* Cuts aligned pieces from one buffer. With a NULL `base` it only adds up their size. */
 typedef struct {
     char *base;

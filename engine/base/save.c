@@ -74,11 +74,16 @@ void adit_bundle_free(AditBundle *bundle)
     g_free(bundle);
 }
 
+char *adit_bundle_place(const AditBundle *bundle, const char *name)
+{
+    return g_build_filename(bundle->hidden, name, NULL);
+}
+
 gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *suffix,
                          const void *bytes, size_t length, GError **error)
 {
     g_autofree char *name = g_strconcat(id, ".", suffix, NULL);
-    g_autofree char *path = g_build_filename(bundle->hidden, name, NULL);
+    g_autofree char *path = adit_bundle_place(bundle, name);
     g_autofree char *final_path = g_build_filename(bundle->folder, name, NULL);
 
     return save_as(path, final_path, bytes, length, error);
@@ -115,4 +120,11 @@ gboolean adit_bundle_commit(const AditBundle *bundle, const GPtrArray *data_path
             return fail_to_write(to, g_strerror(errno), error);
     }
     return TRUE;
+}
+
+gboolean adit_can_write_in(const char *folder, GError **error)
+{
+    g_autoptr(AditBundle) trial = adit_bundle_new(folder, error);
+
+    return trial != NULL;
 }

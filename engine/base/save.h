@@ -18,5 +18,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditBundle, adit_bundle_free)
 gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *suffix,
                          const void *bytes, size_t length, GError **error);
 
+/* Where to write a file of this name, to add it. */
+char *adit_bundle_place(const AditBundle *bundle, const char *name);
+
 /* Refuses to replace any of the files in `data_paths`. */
 gboolean adit_bundle_commit(const AditBundle *bundle, const GPtrArray *data_paths, GError **error);
+
+/* Makes the folder if need be. */
+gboolean adit_can_write_in(const char *folder, GError **error);

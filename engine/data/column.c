@@ -9,6 +9,7 @@ struct AditColumn {
     char *name;
     size_t rows;
     size_t missing;
+    AditExtent whole; /* zeros, unless it is a share */
     AditRole role;
     double *values;    /* by row, or by key if there are keys */
     GPtrArray *levels; /* by key; NULL in a numeric column */
@@ -104,6 +105,7 @@ AditColumn *adit_column_rename(const AditColumn *column, const char *name)
         assemble(name, column->rows, column->values, column->key_bytes, column->levels);
 
     copy->missing = column->missing;
+    copy->whole = column->whole;
     copy->role = column->role;
     copy->owner = adit_column_ref(column->owner ? column->owner : column);
     return copy;
@@ -115,6 +117,29 @@ AditColumn *adit_column_with_role(const AditColumn *column, AditRole role)
 
     copy->role = role;
     return copy;
+}
+
+AditColumn *adit_column_slice(const AditColumn *column, size_t first, size_t count)
+{
+    g_autoptr(GBytes) keys =
+        column->key_bytes ? g_bytes_new_from_bytes(column->key_bytes, first * sizeof(int32_t),
+                                                   count * sizeof(int32_t))
+                          : NULL;
+    AditColumn *slice = assemble(
+        column->name, count, keys ? column->values : column->values + first, keys, column->levels);
+
+    slice->missing = column->missing > 0 ? count_missing(slice) : 0;
+    slice->role = column->role;
+    slice->owner = adit_column_ref(column->owner ? column->owner : column);
+    return slice;
+}
+
+AditColumn *adit_column_as_share(const AditColumn *column, AditExtent whole)
+{
+    AditColumn *share = adit_column_rename(column, column->name);
+
+    share->whole = whole;
+    return share;
 }
 
 static int32_t *pick_keys(const AditColumn *column, const uint32_t *rows, size_t count)
@@ -213,6 +238,11 @@ size_t adit_column_get_rows(const AditColumn *column)
 size_t adit_column_get_missing(const AditColumn *column)
 {
     return column->missing;
+}
+
+AditExtent adit_column_get_whole(const AditColumn *column)
+{
+    return column->whole.rows > 0 ? column->whole : (AditExtent){column->rows, column->missing};
 }
 
 gboolean adit_column_is_missing(const AditColumn *column, size_t row)

@@ -45,6 +45,17 @@ AditColumn *adit_column_new_counted(const char *name, void *cells, size_t rows, 
 AditColumn *adit_column_rename(const AditColumn *column, const char *name);
 AditColumn *adit_column_with_role(const AditColumn *column, AditRole role);
 
+/* Some consecutive rows, without a copy. */
+AditColumn *adit_column_slice(const AditColumn *column, size_t first, size_t count);
+
+typedef struct {
+    size_t rows;
+    size_t missing;
+} AditExtent;
+
+/* The same cells as one rank's share of a column of this extent. */
+AditColumn *adit_column_as_share(const AditColumn *column, AditExtent whole);
+
 /* Some rows, listed as uint32_t. Numbers are looked up rather than copied, and categories that no
  * longer occur are dropped. `shared` keeps the keys that the columns of one table have in common.
  */
@@ -60,6 +71,9 @@ AditRole adit_column_get_role(const AditColumn *column);
 size_t adit_column_get_rows(const AditColumn *column);
 size_t adit_column_get_missing(const AditColumn *column);
 gboolean adit_column_is_missing(const AditColumn *column, size_t row);
+
+/* Over all ranks. Whatever decides the steps of a run must go by this. */
+AditExtent adit_column_get_whole(const AditColumn *column);
 
 /* For numeric columns. */
 double adit_column_get_number(const AditColumn *column, size_t row);

@@ -65,6 +65,7 @@ AditDataset *adit_dataset_derive(const AditDataset *source, AditTable *table)
 
     for (guint i = 0; i < source->warnings->len; i++)
         g_ptr_array_add(dataset->warnings, g_strdup(source->warnings->pdata[i]));
+    dataset->first_row = source->first_row;
     dataset->source_rows = source->source_rows ? g_bytes_ref(source->source_rows) : NULL;
     return dataset;
 }
@@ -85,6 +86,7 @@ static void clear(void *data)
     g_array_unref(dataset->outcomes);
     g_clear_pointer(&dataset->cast_by, adit_job_free);
     g_clear_pointer(&dataset->source_rows, g_bytes_unref);
+    g_clear_pointer(&dataset->attached, g_hash_table_unref);
 }
 
 void adit_dataset_unref(AditDataset *dataset)
@@ -97,5 +99,20 @@ size_t adit_dataset_number_row(const AditDataset *dataset, size_t row)
     const uint32_t *rows =
         dataset->source_rows ? g_bytes_get_data(dataset->source_rows, NULL) : NULL;
 
-    return (rows ? rows[row] : row) + 1;
+    return (rows ? rows[row] : dataset->first_row + row) + 1;
+}
+
+AditDataset *adit_dataset_slice(const AditDataset *dataset, size_t first, size_t count)
+{
+    GPtrArray *columns = adit_columns_new();
+
+    for (size_t i = 0; i < adit_table_get_column_count(dataset->table); i++)
+        g_ptr_array_add(columns,
+                        adit_column_slice(adit_table_get_column(dataset->table, i), first, count));
+
+    AditDataset *slice = adit_dataset_new(adit_table_new(columns), dataset->name);
+    if (dataset->source_rows)
+        slice->source_rows = g_bytes_new_from_bytes(dataset->source_rows, first * sizeof(uint32_t),
+                                                    count * sizeof(uint32_t));
+    return slice;
 }

@@ -46,6 +46,10 @@ typedef struct {
     GArray *outcomes;    /* of AditOutcome */
     AditJob *cast_by;    /* the job whose class and inputs the steps were given; or NULL */
     GBytes *source_rows; /* as uint32_t, each row's place before preparation; NULL if the same */
+    double prepare_seconds;
+
+    size_t first_row;     /* of a rank's share: how many rows the earlier ranks have */
+    GHashTable *attached; /* in a worker: the AditDataset for each path that the job names */
 } AditDataset;
 
 /* Takes `table`. */
@@ -60,5 +64,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditDataset, adit_dataset_unref)
 
 /* The number that people know a row by: from 1, and as it was before preparation. */
 size_t adit_dataset_number_row(const AditDataset *dataset, size_t row);
+
+/* Some consecutive rows of it, without a copy, and with nothing of its history but their numbers.
+ */
+AditDataset *adit_dataset_slice(const AditDataset *dataset, size_t first, size_t count);
 
 GArray *adit_outcomes_new(void);

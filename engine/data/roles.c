@@ -78,7 +78,7 @@ GPtrArray *adit_table_list_role(const AditTable *table, AditRole role)
 gboolean adit_column_has_repeats(const AditColumn *column)
 {
     return adit_column_get_levels(column) && adit_column_get_role(column) <= ADIT_ROLE_INPUT &&
-           2 * adit_column_get_level_count(column) <= adit_column_get_rows(column);
+           2 * adit_column_get_level_count(column) <= adit_column_get_whole(column).rows;
 }
 
 static void add_inputs(const AditTable *table, const AditColumn *target, size_t most_categories,
@@ -88,7 +88,7 @@ static void add_inputs(const AditTable *table, const AditColumn *target, size_t 
         const AditColumn *column = adit_table_get_column(table, i);
 
         if (column != target && adit_column_get_role(column) <= ADIT_ROLE_INPUT &&
-            adit_column_get_missing(column) < adit_column_get_rows(column) &&
+            adit_column_get_whole(column).missing < adit_column_get_whole(column).rows &&
             (!adit_column_get_levels(column) ||
              (adit_column_has_repeats(column) &&
               adit_column_get_level_count(column) <= most_categories)))

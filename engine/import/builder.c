@@ -21,7 +21,7 @@ void adit_builder_restart(AditBuilder *builder, gboolean is_text)
     g_clear_pointer(&builder->cells, g_free);
     builder->is_text = is_text;
     builder->is_due = TRUE;
-    builder->missing = builder->spoiled = 0;
+    builder->missing = builder->spoiled = builder->elsewhere = 0;
     for (size_t kind = 0; kind < ADIT_CELL_KINDS; kind++)
         builder->first[kind] = ADIT_NEVER;
 }

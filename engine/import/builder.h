@@ -27,6 +27,7 @@ typedef struct {
     atomic_size_t missing;
     atomic_size_t spoiled;                        /* cells that are missing for being no numbers */
     atomic_uint_least32_t first[ADIT_CELL_KINDS]; /* while numeric: each kind's first row */
+    unsigned elsewhere;                           /* a bit for each kind that some rank has met */
 } AditBuilder;
 
 /* What all columns of a file are read with. */
@@ -60,9 +61,14 @@ void adit_builder_try(AditBuilder *builder, const AditReading *reading, const Ad
 
 void adit_builder_fill(AditBuilder *builder, const AditReading *reading, const AditCells *cells);
 
-static inline gboolean adit_builder_has(const AditBuilder *builder, AditCellKind kind)
+static inline gboolean adit_builder_has_own(const AditBuilder *builder, AditCellKind kind)
 {
     return builder->first[kind] != ADIT_NEVER;
+}
+
+static inline gboolean adit_builder_has(const AditBuilder *builder, AditCellKind kind)
+{
+    return adit_builder_has_own(builder, kind) || (builder->elsewhere >> kind & 1);
 }
 
 /* The kind that proves the other decimal mark. */

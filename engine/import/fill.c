@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/import/load.h"
+#include "engine/run/peers.h"
 
 enum { TRIED_ROWS = 32 };
 
@@ -34,6 +35,24 @@ static void pass_tile(void *data, const AditTile *tile)
         if (builder->is_due)
             pass->function(builder, &load->reading, &cells);
     }
+}
+
+/* So that all ranks decide alike. */
+static void share_kinds(const AditLoad *load)
+{
+    const size_t count = (size_t)load->builders->len * ADIT_CELL_KINDS;
+
+    if (!load->import->peers)
+        return;
+
+    g_autofree int64_t *met = g_new(int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        met[i] =
+            adit_builder_has_own(adit_load_get(load, i / ADIT_CELL_KINDS), i % ADIT_CELL_KINDS);
+    adit_peers_sum(load->import->peers, met, count);
+    for (size_t i = 0; i < count; i++)
+        adit_load_get(load, i / ADIT_CELL_KINDS)->elsewhere |=
+            met[i] > 0 ? 1u << i % ADIT_CELL_KINDS : 0;
 }
 
 static gboolean holds_text(const AditBuilder *builder)
@@ -82,6 +101,7 @@ static size_t review(AditLoad *load)
     const char guessed = load->reading.spelling.mark;
     size_t count = 0;
 
+    share_kinds(load);
     load->reading.spelling.mark = decide_mark(load);
     for (guint i = 0; i < load->builders->len; i++) {
         AditBuilder *builder = adit_load_get(load, i);
@@ -114,6 +134,7 @@ static gboolean guess(AditLoad *load, GError **error)
     if (!adit_body_visit(load->body, TRIED_ROWS, pass_tile,
                          &(Pass){load, TRIED_ROWS, adit_builder_try}, error))
         return FALSE;
+    share_kinds(load);
     load->reading.spelling.mark = decide_mark(load);
     for (guint i = 0; i < load->builders->len; i++) {
         AditBuilder *builder = adit_load_get(load, i);
@@ -177,7 +198,8 @@ static void drop_padding(AditLoad *load)
 {
     for (guint count = load->builders->len; count > MAX(load->layout->kept, 1); count--) {
         const AditBuilder *last = adit_load_get(load, count - 1);
-        if (!last->is_unnamed || last->missing < load->rows || load->transposes)
+        if (!last->is_unnamed || load->transposes ||
+            adit_peers_total(load->import->peers, load->rows - last->missing, NULL) > 0)
             return;
         g_array_set_size(load->builders, count - 1);
     }

@@ -3,6 +3,7 @@
 
 #include "engine/base/error.h"
 #include "engine/import/load.h"
+#include "engine/run/shares.h"
 
 #include <math.h>
 
@@ -97,11 +98,17 @@ static AditDataset *read_text(const AditImport *import, const AditJob *options, 
     if (!load.layout)
         return NULL;
     load.transposes = adit_job_is_on(options, "transpose");
+    if (load.transposes && import->peers) {
+        adit_fail(error, ADIT_ERROR_USAGE,
+                  _("Ranks cannot each read a part of a table that is transposed."));
+        return NULL;
+    }
     load.builders = g_array_new(FALSE, TRUE, sizeof(AditBuilder));
     g_array_set_clear_func(load.builders, (GDestroyNotify)adit_builder_clear);
     load.columns = g_ptr_array_new();
     load.reading.dialect = &load.layout->dialect;
     load.reading.team = adit_team_new(count_threads(import, text), monitor);
+    adit_team_join(load.reading.team, import->peers);
     set_spelling(&load.reading, load.layout->found);
     load.body = adit_body_new(text, load.layout, import->stretch_bytes, load.reading.team, error);
     if (!load.body || !adit_load_list_columns(&load, error) || !adit_load_fill(&load, error))
@@ -111,6 +118,11 @@ static AditDataset *read_text(const AditImport *import, const AditJob *options, 
     if (!dataset || !adit_team_check(load.reading.team, error))
         return NULL;
     dataset->origin->share = text->share;
+    if (import->peers) {
+        g_autoptr(GPtrArray) own = dataset->warnings;
+        dataset->warnings = adit_peers_unite(import->peers, own);
+        adit_share_join(import->peers, dataset, FALSE);
+    }
     return g_steal_pointer(&dataset);
 }
 
@@ -140,8 +152,16 @@ AditDataset *adit_import_for_run(const AditRun *run, const char *path, const Adi
                                  GError **error)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
-    const AditImport import = {file, NULL, options, ADIT_IMPORT_RELATED,
-                               adit_job_get_size(run->job, "threads")};
+    const AditImport import = {file,
+                               NULL,
+                               options,
+                               ADIT_IMPORT_RELATED,
+                               adit_job_get_size(run->job, "threads"),
+                               .peers = run->loop->peers};
+    const AditDataset *attached =
+        run->dataset->attached ? g_hash_table_lookup(run->dataset->attached, path) : NULL;
 
+    if (attached)
+        return adit_dataset_ref(attached);
     return adit_import(&import, adit_team_get_monitor(run->loop->team), error);
 }

@@ -19,10 +19,12 @@ typedef struct {
     size_t threads;       /* 0 for one on each core. The result is the same on any number */
     size_t preview_bytes; /* read only about so many; or 0 */
     size_t stretch_bytes; /* 0 but in tests */
+    AditPeers *peers;     /* if each rank reads only its own part */
 } AditImport;
 
 AditDataset *adit_import(const AditImport *import, AditMonitor *monitor, GError **error);
 
-/* A file that goes with a run: on its threads, and with `options` unless that is NULL. */
+/* A file that goes with a run: on its threads, and with `options` unless that is NULL. Among ranks
+ * it is one that the run's table has attached, or else each reads its own part. */
 AditDataset *adit_import_for_run(const AditRun *run, const char *path, const AditJob *options,
                                  GError **error);

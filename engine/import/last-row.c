@@ -1,6 +1,7 @@
 /* Notices a last row that is no observation: totals, or a note. */
 #include "engine/base/error.h"
 #include "engine/import/load.h"
+#include "engine/run/peers.h"
 
 #include <math.h>
 
@@ -8,39 +9,45 @@ enum { MOST_SUMMED_COLUMNS = 16, FEWEST_ROWS = 4, MOST_ROWS_OF_ANY_SIGN = 100000
 
 #define ROUNDING 1e-3
 
-static gboolean is_total(const double *values, size_t last)
+/* Whether the last row's `total` is that of the rows above, of which this rank has `count`. */
+static gboolean is_total(const double *values, size_t count, double total, AditPeers *peers)
 {
-    const double total = values[last];
-    double sum = 0;
-    size_t terms = 0;
+    double sums[2] = {0}; /* of the values, and of those that are not 0 */
 
-    for (size_t row = 0; row < last; row++) {
+    for (size_t row = 0; row < count; row++) {
         if (isnan(values[row]))
             continue;
-        sum += values[row];
-        terms += values[row] != 0;
+        sums[0] += values[row];
+        sums[1] += values[row] != 0;
         /* A long column is given up as soon as it does not head for the total. */
-        if (last > MOST_ROWS_OF_ANY_SIGN && !(sum / total >= 0 && sum / total <= 1 + ROUNDING))
-            return FALSE;
+        if (count > MOST_ROWS_OF_ANY_SIGN &&
+            !(sums[0] / total >= 0 && sums[0] / total <= 1 + ROUNDING)) {
+            sums[0] = NAN;
+            break;
+        }
     }
-    return terms >= 2 && fabs(sum - total) <= ROUNDING * fabs(total);
+    adit_peers_add(peers, sums, 2);
+    return sums[1] >= 2 && fabs(sums[0] - total) <= ROUNDING * fabs(total);
 }
 
-static gboolean sums_the_others(const AditLoad *load)
+static gboolean sums_the_others(const AditLoad *load, gboolean has_last)
 {
+    AditPeers *peers = load->import->peers;
     size_t summed = 0;
     size_t totals = 0;
 
     for (guint i = 0; i < load->columns->len && summed < MOST_SUMMED_COLUMNS; i++) {
         const double *values =
             load->columns->pdata[i] ? adit_column_peek_values(load->columns->pdata[i]) : NULL;
+        double total = values && has_last ? values[load->rows - 1] : 0;
 
-        if (values && isfinite(values[load->rows - 1]) && values[load->rows - 1] != 0) {
+        adit_peers_add(peers, &total, values ? 1 : 0);
+        if (isfinite(total) && total != 0) {
             summed++;
-            totals += is_total(values, load->rows - 1) ? 1 : 0;
+            totals += is_total(values, load->rows - (has_last ? 1 : 0), total, peers) ? 1 : 0;
         }
     }
-    return load->rows >= FEWEST_ROWS && totals >= 2 && 3 * totals >= summed;
+    return totals >= 2 && 3 * totals >= summed;
 }
 
 /* A word for a total that no other row has: keys go by first appearance. */
@@ -66,8 +73,15 @@ void adit_load_remark_on_last_row(const AditLoad *load)
     gboolean has_label = FALSE;
     size_t filled = 0;
     size_t line = 0;
+    size_t before = 0;
+    const size_t rows = adit_peers_total(load->import->peers, load->rows, &before);
+    const gboolean has_last = load->rows > 0 && before + load->rows == rows;
 
-    if (load->transposes || last == 0)
+    if (load->transposes || rows < 2)
+        return;
+
+    const gboolean is_sum = rows >= FEWEST_ROWS && sums_the_others(load, has_last);
+    if (!has_last)
         return;
     for (guint i = 0; i < load->columns->len; i++) {
         const AditColumn *column = load->columns->pdata[i];
@@ -77,7 +91,7 @@ void adit_load_remark_on_last_row(const AditLoad *load)
 
     const gboolean is_note =
         filled == 0 && load->columns->len >= 3 && adit_load_get(load, 0)->is_text;
-    if (!is_note && !has_label && !sums_the_others(load))
+    if (!is_note && !has_label && !is_sum)
         return;
     g_free(adit_body_quote(load->body, last, 0, &line));
     adit_layout_notice(load->layout,

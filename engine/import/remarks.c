@@ -166,7 +166,8 @@ static char *remark_on_kind(const AditLoad *load, const AditBuilder *builder)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++) {
-        if (remarks[i].in_text != builder->is_text || !adit_builder_has(builder, remarks[i].kind))
+        if (remarks[i].in_text != builder->is_text ||
+            !adit_builder_has_own(builder, remarks[i].kind))
             continue;
 
         g_autofree char *place = locate(load, builder, builder->first[remarks[i].kind]);
@@ -226,7 +227,7 @@ static void remark_on_mark(const AditLoad *load)
         kind = is_comma ? ADIT_CELL_COMMA_OR_GROUPS : ADIT_CELL_POINT_OR_GROUPS;
         builder = find_column(load, kind);
     }
-    if (!builder)
+    if (!builder || !adit_builder_has_own(builder, kind))
         return;
 
     const AditColumn *column = load->columns->pdata[builder - adit_load_get(load, 0)];

@@ -3,6 +3,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
+#include "engine/run/peers.h"
 
 #include <stdatomic.h>
 
@@ -12,6 +13,7 @@ enum {
     BYTES_PER_COLUMN = 128,
     MOST_BYTES = 2 << 20,
     OVERHANG = 8 << 10,
+    STRETCHES_PER_RANK = 16,
 };
 
 /* Lines that are left out. */
@@ -47,6 +49,8 @@ typedef struct {
     size_t count;
     Part *parts;
     Worker *workers;
+    size_t first; /* of the parts that this rank surveys, and their count */
+    size_t own_count;
     atomic_size_t done;
 } Survey;
 
@@ -125,14 +129,15 @@ static void survey_part(const Survey *survey, size_t index, guint64 start, size_
 static void guess_part(void *data, const AditTask *task)
 {
     Survey *survey = data;
+    const size_t index = survey->first + task->index;
 
-    if (task->index == 0)
+    if (index == 0)
         survey_part(survey, 0, survey->layout->start, 1, &survey->workers[task->worker], NULL);
     else
-        survey_part(survey, task->index, find_border(survey, task->index) - 1, 0,
+        survey_part(survey, index, find_border(survey, index) - 1, 0,
                     &survey->workers[task->worker], NULL);
     adit_monitor_advance(adit_team_get_monitor(survey->team),
-                         (double)atomic_fetch_add(&survey->done, 1) / (double)survey->count);
+                         (double)atomic_fetch_add(&survey->done, 1) / (double)survey->own_count);
 }
 
 static void tell(AditLayout *layout, const Part *whole)
@@ -220,17 +225,74 @@ static gboolean check_rows(const Survey *survey, size_t *rows, GError **error)
                          *rows > 0 ? _("No row is left once the last ones are skipped.")
                                    : _("The file has a header, but no rows of data."));
     *rows -= skipped;
-    return *rows <= G_MAXINT32 ||
-           adit_fail(error, ADIT_ERROR_DATA, _("A table holds at most %s rows."),
+    return TRUE;
+}
+
+/* Keeps the stretches that start among this rank's share of the rows, and counts from its first. */
+static gboolean keep_share(GArray *stretches, const AditPeers *peers, size_t *rows, GError **error)
+{
+    const size_t rank = adit_peers_get_rank(peers);
+    const size_t start = adit_share_start(*rows, rank, adit_peers_count(peers));
+    const size_t end = adit_share_start(*rows, rank + 1, adit_peers_count(peers));
+    size_t own = 0;
+    guint kept = 0;
+
+    for (guint i = 0; i < stretches->len; i++) {
+        AditStretch stretch = g_array_index(stretches, AditStretch, i);
+        if (stretch.first < start || stretch.first >= end)
+            continue;
+
+        const size_t count = MIN(stretch.rows, *rows - stretch.first);
+        stretch.first = own;
+        own += count;
+        g_array_index(stretches, AditStretch, kept++) = stretch;
+    }
+    g_array_set_size(stretches, kept);
+    *rows = own;
+    return own <= G_MAXINT32 ||
+           adit_fail(error, ADIT_ERROR_DATA, _("A table holds at most %s rows on each rank."),
                      adit_format_count(G_MAXINT32, ADIT_TEXT));
+}
+
+static size_t choose_bytes(const AditFileText *text, const AditLayout *layout,
+                           const AditPeers *peers)
+{
+    const size_t usual = CLAMP(layout->dialect.width * BYTES_PER_COLUMN, USUAL_BYTES, MOST_BYTES);
+
+    return peers ? (size_t)MIN(usual, text->size / (peers->count * STRETCHES_PER_RANK) + 1) : usual;
+}
+
+/* Each part is written by one rank and is zero on all others. */
+static void guess_parts(Survey *survey, AditPeers *peers)
+{
+    const size_t rank = adit_peers_get_rank(peers);
+
+    survey->first = adit_share_start(survey->count, rank, adit_peers_count(peers));
+    survey->own_count =
+        adit_share_start(survey->count, rank + 1, adit_peers_count(peers)) - survey->first;
+    adit_monitor_begin(adit_team_get_monitor(survey->team), N_("Counting the rows"), 1);
+    adit_team_run(survey->team, survey->own_count, 0, guess_part, survey);
+    adit_peers_sum(peers, (int64_t *)survey->parts, survey->count * sizeof(Part) / sizeof(int64_t));
+}
+
+static gboolean check_sizes(const AditFileText *text, AditPeers *peers, GError **error)
+{
+    return adit_peers_total(peers, (size_t)text->size, NULL) ==
+               (size_t)text->size * adit_peers_count(peers) ||
+           adit_fail(
+               error, ADIT_ERROR_DATA,
+               _("The hosts have files of different sizes at this path, so they do not share it."));
 }
 
 GArray *adit_survey(const AditFileText *text, AditLayout *layout, size_t stretch_bytes,
                     AditTeam *team, size_t *rows, GError **error)
 {
-    const size_t bytes =
-        stretch_bytes ? stretch_bytes
-                      : CLAMP(layout->dialect.width * BYTES_PER_COLUMN, USUAL_BYTES, MOST_BYTES);
+    AditPeers *peers = adit_team_get_peers(team);
+
+    if (!check_sizes(text, peers, error))
+        return NULL;
+
+    const size_t bytes = stretch_bytes ? stretch_bytes : choose_bytes(text, layout, peers);
     const size_t count = (size_t)((text->size - layout->start + bytes - 1) / bytes);
     const size_t workers = MAX(adit_team_count_workers(team, count), 1);
     g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(AditStretch));
@@ -243,11 +305,11 @@ GArray *adit_survey(const AditFileText *text, AditLayout *layout, size_t stretch
                      parts,
                      g_aligned_alloc0(workers, sizeof(Worker), _Alignof(Worker))};
 
-    adit_monitor_begin(adit_team_get_monitor(team), N_("Counting the rows"), 1);
-    adit_team_run(team, count, 0, guess_part, &survey);
+    guess_parts(&survey, peers);
 
-    const gboolean is_done =
-        join_parts(&survey, stretches, rows, error) && check_rows(&survey, rows, error);
+    const gboolean is_done = join_parts(&survey, stretches, rows, error) &&
+                             check_rows(&survey, rows, error) &&
+                             keep_share(stretches, peers, rows, error);
     for (size_t i = 0; i < workers; i++) {
         adit_window_clear(&survey.workers[i].window);
         adit_splitter_clear(&survey.workers[i].splitter);

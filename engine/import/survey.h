@@ -12,6 +12,7 @@ typedef struct {
     size_t rows;
 } AditStretch;
 
-/* Returns an array of AditStretch, and sets how many of their rows are to be read. */
+/* Returns an array of AditStretch, and sets how many of their rows are to be read. Among ranks,
+ * each gets its own, with the rows counted from its first. */
 GArray *adit_survey(const AditFileText *text, AditLayout *layout, size_t stretch_bytes,
                     AditTeam *team, size_t *rows, GError **error);

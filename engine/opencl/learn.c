@@ -1,8 +1,11 @@
 /* Trains a network on a device. The rows, the weights and the optimizer's state stay there. An
- * epoch's order goes there, and each row's loss comes back. */
+ * epoch's order goes there, and each row's loss comes back.
+ *
+ * Among ranks only the rows stay: each pass brings the weights, and takes the gradient back. */
 #include "engine/base/error.h"
 #include "engine/methods/mlp/learner.h"
 #include "engine/opencl/context.h"
+#include "kernels/cpu/kernels.h"
 
 enum {
     MOST_SLICE_ROWS = 8192,
@@ -39,6 +42,7 @@ typedef struct {
     size_t slice_rows;
     size_t parts;
     float *verdicts;
+    float *gradients; /* among ranks */
 } State;
 
 #define BUFFER(name) ADIT_BUFFER(state->buffers[name])
@@ -162,7 +166,7 @@ static void go_backward(const State *state, size_t rows, gboolean adds)
 
 static void descend(AditLearner *learner, AditDescent step, const AditLesson *lesson)
 {
-    const State *state = learner->state;
+    const State *state = learner->device_state;
     const AditNetwork *network = learner->network;
 
     launch(state, DESCEND, network->size,
@@ -198,33 +202,63 @@ static void sum_verdicts(const State *state, size_t first, size_t end, AditVerdi
         adit_verdict_add(sum, &(AditVerdict){row[0], row[1], row[2]});
 }
 
+/* Over the rows from `start` up to `end` in the device's order. */
+static void pass_rows(const State *state, size_t start, size_t end)
+{
+    const AditLearner *learner = state->learner;
+
+    for (size_t first = start; first < end && adit_opencl_check(state->opencl, learner->loop->team);
+         first += state->slice_rows) {
+        go_forward(state, first, MIN(state->slice_rows, end - first));
+        if (learner->learns)
+            go_backward(state, MIN(state->slice_rows, end - first), first > start);
+        adit_opencl_wait(state->opencl, ADIT_DEVICE_KERNELS);
+    }
+}
+
 static void accumulate(const void *model, const AditBlock *block, void *statistics)
 {
     const AditLearner *learner = model;
-    const State *state = learner->state;
+    const State *state = learner->device_state;
     const size_t end = learner->first + learner->count;
 
     if (learner->first == 0) {
         adit_opencl_wait(state->opencl, ADIT_DEVICE_KERNELS);
         send(state, ORDER, learner->order);
     }
-    for (size_t first = learner->first;
-         first < end && adit_opencl_check(state->opencl, learner->loop->team);
-         first += state->slice_rows) {
-        go_forward(state, first, MIN(state->slice_rows, end - first));
-        if (learner->learns)
-            go_backward(state, MIN(state->slice_rows, end - first), first > learner->first);
-        adit_opencl_wait(state->opencl, ADIT_DEVICE_KERNELS);
-    }
+    pass_rows(state, learner->first, end);
     if (learner->ends_round)
         sum_verdicts(state, learner->learns ? 0 : learner->first, end,
                      &((AditLesson *)statistics)->verdict);
     adit_opencl_check(state->opencl, learner->loop->team);
 }
 
+static void accumulate_as_rank(const void *model, const AditBlock *block, void *statistics)
+{
+    const AditLearner *learner = model;
+    const State *state = learner->device_state;
+    const size_t size = learner->network->size;
+    AditLesson *lesson = statistics;
+
+    lesson->stops = learner->wants_to_stop;
+    if (learner->own_count == 0)
+        return;
+    adit_opencl_write(state->opencl, state->buffers[ORDER], learner->positions,
+                      learner->own_count * sizeof(uint32_t));
+    send(state, PARAMETERS, learner->parameters);
+    pass_rows(state, 0, learner->own_count);
+    sum_verdicts(state, 0, learner->own_count, &lesson->verdict);
+    if (learner->learns)
+        adit_opencl_read(state->opencl, state->buffers[GRADIENTS], state->gradients,
+                         state->sizes[GRADIENTS] * sizeof(float));
+    for (size_t part = 0; learner->learns && part < state->parts; part++)
+        adit_kernels_get()->network->add(lesson->gradient, state->gradients + part * size, size);
+    adit_opencl_check(state->opencl, learner->loop->team);
+}
+
 static void collect(const AditLearner *learner, float *parameters)
 {
-    const State *state = learner->state;
+    const State *state = learner->device_state;
 
     adit_opencl_wait(state->opencl, ADIT_DEVICE_KERNELS);
     adit_opencl_read(state->opencl, state->buffers[PARAMETERS], parameters,
@@ -237,7 +271,7 @@ static void collect(const AditLearner *learner, float *parameters)
 static gboolean size_buffers(State *state, size_t slice_rows)
 {
     const AditLearner *learner = state->learner;
-    const double rows = (double)learner->examples->count;
+    const double rows = (double)learner->examples->own.count;
     const double size = (double)learner->network->size;
     const size_t parts = adit_divide_up(MIN(slice_rows, learner->batch), PART_ROWS);
     const double sizes[BUFFERS] = {
@@ -268,7 +302,7 @@ static gboolean size_buffers(State *state, size_t slice_rows)
 static gboolean make_room(State *state, AditTeam *team)
 {
     size_t slice_rows =
-        MIN(adit_round_up(state->learner->examples->count, ADIT_SHEAF_ROWS), MOST_SLICE_ROWS);
+        MIN(adit_round_up(state->learner->examples->own.count, ADIT_SHEAF_ROWS), MOST_SLICE_ROWS);
 
     for (; !size_buffers(state, slice_rows); slice_rows /= 2) {
         if (slice_rows < ADIT_SHEAF_ROWS) {
@@ -308,7 +342,9 @@ static void find_kernels(State *state)
 static void *prepare(void *model, const AditShard *shard, AditTeam *team)
 {
     AditLearner *learner = model;
-    State *state = learner->state;
+    State *state = learner->device_state;
+
+    const double began = adit_now();
 
     find_kernels(state);
     if (!make_room(state, team))
@@ -317,12 +353,14 @@ static void *prepare(void *model, const AditShard *shard, AditTeam *team)
     g_autofree float *zeros = adit_team_allocate(
         team, MAX(state->sizes[MOMENTS], state->sizes[GRADIENTS]), sizeof(float));
     state->verdicts = adit_team_allocate(team, state->sizes[VERDICTS], sizeof(float));
+    if (learner->loop->peers)
+        state->gradients = adit_team_allocate(team, state->sizes[GRADIENTS], sizeof(float));
     if (adit_team_is_stopped(team))
         return NULL;
     send(state, VALUES, learner->examples->values);
     send(state, CLASSES, learner->examples->classes);
     send(state, CLASS_WEIGHTS, learner->examples->class_weights);
-    send(state, ORDER, learner->order);
+    send(state, ORDER, learner->examples->order);
     send(state, PARAMETERS, learner->parameters);
     send(state, MOMENTS, zeros);
     send(state, GRADIENTS, zeros);
@@ -333,7 +371,7 @@ static void *prepare(void *model, const AditShard *shard, AditTeam *team)
     descend(learner, (AditDescent){.floor = 1}, NULL);
     adit_opencl_wait(state->opencl, ADIT_DEVICE_COMPILING);
     adit_opencl_check(state->opencl, team);
-    learner->started = adit_now();
+    learner->started += adit_now() - began;
     return NULL;
 }
 
@@ -347,17 +385,20 @@ static void free_state(void *data)
     for (int i = 0; i < BUFFERS; i++)
         adit_opencl_release(state->buffers[i]);
     g_free(state->verdicts);
+    g_free(state->gradients);
 }
 
 void adit_opencl_learn(AditLearner *learner, AditStage *stage)
 {
-    learner->state =
+    learner->device_state =
         g_memdup2(&(State){learner, (AditOpencl *)learner->loop->device}, sizeof(State));
-    learner->free_state = free_state;
+    learner->free_device_state = free_state;
+    stage->sweeps = 1;
+    stage->prepare = prepare;
+    stage->accumulate = learner->loop->peers ? accumulate_as_rank : accumulate;
+    if (learner->loop->peers)
+        return;
     learner->descend = descend;
     learner->collect = collect;
     stage->statistics_size = sizeof(AditLesson);
-    stage->sweeps = 1;
-    stage->prepare = prepare;
-    stage->accumulate = accumulate;
 }

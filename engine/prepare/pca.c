@@ -73,8 +73,9 @@ static gboolean measure(Analysis *analysis, const AditStepWork *work, const Adit
         const AditMoments *moments = &analysis->moments[j];
 
         if (moments->infinite > 0)
-            return adit_fail_as_infinite(adit_column_get_name(analysis->columns->pdata[j]),
-                                         work->dataset, moments->first_infinite_row, error);
+            return adit_fail_as_infinite(
+                adit_column_get_name(analysis->columns->pdata[j]),
+                adit_dataset_number_row(work->dataset, moments->first_infinite_row), error);
         analysis->divisors[j] =
             moments->deviation > 0 && adit_job_is(work->step, "pca-scale", "zscore")
                 ? moments->deviation

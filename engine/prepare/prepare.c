@@ -148,6 +148,7 @@ AditDataset *adit_prepare(const AditDataset *source, const GPtrArray *steps, siz
 {
     g_autoptr(AditDataset) dataset = adit_dataset_derive(source, adit_table_ref(source->table));
     g_autoptr(AditTeam) team = adit_team_new(threads, monitor);
+    const double started = adit_now();
 
     for (guint i = 0; i < steps->len; i++) {
         if (take_step(dataset, steps->pdata[i], team, error))
@@ -159,6 +160,7 @@ AditDataset *adit_prepare(const AditDataset *source, const GPtrArray *steps, siz
                            _(adit_job_get_method(steps->pdata[i])->label));
         return NULL;
     }
+    dataset->prepare_seconds = adit_now() - started;
     return g_steal_pointer(&dataset);
 }
 

@@ -1,4 +1,4 @@
-/* Reading a JSON file that may have been edited or damaged. */
+/* JSON files, which may have been edited or damaged. */
 #include "engine/report/document.h"
 
 #include "engine/base/error.h"
@@ -77,4 +77,27 @@ JsonNode *adit_document_read(const char *path, const char *format, int newest, c
     else
         return g_steal_pointer(&document);
     return NULL;
+}
+
+JsonObject *adit_document_new(const char *format, int version)
+{
+    JsonObject *root = json_object_new();
+
+    json_object_set_string_member(root, "format", format);
+    json_object_set_int_member(root, "version", version);
+    return root;
+}
+
+char *adit_json_print(JsonObject *object, gboolean is_pretty)
+{
+    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
+
+    return json_to_string(node, is_pretty);
+}
+
+JsonObject *adit_json_parse_object(const char *json)
+{
+    g_autoptr(JsonNode) node = is_shallow(json) ? json_from_string(json, NULL) : NULL;
+
+    return node && JSON_NODE_HOLDS_OBJECT(node) ? json_node_dup_object(node) : NULL;
 }

@@ -1,4 +1,4 @@
-/* Reading a JSON file that may have been edited or damaged. */
+/* JSON files, which may have been edited or damaged. */
 #pragma once
 
 #include <json-glib/json-glib.h>
@@ -7,6 +7,14 @@
  * file for a message. */
 JsonNode *adit_document_read(const char *path, const char *format, int newest, const char *what,
                              GError **error);
+
+/* The root of a new one. */
+JsonObject *adit_document_new(const char *format, int version);
+
+/* NULL unless the text is one. */
+JsonObject *adit_json_parse_object(const char *json);
+
+char *adit_json_print(JsonObject *object, gboolean is_pretty);
 
 /* Each gives NULL unless `object`, which may be NULL, has that member with that type. */
 JsonObject *adit_json_get_object(JsonObject *object, const char *key);

@@ -137,9 +137,9 @@ static void append_timing(GString *json, const AditReport *report)
         double seconds;
         gboolean is_of_device;
     } parts[] = {
-        {"import", report->import_seconds},
+        {"import", report->seconds[ADIT_PHASE_IMPORT]},
         {"fit", report->fit_seconds},
-        {"evaluate", report->evaluate_seconds},
+        {"evaluate", report->seconds[ADIT_PHASE_EVALUATION]},
         {"compile", report->device_seconds[ADIT_DEVICE_COMPILING], TRUE},
         {"transfer", report->device_seconds[ADIT_DEVICE_TRANSFER], TRUE},
         {"kernels", report->device_seconds[ADIT_DEVICE_KERNELS], TRUE},

@@ -22,22 +22,14 @@ static GArray *make_table_list(void)
     return tables;
 }
 
-AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
+AditReport *adit_report_new_bare(const char *data_name, const AditJob *job)
 {
     AditReport *report = g_atomic_rc_box_new0(AditReport);
-    const AditOrigin *origin = dataset->origin;
 
     report->job = adit_job_dup(job);
-    report->data_name = g_strdup(dataset->name);
+    report->data_name = g_strdup(data_name);
     report->data_paths = g_ptr_array_new_with_free_func(g_free);
-    if (origin->file && g_file_peek_path(origin->file))
-        g_ptr_array_add(report->data_paths, g_file_get_path(origin->file));
-    report->import_options = origin->options ? adit_job_dup(origin->options) : NULL;
-    report->cast_by = dataset->cast_by ? adit_job_dup(dataset->cast_by) : NULL;
     report->steps = adit_jobs_new();
-    for (guint i = 0; i < dataset->outcomes->len; i++)
-        g_ptr_array_add(report->steps,
-                        adit_job_dup(g_array_index(dataset->outcomes, AditOutcome, i).step));
     report->model_version = 1;
     report->title = g_strdup(_(adit_job_get_method(job)->label));
     report->summary = g_array_new(FALSE, FALSE, sizeof(AditSummaryItem));
@@ -45,10 +37,27 @@ AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
     report->model_tables = make_table_list();
     report->figures = g_ptr_array_new_with_free_func((GDestroyNotify)adit_figure_unref);
     report->warnings = g_ptr_array_new_with_free_func(g_free);
+    report->row_outputs = adit_columns_new();
+    report->workers = g_array_new(FALSE, FALSE, sizeof(AditWorkerTime));
+    return report;
+}
+
+AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job)
+{
+    AditReport *report = adit_report_new_bare(dataset->name, job);
+    const AditOrigin *origin = dataset->origin;
+
+    if (origin->file && g_file_peek_path(origin->file))
+        g_ptr_array_add(report->data_paths, g_file_get_path(origin->file));
+    report->import_options = origin->options ? adit_job_dup(origin->options) : NULL;
+    report->cast_by = dataset->cast_by ? adit_job_dup(dataset->cast_by) : NULL;
+    for (guint i = 0; i < dataset->outcomes->len; i++)
+        g_ptr_array_add(report->steps,
+                        adit_job_dup(g_array_index(dataset->outcomes, AditOutcome, i).step));
     for (guint i = 0; i < dataset->warnings->len; i++)
         g_ptr_array_add(report->warnings, g_strdup(dataset->warnings->pdata[i]));
-    report->row_outputs = adit_columns_new();
-    report->import_seconds = origin->seconds;
+    report->seconds[ADIT_PHASE_IMPORT] = origin->seconds;
+    report->seconds[ADIT_PHASE_PREPARATION] = dataset->prepare_seconds;
     return report;
 }
 
@@ -71,6 +80,7 @@ static void clear(void *data)
     g_free(report->device_name);
     g_clear_pointer(&report->source, adit_report_unref);
     g_array_unref(report->summary);
+    g_array_unref(report->workers);
     g_array_unref(report->tables);
     g_array_unref(report->model_tables);
     g_ptr_array_unref(report->figures);
@@ -149,13 +159,32 @@ AditTable *adit_report_dup_rows(const AditReport *report)
     return report->row_outputs->len ? adit_table_new(g_ptr_array_ref(report->row_outputs)) : NULL;
 }
 
+double adit_report_get_seconds(const AditReport *report, AditPhase phase)
+{
+    const double *seconds = report->seconds;
+    const double rest = report->fit_seconds - seconds[ADIT_PHASE_START] -
+                        seconds[ADIT_PHASE_TRANSFER] - seconds[ADIT_PHASE_COMPUTING] -
+                        seconds[ADIT_PHASE_WAITING] - seconds[ADIT_PHASE_UPDATE];
+
+    return seconds[phase] + (phase == ADIT_PHASE_PREPARATION ? fmax(rest, 0) : 0);
+}
+
+double adit_report_count_transfer(AditReport *report, double seconds)
+{
+    const double *own = report->seconds;
+    const double there = report->fit_seconds + own[ADIT_PHASE_EVALUATION] +
+                         (report->reads_shares ? own[ADIT_PHASE_IMPORT] : 0);
+
+    report->seconds[ADIT_PHASE_TRANSFER] += fmax(seconds - there, 0);
+    return fmax(seconds - there, 0);
+}
+
 double adit_report_get_host_seconds(const AditReport *report)
 {
-    double seconds = report->fit_seconds;
-
-    for (size_t phase = 0; phase < ADIT_DEVICE_PHASES; phase++)
-        seconds -= report->device_seconds[phase];
-    return fmax(seconds, 0);
+    return fmax(report->fit_seconds - report->seconds[ADIT_PHASE_TRANSFER] -
+                    report->device_seconds[ADIT_DEVICE_COMPILING] -
+                    report->device_seconds[ADIT_DEVICE_KERNELS],
+                0);
 }
 
 char *adit_report_describe_device_time(const AditReport *report)
@@ -165,7 +194,7 @@ char *adit_report_describe_device_time(const AditReport *report)
     return g_strdup_printf(_("The fit on %s: compiling %s, transfer %s, kernels %s, host %s."),
                            report->device_name,
                            adit_format_duration(seconds[ADIT_DEVICE_COMPILING], ADIT_TEXT),
-                           adit_format_duration(seconds[ADIT_DEVICE_TRANSFER], ADIT_TEXT),
+                           adit_format_duration(report->seconds[ADIT_PHASE_TRANSFER], ADIT_TEXT),
                            adit_format_duration(seconds[ADIT_DEVICE_KERNELS], ADIT_TEXT),
                            adit_format_duration(adit_report_get_host_seconds(report), ADIT_TEXT));
 }

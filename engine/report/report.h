@@ -8,6 +8,7 @@
 #include "engine/data/dataset.h"
 #include "engine/report/figure.h"
 #include "engine/run/device.h"
+#include "engine/run/timing.h"
 
 #include <json-glib/json-glib.h>
 
@@ -53,15 +54,19 @@ typedef struct AditReport {
     int model_version;         /* the oldest of the format that holds it */
     GArray *model_tables;      /* of AditReportTable: those that only the saved model holds */
     struct AditReport *source; /* the run whose model this one applies; or NULL */
-    double import_seconds;
-    double fit_seconds;
-    double evaluate_seconds;
-    char *device_name;                         /* NULL if the run has used no device */
+    double seconds[ADIT_PHASES]; /* of preparation, only the steps: see adit_report_get_seconds() */
+    double fit_seconds;          /* from the table in memory to the finished model */
+    GArray *workers;             /* of AditWorkerTime: for each rank, or else for each thread */
+    gboolean reads_shares;       /* each rank has imported its own */
+    char *device_name;           /* NULL if the run has used no device */
     double device_seconds[ADIT_DEVICE_PHASES]; /* parts of the fit */
     size_t working_bytes; /* what the fit's pass over the rows held at most; 0 if not measured */
 } AditReport;
 
 AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job);
+/* Of a table that is not at hand. */
+AditReport *adit_report_new_bare(const char *data_name, const AditJob *job);
+
 AditReport *adit_report_ref(const AditReport *report);
 void adit_report_unref(AditReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditReport, adit_report_unref)
@@ -91,6 +96,13 @@ void adit_report_warn(AditReport *report, const char *format, ...) G_GNUC_PRINTF
 
 /* The per-row outputs as a table, or NULL if there are none. */
 AditTable *adit_report_dup_rows(const AditReport *report);
+
+/* Preparation has the steps, and whatever part of the fit is in no other phase. */
+double adit_report_get_seconds(const AditReport *report, AditPhase phase);
+
+/* Of `seconds` spent on getting it from a worker, counts what the worker has not as transfer, and
+ * returns that. */
+double adit_report_count_transfer(AditReport *report, double seconds);
 
 /* The rest of the fit, beside what its device has taken. */
 double adit_report_get_host_seconds(const AditReport *report);

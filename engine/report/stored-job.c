@@ -2,6 +2,7 @@
 #include "engine/report/stored-job.h"
 
 #include "engine/base/error.h"
+#include "engine/import/options.h"
 #include "engine/prepare/step.h"
 #include "engine/report/document.h"
 #include "engine/report/views.h"
@@ -13,10 +14,8 @@ static JsonObject *write_roles(const AditJob *job)
     g_autoptr(AditJob) roles = adit_job_new(&form);
     JsonObject *object = json_object_new();
 
-    for (const AditParameter *role = adit_role_parameters; role->key; role++) {
-        g_autofree char *text = adit_job_print(job, role->key);
-        adit_job_set(roles, role->key, text, NULL);
-    }
+    for (const AditParameter *role = adit_role_parameters; role->key; role++)
+        adit_job_copy_value(roles, job, role->key);
     adit_job_write(roles, object);
     return object;
 }
@@ -59,17 +58,9 @@ static gboolean read_step(JsonNode *node, GPtrArray *steps, GError **error)
     return adit_job_read(steps->pdata[steps->len - 1], object, error);
 }
 
-gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps,
-                              GError **error)
+static gboolean read_history(JsonObject *object, AditJob *job, AditJob *options, GPtrArray *steps,
+                             GError **error)
 {
-    g_autoptr(JsonNode) document =
-        adit_document_read(path, "adit-report", ADIT_REPORT_VERSION,
-                           _("a report that Adit printed with --json"), error);
-
-    if (!document)
-        return FALSE;
-
-    JsonObject *object = adit_json_get_object(json_node_get_object(document), "job");
     JsonObject *import = adit_json_get_object(object, "import");
     JsonObject *roles = adit_json_get_object(object, "roles");
     JsonArray *stored = adit_json_get_array(object, "steps");
@@ -81,4 +72,35 @@ gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, 
     for (guint i = 0; is_read && stored && i < json_array_get_length(stored); i++)
         is_read = read_step(json_array_get_element(stored, i), steps, error);
     return is_read;
+}
+
+gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps,
+                              GError **error)
+{
+    g_autoptr(JsonNode) document =
+        adit_document_read(path, "adit-report", ADIT_REPORT_VERSION,
+                           _("a report that Adit printed with --json"), error);
+
+    return document && read_history(adit_json_get_object(json_node_get_object(document), "job"),
+                                    job, options, steps, error);
+}
+
+AditReport *adit_stored_job_restore(JsonObject *object, const char *data_name)
+{
+    const char *id = adit_json_get_string(object, "method");
+    const AditMethod *method = id ? adit_methods_find(id) : NULL;
+    g_autoptr(AditJob) job = method ? adit_job_new(method) : NULL;
+
+    if (!job || !adit_job_read(job, object, NULL))
+        return NULL;
+
+    g_autoptr(AditReport) report = adit_report_new_bare(data_name, job);
+    JsonObject *import = adit_json_get_object(object, "import");
+    report->import_options = adit_job_new(&adit_import_method);
+    if (!read_history(object, job, report->import_options, report->steps, NULL))
+        return NULL;
+    if (!import || json_object_get_size(import) == 0)
+        g_clear_pointer(&report->import_options, adit_job_free);
+    report->cast_by = json_object_has_member(object, "roles") ? g_steal_pointer(&job) : NULL;
+    return g_steal_pointer(&report);
 }

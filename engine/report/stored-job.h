@@ -8,3 +8,6 @@ JsonNode *adit_stored_job_write(const AditReport *report);
 /* From a report in JSON: sets the roles in `job` and the import options, and adds the steps. */
 gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps,
                               GError **error);
+
+/* A report that holds nothing but that job and history; NULL if the object is not sound. */
+AditReport *adit_stored_job_restore(JsonObject *object, const char *data_name);

@@ -118,9 +118,9 @@ char *adit_report_to_text(const AditReport *report)
         text,
         g_dngettext(GETTEXT_PACKAGE, "\nImport %s, fit %s, evaluation %s, on %zu thread.\n",
                     "\nImport %s, fit %s, evaluation %s, on %zu threads.\n", threads),
-        adit_format_duration(report->import_seconds, ADIT_TEXT),
+        adit_format_duration(report->seconds[ADIT_PHASE_IMPORT], ADIT_TEXT),
         adit_format_duration(report->fit_seconds, ADIT_TEXT),
-        adit_format_duration(report->evaluate_seconds, ADIT_TEXT), threads);
+        adit_format_duration(report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT), threads);
     if (report->device_name) {
         g_autofree char *parts = adit_report_describe_device_time(report);
         g_string_append_printf(text, "%s\n", parts);

@@ -9,83 +9,6 @@ struct AditJob {
     JsonObject *values;
 };
 
-const AditParameter adit_run_parameters[] = {
-    {.key = "device",
-     .type = ADIT_PARAMETER_CHOICE,
-     .fallback = "cpu",
-     .choices = (const AditChoice[]){{"cpu", N_("This computer")}, {"opencl", N_("OpenCL")}, {0}},
-     .label = N_("Run on"),
-     .help =
-         N_("Where the work is done: on this computer's processor, or on an OpenCL device, such "
-            "as a graphics card.")},
-    {.key = "opencl",
-     .type = ADIT_PARAMETER_INTEGER,
-     .fallback = ADIT_AUTOMATIC,
-     .minimum = 1,
-     .maximum = 1000,
-     .label = N_("OpenCL device"),
-     .help =
-         N_("Its number in the list of “adit-cli devices”; automatically the first GPU, or else "
-            "the first device."),
-     .under = "device"},
-    {.key = "threads",
-     .type = ADIT_PARAMETER_INTEGER,
-     .fallback = ADIT_AUTOMATIC,
-     .minimum = 1,
-     .maximum = ADIT_MOST_THREADS,
-     .label = N_("Threads"),
-     .help = N_("How many threads share the work; automatically one for each physical core. The "
-                "result is the same on any number.")},
-    {0},
-};
-
-const AditParameter adit_role_parameters[] = {
-    {.key = "target",
-     .type = ADIT_PARAMETER_COLUMN,
-     .label = N_("Class"),
-     .help = N_("The column that holds each row's class. It is never an input.")},
-    {.key = "inputs",
-     .type = ADIT_PARAMETER_COLUMNS,
-     .label = N_("Inputs"),
-     .help = N_("The columns to learn from; unless chosen, every numeric column but the class. A "
-                "classifier also takes text columns, as an indicator for each category but the "
-                "last; the network does so unasked.")},
-    {.key = "ignore",
-     .type = ADIT_PARAMETER_COLUMNS,
-     .label = N_("Ignore"),
-     .help = N_("Columns to leave out of the inputs.")},
-    {0},
-};
-
-const AditParameter adit_data_parameters[] = {
-    {.key = "missing",
-     .type = ADIT_PARAMETER_CHOICE,
-     .fallback = "drop",
-     .choices = (const AditChoice[]){{"drop", N_("Leave out the row")},
-                                     {"mean", N_("Fill with the mean")},
-                                     {0}},
-     .label = N_("Gaps"),
-     .help = N_("Leave out the rows that lack an input, or fill each gap with the mean of its "
-                "column.")},
-    {.key = "scale",
-     .type = ADIT_PARAMETER_CHOICE,
-     .fallback = "zscore",
-     .choices =
-         (const AditChoice[]){
-             {"none", N_("None")}, {"zscore", N_("Z-scores")}, {"range", N_("Range, 0 to 1")}, {0}},
-     .label = N_("Scaling"),
-     .help = N_("Divide each input by its standard deviation or its range, so that none "
-                "outweighs the others because of its units.")},
-    {.key = "seed",
-     .type = ADIT_PARAMETER_INTEGER,
-     .fallback = "1",
-     .maximum = G_MAXUINT32,
-     .label = N_("Seed"),
-     .help = N_("Decides every random choice: the same seed gives the same result."),
-     .is_rare = TRUE},
-    {0},
-};
-
 AditJob *adit_job_new(const AditMethod *method)
 {
     AditJob *job = g_new0(AditJob, 1);
@@ -101,12 +24,8 @@ AditJob *adit_job_dup(const AditJob *job)
 {
     AditJob *copy = adit_job_new(job->method);
 
-    /* By way of text: json-glib's copies share their contents, with counts unsafe for threads. */
-    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
-        const char *key = adit_job_get_parameter(job, i)->key;
-        g_autofree char *text = adit_job_print(job, key);
-        adit_job_set(copy, key, text, NULL);
-    }
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++)
+        adit_job_copy_value(copy, job, adit_job_get_parameter(job, i)->key);
     return copy;
 }
 
@@ -129,6 +48,7 @@ const AditParameter *adit_job_get_parameter(const AditJob *job, size_t index)
         job->method->learns || job->method->takes_roles ? adit_role_parameters : NULL,
         job->method->learns ? adit_data_parameters : NULL,
         job->method->is_form ? NULL : adit_run_parameters,
+        job->method->learns ? adit_cluster_parameters : NULL,
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -175,6 +95,14 @@ void adit_job_set_names(AditJob *job, const char *key, const GPtrArray *columns)
     for (guint i = 0; i < columns->len; i++)
         json_array_add_string_element(names, adit_column_get_name(columns->pdata[i]));
     json_object_set_array_member(job->values, key, names);
+}
+
+/* By way of text: json-glib's copies share their contents, with counts unsafe for threads. */
+void adit_job_copy_value(AditJob *job, const AditJob *from, const char *key)
+{
+    g_autofree char *text = adit_job_print(from, key);
+
+    adit_job_set(job, key, text, NULL);
 }
 
 void adit_job_apply_preset(AditJob *job, const AditPreset *preset)
@@ -253,6 +181,8 @@ const char *adit_job_explain_unused(const AditJob *job, const char *key)
         return _("It belongs to another choice.");
     if (job->method->ignores_units && g_str_equal(key, "scale"))
         return _("This method gives the same result in any units.");
+    if (g_str_equal(key, "checkpoint") && !adit_job_is_on_cluster(job))
+        return _("Only a run on ranks keeps checkpoints.");
     return job->method->explain_unused ? job->method->explain_unused(job, key) : NULL;
 }
 
@@ -276,8 +206,47 @@ const char *adit_job_explain_no_device(const AditJob *job)
     return adit_job_explain_unused(job, "threads");
 }
 
+const char *adit_job_explain_no_cluster(const AditJob *job)
+{
+    return job->method->learns ? adit_job_explain_unused(job, "threads")
+                               : _("This method does not run on ranks.");
+}
+
+gboolean adit_job_is_on_cluster(const AditJob *job)
+{
+    return job->method->learns && (adit_job_is_set(job, "ranks") || adit_job_is_set(job, "hosts") ||
+                                   adit_job_is_set(job, "profile"));
+}
+
+void adit_job_forget_place(AditJob *job)
+{
+    const AditParameter *lists[] = {adit_run_parameters,
+                                    job->method->learns ? adit_cluster_parameters : NULL};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const AditParameter *parameter = lists[i]; parameter && parameter->key; parameter++)
+            adit_job_set(job, parameter->key, NULL, NULL);
+    }
+}
+
+GPtrArray *adit_job_list_files(const AditJob *job)
+{
+    GPtrArray *keys = g_ptr_array_new();
+
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
+        const AditParameter *parameter = adit_job_get_parameter(job, i);
+        if (parameter->type == ADIT_PARAMETER_FILE && adit_job_is_set(job, parameter->key) &&
+            !adit_job_explain_unused(job, parameter->key))
+            g_ptr_array_add(keys, (char *)parameter->key);
+    }
+    return keys;
+}
+
 gboolean adit_job_check(const AditJob *job, GError **error)
 {
+    if (adit_job_is_on_cluster(job) && adit_job_explain_no_cluster(job))
+        return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer, without ranks."),
+                         adit_job_explain_no_cluster(job));
     if (!job->method->is_form && adit_job_is(job, "device", "opencl") &&
         adit_job_explain_no_device(job))
         return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."),

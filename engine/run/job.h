@@ -4,10 +4,13 @@
 #include "engine/methods/method.h"
 #include "engine/run/cores.h"
 
-enum { ADIT_JOB_VERSION = 1 };
+enum { ADIT_JOB_VERSION = 1, ADIT_MOST_RANKS = 512 };
 
 /* The parameters of every method: where it runs. */
 extern const AditParameter adit_run_parameters[];
+
+/* Those of every method that learns: on which cluster. */
+extern const AditParameter adit_cluster_parameters[];
 
 /* The parameters of every method that has inputs: which columns. */
 extern const AditParameter adit_role_parameters[];
@@ -34,6 +37,7 @@ const AditParameter *adit_job_find_parameter(const AditJob *job, const char *key
 gboolean adit_job_set(AditJob *job, const char *key, const char *text, GError **error);
 void adit_job_set_number(AditJob *job, const char *key, double number);
 void adit_job_set_names(AditJob *job, const char *key, const GPtrArray *columns);
+void adit_job_copy_value(AditJob *job, const AditJob *from, const char *key);
 void adit_job_apply_preset(AditJob *job, const AditPreset *preset);
 
 /* FALSE for a number left automatic, or a file or columns left unnamed. */
@@ -56,9 +60,20 @@ const char *adit_job_explain_unused(const AditJob *job, const char *key);
 /* Why the job cannot run on an OpenCL device, or NULL if it can. */
 const char *adit_job_explain_no_device(const AditJob *job);
 
+/* The same for a cluster. */
+const char *adit_job_explain_no_cluster(const AditJob *job);
+
+gboolean adit_job_is_on_cluster(const AditJob *job);
+
+/* Sets all that says where it runs to the defaults. */
+void adit_job_forget_place(AditJob *job);
+
+/* The keys of the parameters that name a file which the job reads. */
+GPtrArray *adit_job_list_files(const AditJob *job);
+
 gboolean adit_job_has_test_file(const AditJob *job);
 
-/* How many threads the job runs on. */
+/* How many threads the job runs on, if it runs on this computer. */
 size_t adit_job_count_threads(const AditJob *job);
 
 /* Checks the values against each other. */

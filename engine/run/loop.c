@@ -23,6 +23,7 @@ typedef struct {
     size_t blocks;
 
     void *total;
+    void *arrival;    /* of statistics from another rank */
     void **by_worker; /* for exact statistics: zero between passes */
     size_t workers;
 
@@ -35,22 +36,37 @@ typedef struct {
     size_t most_held;
 } Pass;
 
-AditLoop *adit_loop_new(AditTeam *team, const AditShard *whole, size_t shard_count)
+static AditLoop *create(AditTeam *team, AditPeers *peers, const AditShard *whole, size_t count)
 {
-    shard_count = MIN(shard_count, whole->row_count);
+    count = MIN(MAX(count, 1), whole->row_count);
 
-    AditLoop *loop = g_malloc(sizeof *loop + shard_count * sizeof *whole);
+    AditLoop *loop = g_malloc(sizeof *loop + count * sizeof *whole);
     AditShard *shards = (AditShard *)(loop + 1);
 
-    for (size_t i = 0; i < shard_count; i++) {
+    *loop = (AditLoop){team,           shards,
+                       count,          .input_count = whole->input_count,
+                       .peers = peers, .own_count = whole->row_count};
+    loop->row_count = adit_peers_total(peers, whole->row_count, &loop->first);
+    for (size_t i = 0; i < count; i++) {
+        const size_t first = adit_share_start(whole->row_count, i, count);
+
         shards[i] = *whole;
-        shards[i].first = (size_t)((guint64)whole->row_count * i / shard_count);
-        shards[i].rows += shards[i].first;
-        shards[i].row_count =
-            (size_t)((guint64)whole->row_count * (i + 1) / shard_count) - shards[i].first;
+        shards[i].own_first = first;
+        shards[i].first = loop->first + first;
+        shards[i].rows += first;
+        shards[i].row_count = adit_share_start(whole->row_count, i + 1, count) - first;
     }
-    *loop = (AditLoop){team, shards, shard_count, whole->row_count, whole->input_count};
     return loop;
+}
+
+AditLoop *adit_loop_new(AditTeam *team, const AditShard *whole, size_t shard_count)
+{
+    return create(team, adit_team_get_peers(team), whole, shard_count);
+}
+
+AditLoop *adit_loop_new_alone(AditTeam *team, const AditShard *whole)
+{
+    return create(team, NULL, whole, 1);
 }
 
 static size_t choose_block_rows(size_t row_count, size_t most)
@@ -62,7 +78,7 @@ static size_t choose_block_rows(size_t row_count, size_t most)
 
 size_t adit_loop_choose_block_rows(const AditLoop *loop, size_t most)
 {
-    return choose_block_rows(loop->row_count / MAX(loop->shard_count, 1), most);
+    return choose_block_rows(loop->own_count / MAX(loop->shard_count, 1), most);
 }
 
 size_t adit_shard_get_block_rows(const AditShard *shard)
@@ -180,7 +196,7 @@ static void run_block(void *data, const AditTask *task)
 
     /* The first worker's share stands for all: a shared counter would cost every block. */
     if (task->worker == 0) {
-        pass->rows_seen += (double)(block.count * pass->workers) / (double)pass->loop->row_count;
+        pass->rows_seen += (double)(block.count * pass->workers) / (double)pass->loop->own_count;
         report_progress(pass, MIN(pass->rows_seen, 1));
     }
 }
@@ -214,8 +230,8 @@ static size_t count_blocks(const AditStage *stage, const AditShard *shard, size_
     return stage->sweeps ? stage->sweeps : adit_divide_up(rows, get_block_rows(stage, shard));
 }
 
-/* Leaves the statistics of all rows in pass->total. */
-static gboolean run_pass(Pass *pass, void **prepared)
+/* Leaves the statistics of this rank's rows in pass->total. */
+static gboolean sum_shards(Pass *pass, void **prepared)
 {
     const AditStage *stage = pass->stage;
     AditTeam *team = pass->loop->team;
@@ -249,7 +265,47 @@ static gboolean run_pass(Pass *pass, void **prepared)
                          0, add_workers_counts, pass);
 }
 
-static void run_passes(Pass *pass, void **prepared)
+static void sum_ranks(Pass *pass)
+{
+    const AditStage *stage = pass->stage;
+
+    if (!stage->merge) {
+        adit_peers_sum(pass->loop->peers, pass->total, stage->statistics_size / sizeof(int64_t));
+        return;
+    }
+    pass->held += pass->total ? 0 : 1;
+    adit_peers_merge(pass->loop->peers, &pass->total, &pass->arrival, stage->statistics_size,
+                     stage->merge, pass->model);
+}
+
+/* Returns whether another follows. */
+static gboolean run_pass(Pass *pass, void **prepared, const AditEntry *entry)
+{
+    AditTeam *team = pass->loop->team;
+
+    adit_team_enter(team, ADIT_PHASE_COMPUTING);
+    if (!sum_shards(pass, prepared))
+        return FALSE;
+    sum_ranks(pass);
+    adit_team_enter(team, ADIT_PHASE_UPDATE);
+
+    const gboolean goes_on =
+        pass->stage->update && pass->stage->update(pass->model, pass->total, team);
+    pass->number++;
+    if (!adit_team_is_stopped(team))
+        adit_entry_note(entry, !goes_on);
+    return goes_on;
+}
+
+static void remember(void *data, AditMemo *memo)
+{
+    Pass *pass = data;
+
+    ADIT_MEMO_PASS(memo, pass->number);
+    pass->stage->remember(pass->model, memo);
+}
+
+static void run_passes(Pass *pass, void **prepared, const AditEntry *entry)
 {
     const AditStage *stage = pass->stage;
     AditTeam *team = pass->loop->team;
@@ -266,11 +322,8 @@ static void run_passes(Pass *pass, void **prepared)
 
     if (stage->name)
         adit_monitor_begin(adit_team_get_monitor(team), stage->name, stage->passes);
-    while (run_pass(pass, prepared) && stage->update &&
-           stage->update(pass->model, pass->total, team)) {
-        pass->number++;
+    while (run_pass(pass, prepared, entry))
         report_progress(pass, 0);
-    }
     if (stage->peak_bytes)
         *stage->peak_bytes =
             pass->most_held * stage->statistics_size + pass->workers * stage->scratch_size;
@@ -283,12 +336,20 @@ static void run_passes(Pass *pass, void **prepared)
     g_free(pass->by_worker);
     g_free(pass->shard_total);
     g_free(pass->total);
+    g_free(pass->arrival);
 }
 
 gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model, GError **error)
 {
     g_autofree void **prepared = g_new0(void *, loop->shard_count);
     Pass pass = {.loop = loop, .stage = stage, .model = model, .workers = 1};
+    AditEntry entry = {loop->peers && stage->remember ? loop->peers->journal : NULL, remember,
+                       &pass};
+
+    if (adit_entry_open(&entry))
+        return adit_team_check(loop->team, error);
+
+    const AditPhase phase = adit_team_enter(loop->team, ADIT_PHASE_PREPARATION);
 
     for (size_t i = 0; !stage->in_order && i < loop->shard_count; i++)
         pass.workers =
@@ -300,7 +361,8 @@ gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model
             adit_monitor_begin(adit_team_get_monitor(loop->team), N_("Arranging the rows"), 1);
         prepared[i] = stage->prepare(model, &loop->shards[i], loop->team);
     }
-    run_passes(&pass, prepared);
+    run_passes(&pass, prepared, &entry);
+    adit_team_enter(loop->team, phase);
     for (size_t i = 0; stage->release && i < loop->shard_count; i++)
         g_clear_pointer(&prepared[i], stage->release);
     return adit_team_check(loop->team, error);

@@ -1,5 +1,5 @@
 /* The one loop that runs every method: add up statistics over blocks of rows, sum them, update a
- * model, and repeat. It owns the threads, progress and cancelling.
+ * model, and repeat. It owns the threads, the sum over ranks, checkpoints, progress and cancelling.
  *
  * Blocks and the order of summing depend on the rows alone, so a result has the same bits on any
  * number of threads. No step sees more than one shard of the rows. */
@@ -7,7 +7,8 @@
 
 #include "engine/data/column.h"
 #include "engine/run/device.h"
-#include "engine/run/team.h"
+#include "engine/run/journal.h"
+#include "engine/run/peers.h"
 
 enum { ADIT_MOST_BLOCK_ROWS = 512 };
 
@@ -19,6 +20,7 @@ typedef struct {
     size_t row_count;
     size_t first;              /* how many of the run's rows lie in earlier shards */
     const AditColumn *classes; /* categorical, and known in each of the rows; or NULL */
+    size_t own_first;          /* as `first`, but of this rank's shards alone */
 } AditShard;
 
 /* Some consecutive positions in a shard. A stage that reorders the shard when it prepares it
@@ -72,20 +74,31 @@ typedef struct AditStage {
 
     /* Changes the model, and returns whether another pass follows. */
     gboolean (*update)(void *model, const void *statistics, AditTeam *team);
+
+    /* For checkpoints: passes all that the updates so far have changed. What is brought back meets
+     * shards that have just been prepared, and may be other ones. */
+    AditRememberFunc remember;
 } AditStage;
 
 typedef struct {
     AditTeam *team;
     const AditShard *shards;
     size_t shard_count;
-    size_t row_count; /* in all shards */
+    size_t row_count; /* in all shards of all ranks */
     size_t input_count;
     AditDevice *device; /* for the stages that can run on one; or NULL */
+
+    AditPeers *peers; /* or NULL */
+    size_t first;     /* how many rows the earlier ranks have */
+    size_t own_count; /* and this one */
 } AditLoop;
 
-/* Deals rows into shards, of which there may be fewer than asked for. It borrows everything, and is
- * released with g_free(). */
+/* Deals this rank's rows into shards, of which there may be fewer than asked for, or none. It
+ * borrows everything, and is released with g_free(). All ranks of the team call it together. */
 AditLoop *adit_loop_new(AditTeam *team, const AditShard *whole, size_t shard_count);
+
+/* For rows that this rank has whole, and goes over by itself. */
+AditLoop *adit_loop_new_alone(AditTeam *team, const AditShard *whole);
 
 gboolean adit_loop_run(const AditLoop *loop, const AditStage *stage, void *model, GError **error);
 

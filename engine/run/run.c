@@ -15,9 +15,12 @@ static void report_rows(const AditRun *run)
 {
     AditReport *report = run->report;
     const AditSelection *selection = run->selection;
-    size_t used = selection->row_count;
-    size_t dropped = adit_table_get_rows(run->dataset->table) - used - selection->held_out -
-                     selection->set_apart;
+    const size_t used = run->loop->row_count;
+    const size_t dropped =
+        adit_peers_total(selection->peers,
+                         adit_table_get_rows(run->dataset->table) - selection->row_count -
+                             selection->held_out - selection->set_apart,
+                         NULL);
 
     adit_report_add_number(report, "inputs", N_("Inputs"), selection->inputs->len);
     adit_report_add_number(report, "rows_used", N_("Rows used"), (double)used);
@@ -52,7 +55,7 @@ static void number_outputs(const AditRun *run)
     GPtrArray *outputs = run->report->row_outputs;
     const size_t count = adit_column_get_rows(outputs->pdata[0]);
     const gboolean has_all = count == adit_table_get_rows(run->dataset->table);
-    double *numbers = g_new(double, count);
+    double *numbers = g_new(double, count + 1);
 
     for (size_t i = 0; i < count; i++)
         numbers[i] =
@@ -60,25 +63,85 @@ static void number_outputs(const AditRun *run)
     g_ptr_array_insert(outputs, 0, adit_column_new_numeric("row", numbers, count));
 }
 
+static void time_workers(const AditRun *run)
+{
+    const AditTeam *team = run->loop->team;
+    AditReport *report = run->report;
+    AditWorkerTime own = {adit_team_get_seconds(team, ADIT_PHASE_COMPUTING),
+                          adit_team_get_seconds(team, ADIT_PHASE_WAITING), run->loop->own_count};
+
+    if (run->loop->device) {
+        own.computing = run->loop->device->seconds[ADIT_DEVICE_KERNELS];
+        own.waiting = adit_team_get_waited(team);
+    }
+    if (run->loop->peers || run->loop->device) {
+        g_strlcpy(own.host, run->loop->peers ? g_get_host_name() : "", sizeof own.host);
+        g_array_append_val(report->workers, own);
+        adit_peers_gather_array(run->loop->peers, report->workers);
+        return;
+    }
+    for (size_t thread = 0; thread < adit_team_count_workers(team, SIZE_MAX); thread++) {
+        own = adit_team_time_thread(team, thread);
+        g_array_append_val(report->workers, own);
+    }
+}
+
+/* Computing and waiting are means over the workers. */
+static void time_fit(const AditRun *run)
+{
+    const AditDevice *device = run->loop->device;
+    AditReport *report = run->report;
+
+    adit_team_enter(run->loop->team, ADIT_PHASE_EVALUATION);
+    report->seconds[ADIT_PHASE_UPDATE] = adit_team_get_seconds(run->loop->team, ADIT_PHASE_UPDATE);
+    time_workers(run);
+    for (guint i = 0; i < report->workers->len; i++) {
+        const AditWorkerTime *time = &g_array_index(report->workers, AditWorkerTime, i);
+        report->seconds[ADIT_PHASE_COMPUTING] += time->computing / report->workers->len;
+        report->seconds[ADIT_PHASE_WAITING] += time->waiting / report->workers->len;
+    }
+    if (!device)
+        return;
+    report->device_name = g_strdup(device->name);
+    memcpy(report->device_seconds, device->seconds, sizeof device->seconds);
+    report->seconds[ADIT_PHASE_START] = device->seconds[ADIT_DEVICE_COMPILING];
+    report->seconds[ADIT_PHASE_TRANSFER] = device->seconds[ADIT_DEVICE_TRANSFER];
+}
+
 static gboolean run_method(const AditRun *run, GError **error)
 {
     const AditMethod *method = adit_job_get_method(run->job);
-    const AditDevice *device = run->loop->device;
     void *model = method->fit(run, error);
-    const double fitted = adit_now();
 
     if (!model)
         return FALSE;
-    if (device) {
-        run->report->device_name = g_strdup(device->name);
-        memcpy(run->report->device_seconds, device->seconds, sizeof device->seconds);
-    }
+    time_fit(run);
 
+    const double fitted = adit_now();
     gboolean is_done = (!method->score || method->score(model, run, error)) &&
                        method->report(model, run, error) && adit_team_check(run->loop->team, error);
     method->free_model(model);
-    run->report->evaluate_seconds = adit_now() - fitted;
+    if (is_done && run->report->row_outputs->len > 0 && !method->gives_table)
+        number_outputs(run);
+    run->report->seconds[ADIT_PHASE_EVALUATION] = adit_now() - fitted;
     return is_done;
+}
+
+static gboolean hand_over(const AditDelegate *delegate, const AditRun *run, GError **error)
+{
+    g_auto(AditOrder) order = {0};
+
+    if (!adit_order_from_run(&order, run, error) ||
+        !delegate->run(delegate->data, &order, run->report, adit_team_get_monitor(run->loop->team),
+                       error))
+        return FALSE;
+
+    const GPtrArray *outputs = run->report->row_outputs;
+    const size_t rows =
+        outputs->len > 0 ? adit_column_get_rows(outputs->pdata[0]) : run->loop->row_count;
+    return rows == run->loop->row_count || rows == adit_table_get_rows(run->dataset->table) ||
+           adit_fail(error, ADIT_ERROR_DEVICE,
+                     _("adit-worker has sent results for other rows than it was given."));
 }
 
 /* Adds what comes from the table's history, of which a worker knows nothing. */
@@ -90,12 +153,10 @@ static void complete_report(const AditRun *run)
 
     if (method->learns)
         report_rows(run);
-    if (report->row_outputs->len > 0 && !method->gives_table)
-        number_outputs(run);
     if (report->model)
         adit_carry_save(run);
     adit_report_outcomes(run->dataset, report);
-    report->evaluate_seconds += adit_now() - started;
+    report->seconds[ADIT_PHASE_EVALUATION] += adit_now() - started;
 }
 
 /* A job that names no class takes the table's. */
@@ -129,6 +190,8 @@ typedef struct {
     const AditReport *source;
     AditDevice *device;
     const AditDataset *test;
+    AditPeers *peers;
+    const AditDelegate *delegate; /* NULL to run here */
 } Setting;
 
 static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setting setting,
@@ -144,13 +207,15 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setti
 
     g_autoptr(AditReport) report = adit_report_new(dataset, job);
     report->source = setting.source ? adit_report_ref(setting.source) : NULL;
-    adit_job_set_number(report->job, "threads", (double)adit_job_count_threads(job));
+    if (!setting.delegate || !adit_job_is_on_cluster(job))
+        adit_job_set_number(report->job, "threads", (double)adit_job_count_threads(job));
     if (adit_job_explain_unused(job, "threads"))
         setting.shard_count = 1;
 
     const double started = adit_now();
     g_autoptr(AditTeam) team = adit_team_new(adit_job_get_size(report->job, "threads"), monitor);
     g_auto(AditSelection) selection = {0};
+    adit_team_join(team, setting.peers);
     if (!select_for(&selection, dataset->table, report->job, team, error))
         return NULL;
     if (adit_job_get_method(job)->learns)
@@ -170,12 +235,11 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setti
 
     const double reading = adit_now() - selected;
     loop->device = setting.device;
-    if (!(loop->device || adit_job_is(job, "device", "cpu") ? run_method : adit_remote_run)(&run,
-                                                                                            error))
+    if (setting.delegate ? !hand_over(setting.delegate, &run, error) : !run_method(&run, error))
         return NULL;
-    report->evaluate_seconds += reading;
-    report->fit_seconds = adit_now() - started - report->evaluate_seconds;
-    if (!loop->device)
+    report->seconds[ADIT_PHASE_EVALUATION] += reading;
+    report->fit_seconds = adit_now() - started - report->seconds[ADIT_PHASE_EVALUATION];
+    if (dataset->origin->file || !(setting.device || setting.peers))
         complete_report(&run);
     return g_steal_pointer(&report);
 }
@@ -183,20 +247,65 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setti
 AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, size_t shard_count,
                                AditMonitor *monitor, GError **error)
 {
-    return run_job(dataset, job, (Setting){shard_count}, monitor, error);
-}
+    const gboolean is_here = adit_job_is(job, "device", "cpu") && !adit_job_is_on_cluster(job);
 
-AditReport *adit_run_as_worker(const AditDataset *dataset, const AditDataset *test,
-                               const AditJob *job, AditDevice *device, AditMonitor *monitor,
-                               GError **error)
-{
-    return run_job(dataset, job, (Setting){1, .device = device, .test = test}, monitor, error);
+    return run_job(dataset, job, (Setting){shard_count, .delegate = is_here ? NULL : &adit_remote},
+                   monitor, error);
 }
 
 AditReport *adit_run(const AditDataset *dataset, const AditJob *job, AditMonitor *monitor,
                      GError **error)
 {
-    return run_job(dataset, job, (Setting){1}, monitor, error);
+    return adit_run_in_shards(dataset, job, 1, monitor, error);
+}
+
+AditReport *adit_run_through(const AditDelegate *delegate, const AditDataset *dataset,
+                             const AditJob *job, AditMonitor *monitor, GError **error)
+{
+    return run_job(dataset, job, (Setting){1, .delegate = delegate}, monitor, error);
+}
+
+AditReport *adit_run_shared(const AditDelegate *delegate, const char *path, const AditJob *options,
+                            const AditJob *job, gboolean wants_rows, AditMonitor *monitor,
+                            GError **error)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+    g_autoptr(AditReport) report = adit_report_new_bare(name, job);
+    g_auto(AditOrder) order = {0};
+    const double started = adit_now();
+
+    report->reads_shares = TRUE;
+    report->import_options = adit_job_dup(options);
+    g_ptr_array_add(report->data_paths, g_canonicalize_filename(path, NULL));
+    if (!adit_job_check(job, error) ||
+        !adit_order_from_file(&order, job, path, options, monitor, error))
+        return NULL;
+    order.wants_rows = wants_rows;
+    if (!delegate->run(delegate->data, &order, report, monitor, error))
+        return NULL;
+    report->fit_seconds = adit_now() - started - report->seconds[ADIT_PHASE_IMPORT] -
+                          report->seconds[ADIT_PHASE_EVALUATION];
+    return g_steal_pointer(&report);
+}
+
+AditReport *adit_run_as_worker(const AditOrder *order, const AditDriver *driver, AditPeers *peers,
+                               AditMonitor *monitor, GError **error)
+{
+    Setting setting = {1, .test = order->test, .peers = peers};
+    const double started = adit_now();
+
+    if (adit_job_is(order->job, "device", "opencl")) {
+        adit_monitor_begin(monitor, N_("Compiling the kernels"), 1);
+        setting.device = driver->open(order->job, error);
+        if (!setting.device)
+            return NULL;
+    }
+
+    const double opening = adit_now() - started;
+    AditReport *report = run_job(order->dataset, order->job, setting, monitor, error);
+    if (report)
+        report->fit_seconds += opening;
+    return report;
 }
 
 AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, AditMonitor *monitor,

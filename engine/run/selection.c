@@ -6,6 +6,7 @@
 #include "engine/data/order.h"
 #include "engine/data/roles.h"
 #include "engine/run/job.h"
+#include "engine/run/shares.h"
 
 enum { ROWS_PER_TASK = 1 << 19 }; /* their numbers fill a huge page */
 
@@ -54,7 +55,7 @@ static gboolean check_input(const AditColumn *column, const AditSelection *selec
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” holds text, and this method takes only numeric inputs."),
                          name);
-    if (adit_column_get_missing(column) == adit_column_get_rows(column))
+    if (adit_column_get_whole(column).missing == adit_column_get_whole(column).rows)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” has no values at all. Leave it out of the inputs."), name);
     return TRUE;
@@ -63,9 +64,10 @@ static gboolean check_input(const AditColumn *column, const AditSelection *selec
 static gboolean find_classes(AditSelection *selection, GError **error)
 {
     const AditColumn *target = selection->target;
-    const size_t known = adit_column_get_rows(target) - adit_column_get_missing(target);
+    const size_t known = adit_column_get_whole(target).rows - adit_column_get_whole(target).missing;
 
-    selection->classes = adit_column_to_categorical(target, CLAMP(known / 2, 2, ADIT_MOST_CLASSES));
+    selection->classes =
+        adit_share_to_categorical(selection->peers, target, CLAMP(known / 2, 2, ADIT_MOST_CLASSES));
     if (selection->classes)
         return TRUE;
     return adit_fail(
@@ -150,7 +152,7 @@ static gboolean drop_incomplete_rows(AditSelection *selection, AditTeam *team, G
         drop_gaps(selection, selection->inputs->pdata[i]);
         adit_monitor_advance(adit_team_get_monitor(team), (double)i / selection->inputs->len);
     }
-    return selection->row_count > 0 ||
+    return adit_peers_total(selection->peers, selection->row_count, NULL) > 0 ||
            adit_fail(error, ADIT_ERROR_DATA,
                      _("Every row has a missing value in some input. Fill the gaps with the mean, "
                        "or leave out the columns that have most of them."));
@@ -200,7 +202,9 @@ static gboolean follow_split(AditSelection *selection, const AditColumn *split, 
         selection->held_out = selection->set_apart;
         selection->set_apart = 0;
     }
-    return (kept > 0 && (selection->held_out > 0 || !selection->is_split)) ||
+    kept = adit_peers_total(selection->peers, kept, NULL);
+    return (kept > 0 && (!selection->is_split ||
+                         adit_peers_total(selection->peers, selection->held_out, NULL) > 0)) ||
            adit_fail(error, ADIT_ERROR_DATA,
                      kept > 0 ? _("Column “%s” leaves no complete row for testing.")
                               : _("Column “%s” leaves no complete row for training."),
@@ -212,6 +216,7 @@ gboolean adit_select(AditSelection *selection, const AditTable *table, const Adi
 {
     const AditColumn *split = adit_table_find_role(table, ADIT_ROLE_SPLIT);
 
+    selection->peers = adit_team_get_peers(team);
     selection->inputs = g_ptr_array_new();
     selection->passed_over = g_ptr_array_new();
     if (adit_job_find_parameter(job, "inputs") && !select_columns(selection, table, job, error))
@@ -226,7 +231,7 @@ gboolean adit_select(AditSelection *selection, const AditTable *table, const Adi
 
     if (selection->classes)
         drop_gaps(selection, selection->classes);
-    if (selection->row_count == 0)
+    if (adit_peers_total(selection->peers, selection->row_count, NULL) == 0)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” has no values at all. Choose another class."),
                          adit_column_get_name(selection->target));

@@ -18,6 +18,7 @@ typedef struct {
     size_t held_out;   /* how many more rows follow those, kept back for testing */
     gboolean is_split; /* a step of preparation has chosen them */
     size_t set_apart;  /* the rows that such a step has chosen, if the job has no use for them */
+    AditPeers *peers;  /* whose rows these counts leave out; or NULL */
 } AditSelection;
 
 void adit_selection_clear(AditSelection *selection);

@@ -1,8 +1,10 @@
 /* The threads of one run. */
 #include "engine/run/team.h"
 
+#include "engine/base/format.h"
 #include "engine/base/memory.h"
 #include "engine/run/cores.h"
+#include "engine/run/peers.h"
 
 #include <omp.h>
 #include <stdatomic.h>
@@ -18,6 +20,7 @@ typedef struct {
 typedef struct {
     _Alignas(64) atomic_size_t next;
     size_t end;
+    double busy; /* seconds in which the worker has computed */
 } Queue;
 
 struct AditTeam {
@@ -28,6 +31,11 @@ struct AditTeam {
     Scratch *scratch;
     Queue *queues;
     int previous_omp_threads;
+    AditPeers *peers;
+
+    AditPhase phase;
+    double phase_start;
+    double seconds[ADIT_PHASES];
 };
 
 AditTeam *adit_team_new(size_t threads, AditMonitor *monitor)
@@ -36,6 +44,8 @@ AditTeam *adit_team_new(size_t threads, AditMonitor *monitor)
 
     team->threads = adit_choose_threads(threads);
     team->monitor = monitor;
+    team->phase = ADIT_PHASE_PREPARATION;
+    team->phase_start = adit_now();
     team->cancellable = adit_monitor_get_cancellable(monitor);
     team->scratch = g_new0(Scratch, team->threads);
     team->queues = g_aligned_alloc0(team->threads, sizeof(Queue), _Alignof(Queue));
@@ -47,6 +57,8 @@ AditTeam *adit_team_new(size_t threads, AditMonitor *monitor)
 
 void adit_team_free(AditTeam *team)
 {
+    if (team->peers)
+        team->peers->team = NULL;
     omp_set_num_threads(team->previous_omp_threads);
     for (size_t i = 0; i < team->threads; i++)
         g_free(team->scratch[i].buffer);
@@ -54,6 +66,18 @@ void adit_team_free(AditTeam *team)
     g_aligned_free(team->queues);
     g_clear_error(&team->failure);
     g_free(team);
+}
+
+void adit_team_join(AditTeam *team, AditPeers *peers)
+{
+    team->peers = peers;
+    if (peers)
+        peers->team = team;
+}
+
+AditPeers *adit_team_get_peers(const AditTeam *team)
+{
+    return team->peers;
 }
 
 AditMonitor *adit_team_get_monitor(const AditTeam *team)
@@ -70,6 +94,8 @@ static void work(AditTeam *team, size_t worker, Queue *queues, size_t queue_coun
                  size_t scratch_size, AditTaskFunc function, void *data)
 {
     Scratch *scratch = &team->scratch[worker];
+    const gboolean is_timed = team->phase == ADIT_PHASE_COMPUTING;
+    const double started = is_timed ? adit_now() : 0;
 
     if (scratch->size < scratch_size) {
         g_free(scratch->buffer);
@@ -84,6 +110,8 @@ static void work(AditTeam *team, size_t worker, Queue *queues, size_t queue_coun
                 function(data, &(AditTask){index, worker, scratch->buffer});
         }
     }
+    if (is_timed)
+        team->queues[worker].busy += adit_now() - started;
 }
 
 gboolean adit_team_run_in_order(AditTeam *team, size_t count, size_t scratch_size,
@@ -142,4 +170,41 @@ gboolean adit_team_check(const AditTeam *team, GError **error)
         return !g_cancellable_set_error_if_cancelled(team->cancellable, error);
     g_propagate_error(error, g_error_copy(team->failure));
     return FALSE;
+}
+
+AditPhase adit_team_enter(AditTeam *team, AditPhase phase)
+{
+    const AditPhase before = team->phase;
+    const double now = adit_now();
+
+    team->seconds[before] += now - team->phase_start;
+    team->phase_start = now;
+    team->phase = phase;
+    return before;
+}
+
+AditWorkerTime adit_team_time_thread(const AditTeam *team, size_t thread)
+{
+    const double passes = team->seconds[ADIT_PHASE_COMPUTING];
+    const double busy = MIN(team->queues[thread].busy, passes);
+
+    return (AditWorkerTime){busy, team->seconds[ADIT_PHASE_WAITING] + passes - busy};
+}
+
+double adit_team_get_seconds(const AditTeam *team, AditPhase phase)
+{
+    double sum = 0;
+
+    if (phase != ADIT_PHASE_COMPUTING && phase != ADIT_PHASE_WAITING)
+        return team->seconds[phase];
+    for (size_t thread = 0; thread < team->threads; thread++) {
+        const AditWorkerTime time = adit_team_time_thread(team, thread);
+        sum += phase == ADIT_PHASE_COMPUTING ? time.computing : time.waiting;
+    }
+    return sum / (double)team->threads;
+}
+
+double adit_team_get_waited(const AditTeam *team)
+{
+    return team->seconds[ADIT_PHASE_WAITING];
 }

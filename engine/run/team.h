@@ -4,7 +4,9 @@
 #pragma once
 
 #include "engine/run/monitor.h"
+#include "engine/run/timing.h"
 
+typedef struct AditPeers AditPeers;
 typedef struct AditTeam AditTeam;
 
 typedef struct {
@@ -19,6 +21,10 @@ typedef void (*AditTaskFunc)(void *data, const AditTask *task);
 AditTeam *adit_team_new(size_t threads, AditMonitor *monitor);
 void adit_team_free(AditTeam *team);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditTeam, adit_team_free)
+
+/* Makes it one rank's team among `peers`, unless that is NULL. */
+void adit_team_join(AditTeam *team, AditPeers *peers);
+AditPeers *adit_team_get_peers(const AditTeam *team);
 
 AditMonitor *adit_team_get_monitor(const AditTeam *team);
 size_t adit_team_count_workers(const AditTeam *team, size_t tasks);
@@ -43,3 +49,13 @@ gboolean adit_team_is_stopped(const AditTeam *team);
 
 /* FALSE, with the reason, once the team has stopped. */
 gboolean adit_team_check(const AditTeam *team, GError **error);
+
+/* Counts the time from now on in a phase, and returns the one before. The first is preparation. */
+AditPhase adit_team_enter(AditTeam *team, AditPhase phase);
+
+/* The seconds so far. While the team computes, a thread that has no task counts as waiting. */
+double adit_team_get_seconds(const AditTeam *team, AditPhase phase);
+AditWorkerTime adit_team_time_thread(const AditTeam *team, size_t thread);
+
+/* The seconds of waiting for other ranks alone. */
+double adit_team_get_waited(const AditTeam *team);

@@ -1,118 +1,165 @@
-/* adit-worker as a child process. */
+/* Other programs as child processes. */
 #include "engine/worker/child.h"
 
 #include "engine/base/error.h"
+#include "engine/worker/messages.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { LAST_WORDS = 600 };
+enum { LAST_WORDS = 600, READ_BYTES = 4096 };
 
-static char *find_program(void)
+/* What mpiexec says whatever has happened. */
+#define BOILERPLATE "^(=|This typically refers|Please see the FAQ).*\n?"
+
+char *adit_find_worker(void)
 {
     if (g_getenv("ADIT_WORKER"))
-        return g_strdup(g_getenv("ADIT_WORKER"));
+        return g_canonicalize_filename(g_getenv("ADIT_WORKER"), NULL);
 
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self ? self : "");
     return g_build_filename(folder, "adit-worker", NULL);
 }
 
+static void detach(void *data)
+{
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+GSubprocessLauncher *adit_process_prepare(void)
+{
+    GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_MERGE);
+
+    g_subprocess_launcher_set_child_setup(launcher, detach, NULL, NULL);
+    /* A worker's idle threads leave the processor to a driver's, and to other ranks. */
+    g_subprocess_launcher_setenv(launcher, "OMP_WAIT_POLICY", "passive", FALSE);
+    return launcher;
+}
+
+gboolean adit_process_start(AditProcess *process, GSubprocessLauncher *launcher,
+                            const char *const *arguments, GError **error)
+{
+    process->log = memfd_create("adit-worker's output", MFD_CLOEXEC);
+    if (process->log < 0)
+        return adit_fail(error, ADIT_ERROR_DEVICE, "%s", g_strerror(errno));
+    g_subprocess_launcher_take_stdout_fd(launcher, fcntl(process->log, F_DUPFD_CLOEXEC, 0));
+    process->subprocess = g_subprocess_launcher_spawnv(launcher, arguments, error);
+    if (!process->subprocess) {
+        close(process->log);
+        return FALSE;
+    }
+
+    const char *id = g_subprocess_get_identifier(process->subprocess);
+    process->id = id ? (pid_t)g_ascii_strtoll(id, NULL, 10) : 0;
+    return TRUE;
+}
+
+gboolean adit_process_has_ended(const AditProcess *process)
+{
+    return !process->subprocess || !g_subprocess_get_identifier(process->subprocess);
+}
+
+void adit_process_end(AditProcess *process, double seconds)
+{
+    for (const double end = adit_now() + seconds;
+         !adit_process_has_ended(process) && adit_now() < end;)
+        g_usleep(500);
+    if (process->id > 0)
+        kill(-process->id, SIGKILL);
+    process->id = 0;
+    if (process->subprocess)
+        g_subprocess_wait(process->subprocess, NULL, NULL);
+}
+
+void adit_process_clear(AditProcess *process)
+{
+    adit_process_end(process, 0);
+    if (process->subprocess)
+        close(process->log);
+    g_clear_object(&process->subprocess);
+}
+
+char *adit_process_dup_last_words(const AditProcess *process)
+{
+    char bytes[READ_BYTES];
+    const off_t size = lseek(process->log, 0, SEEK_END);
+    const ssize_t count = pread(process->log, bytes, sizeof bytes, MAX(size - READ_BYTES, 0));
+    g_autofree char *all = g_utf8_make_valid(bytes, MAX(count, 0));
+    g_autoptr(GRegex) boilerplate = g_regex_new(BOILERPLATE, G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *words =
+        g_strstrip(g_regex_replace_literal(boilerplate, all, -1, 0, "", 0, NULL));
+
+    return g_utf8_substring(words, MAX(g_utf8_strlen(words, -1) - LAST_WORDS, 0), -1);
+}
+
 AditChild *adit_child_start(GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_MERGE);
-    g_autofree char *program = find_program();
+    g_autoptr(GSubprocessLauncher) launcher = adit_process_prepare();
+    g_autofree char *program = adit_find_worker();
     g_autoptr(AditChild) child = g_new0(AditChild, 1);
     g_autoptr(GError) failure = NULL;
     int ends[2];
 
-    child->log = memfd_create("adit-worker's output", MFD_CLOEXEC);
-    if (child->log < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         adit_fail(error, ADIT_ERROR_DEVICE, _("Cannot start adit-worker: %s"), g_strerror(errno));
         return NULL;
     }
     g_subprocess_launcher_take_fd(launcher, ends[1], ADIT_WIRE_DESCRIPTOR);
-    g_subprocess_launcher_take_stdout_fd(launcher, fcntl(child->log, F_DUPFD_CLOEXEC, 0));
-    /* Its threads leave the processor to the driver's. */
-    g_subprocess_launcher_setenv(launcher, "OMP_WAIT_POLICY", "passive", FALSE);
     child->wire = adit_wire_new(ends[0], cancellable, &failure);
-    if (child->wire)
-        child->process = g_subprocess_launcher_spawn(launcher, &failure, program, NULL);
-    if (child->process)
+    if (child->wire &&
+        adit_process_start(&child->process, launcher, (const char *[]){program, NULL}, &failure))
         return g_steal_pointer(&child);
     adit_fail(error, ADIT_ERROR_DEVICE, _("Cannot start adit-worker: %s"), failure->message);
     return NULL;
 }
 
-static void end(GSubprocess *process)
-{
-    g_subprocess_force_exit(process);
-    g_subprocess_wait(process, NULL, NULL);
-}
-
 void adit_child_free(AditChild *child)
 {
     g_clear_pointer(&child->wire, adit_wire_free);
-    if (child->process)
-        end(child->process);
-    g_clear_object(&child->process);
-    if (child->log >= 0)
-        close(child->log);
+    adit_process_clear(&child->process);
     g_free(child);
 }
 
-static char *read_last_words(int log)
+static void fail_as_ended(AditChild *child, GError **error)
 {
-    char words[LAST_WORDS];
-    const off_t size = lseek(log, 0, SEEK_END);
-    const ssize_t count = pread(log, words, sizeof words, MAX(size - LAST_WORDS, 0));
-
-    return g_strstrip(g_utf8_make_valid(words, MAX(count, 0)));
-}
-
-gboolean adit_child_fail(AditChild *child, GError **error)
-{
-    const GError *failure = adit_wire_get_failure(child->wire);
-
-    if (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED)) {
-        g_propagate_error(error, g_error_copy(failure));
-        return FALSE;
-    }
+    GSubprocess *process = child->process.subprocess;
 
     /* A process that is already dying keeps its own status. */
-    end(child->process);
+    adit_process_end(&child->process, 0);
 
-    g_autofree char *words = read_last_words(child->log);
+    g_autofree char *words = adit_process_dup_last_words(&child->process);
     g_autofree char *cause =
-        g_subprocess_get_if_signaled(child->process)
-            ? g_strdup_printf(_("by signal %d (%s)"), g_subprocess_get_term_sig(child->process),
-                              g_strsignal(g_subprocess_get_term_sig(child->process)))
-            : g_strdup_printf(_("with status %d"), g_subprocess_get_exit_status(child->process));
+        g_subprocess_get_if_signaled(process)
+            ? g_strdup_printf(_("by signal %d (%s)"), g_subprocess_get_term_sig(process),
+                              g_strsignal(g_subprocess_get_term_sig(process)))
+            : g_strdup_printf(_("with status %d"), g_subprocess_get_exit_status(process));
 
-    return adit_fail(error, ADIT_ERROR_DEVICE,
-                     *words ? _("The worker process has ended unexpectedly, %s. It last said: %s")
-                            : _("The worker process has ended unexpectedly, %s.%s"),
-                     cause, words);
+    adit_fail(error, ADIT_ERROR_DEVICE,
+              *words ? _("The worker process has ended unexpectedly, %s. It last said: %s")
+                     : _("The worker process has ended unexpectedly, %s.%s"),
+              cause, words);
 }
 
 GVariant *adit_child_receive(AditChild *child, AditMessageKind *kind, GError **error)
 {
     g_autoptr(GVariant) payload = adit_wire_receive(child->wire, kind);
-    guint32 code = 0;
-    const char *message = NULL;
 
-    if (!payload) {
-        adit_child_fail(child, error);
-        return NULL;
-    }
-    if (*kind != ADIT_MESSAGE_FAILURE)
+    if (payload && *kind != ADIT_MESSAGE_FAILURE)
         return g_steal_pointer(&payload);
-    g_variant_get(payload, "(u&s)", &code, &message);
-    adit_fail(error, MIN(code, ADIT_ERROR_DEVICE), "%s", message);
+    if (payload)
+        g_propagate_error(error, adit_wire_read_failure(payload));
+    else if (g_error_matches(adit_wire_get_failure(child->wire), G_IO_ERROR,
+                             G_IO_ERROR_CONNECTION_CLOSED))
+        fail_as_ended(child, error);
+    else
+        adit_wire_check(child->wire, error);
     return NULL;
 }

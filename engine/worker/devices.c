@@ -69,3 +69,11 @@ const char *adit_devices_explain_none(void)
              "nvidia-opencl-icd, mesa-opencl-icd or intel-opencl-icd), or pocl-opencl-icd for the "
              "processor.");
 }
+
+static AditDevice *open_none(AditJob *job, GError **error)
+{
+    adit_fail(error, ADIT_ERROR_DEVICE, _("This adit-worker was built without OpenCL."));
+    return NULL;
+}
+
+const AditDriver adit_no_driver = {adit_devices_new, open_none};

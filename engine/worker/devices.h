@@ -1,7 +1,11 @@
 /* The OpenCL devices of this computer, as people choose among them. */
 #pragma once
 
+#include "engine/run/device.h"
+
 #include <glib.h>
+
+typedef struct AditJob AditJob;
 
 typedef enum {
     ADIT_DEVICE_GPU,
@@ -17,6 +21,15 @@ typedef struct {
     guint64 memory;
     guint32 units;
 } AditDeviceInfo;
+
+/* What a worker has to reach them with. A device stays open until the process ends. */
+typedef struct {
+    GArray *(*list)(void);
+    AditDevice *(*open)(AditJob *job, GError **error);
+} AditDriver;
+
+/* For one that is built without OpenCL. */
+extern const AditDriver adit_no_driver;
 
 /* An empty array of AditDeviceInfo that owns their strings. */
 GArray *adit_devices_new(void);

@@ -1,89 +1,91 @@
-/* Jobs and reports as the payloads of messages. */
+/* Settings, failures and reports as the payloads of messages. */
 #include "engine/worker/messages.h"
+
+#include "engine/base/error.h"
+#include "engine/report/document.h"
 
 #include <string.h>
 
-static char *print_object(JsonObject *object)
-{
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
-
-    return json_to_string(node, FALSE);
-}
-
 static JsonObject *parse_object(AditWire *wire, const char *json)
 {
-    g_autoptr(JsonNode) node = json_from_string(json, NULL);
+    JsonObject *object = adit_json_parse_object(json);
 
-    return adit_wire_require(wire, node && JSON_NODE_HOLDS_OBJECT(node))
-               ? json_node_dup_object(node)
-               : NULL;
+    adit_wire_require(wire, object != NULL);
+    return object;
 }
 
-static GVariant *put_settings(const AditJob *job)
+GVariant *adit_wire_put_settings(const AditJob *job)
 {
     g_autoptr(JsonObject) settings = json_object_new();
 
     adit_job_write(job, settings);
-    return g_variant_new_take_string(print_object(settings));
+    return g_variant_new_take_string(adit_json_print(settings, FALSE));
 }
 
-static gboolean read_settings(AditWire *wire, const char *json, AditJob *job)
+gboolean adit_wire_read_settings(AditWire *wire, const char *json, AditJob *job)
 {
     g_autoptr(JsonObject) settings = parse_object(wire, json);
 
     return adit_wire_require(wire, settings && adit_job_read(job, settings, NULL));
 }
 
-GVariant *adit_wire_put_job(AditWire *wire, const AditRun *run)
+void adit_wire_send_failure(AditWire *wire, const GError *error)
 {
-    const AditDataset *dataset = run->dataset;
-    const AditColumn *split = adit_table_find_role(dataset->table, ADIT_ROLE_SPLIT);
-    g_autoptr(GPtrArray) columns = g_ptr_array_copy(run->selection->inputs, NULL, NULL);
-    g_autoptr(AditJob) job = adit_job_dup(run->job);
-    g_autoptr(GBytes) numbers =
-        dataset->source_rows ? g_bytes_ref(dataset->source_rows) : g_bytes_new(NULL, 0);
+    g_autofree char *message = g_utf8_make_valid(error->message, -1);
 
-    if (run->selection->target)
-        g_ptr_array_add(columns, (gpointer)run->selection->target);
-    if (split && !g_ptr_array_find(columns, split, NULL))
-        g_ptr_array_add(columns, (gpointer)split);
-    adit_job_set(job, "ignore", NULL, NULL);
-    return g_variant_new("(s@ss@ai@aus@ai)", adit_job_get_method(job)->id, put_settings(job),
-                         dataset->name, adit_wire_put_columns(wire, columns),
-                         g_variant_new_from_bytes(G_VARIANT_TYPE("au"), numbers, TRUE),
-                         run->test ? run->test->name : "",
-                         adit_wire_put_table(wire, run->test ? run->test->table : NULL));
+    adit_wire_send(wire, ADIT_MESSAGE_FAILURE,
+                   g_variant_new(ADIT_WIRE_FAILURE,
+                                 error->domain == ADIT_ERROR ? error->code : ADIT_ERROR_DATA,
+                                 message));
 }
 
-AditJob *adit_wire_dup_job(AditWire *wire, GVariant *payload, AditDataset **dataset,
-                           AditDataset **test)
+GError *adit_wire_read_failure(GVariant *payload)
 {
-    const char *id = NULL;
-    const char *settings = NULL;
-    const char *name = NULL;
-    g_autoptr(GVariant) columns = NULL;
-    g_autoptr(GVariant) numbers = NULL;
-    const char *test_name = NULL;
-    g_autoptr(GVariant) test_columns = NULL;
+    guint32 code = 0;
+    const char *message = NULL;
 
-    g_variant_get(payload, "(&s&s&s@ai@au&s@ai)", &id, &settings, &name, &columns, &numbers,
-                  &test_name, &test_columns);
+    g_variant_get(payload, "(u&s)", &code, &message);
+    return g_error_new_literal(ADIT_ERROR, (int)MIN(code, ADIT_ERROR_DEVICE), message);
+}
 
-    const AditMethod *method = adit_methods_find(id);
-    const size_t numbered = g_variant_n_children(numbers);
-    g_autoptr(AditTable) table = adit_wire_dup_table(wire, columns);
-    g_autoptr(AditTable) test_table = adit_wire_dup_table(wire, test_columns);
-    g_autoptr(AditJob) job = method ? adit_job_new(method) : NULL;
+static GVariant *put_timing(const AditReport *report)
+{
+    GVariantBuilder workers = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ddts)"));
+    const double *device = report->device_seconds;
 
-    if (!adit_wire_require(wire, job && table &&
-                                     (numbered == 0 || numbered == adit_table_get_rows(table))) ||
-        !read_settings(wire, settings, job) ||
-        !adit_wire_require(wire, !test_table == !adit_job_has_test_file(job)))
-        return NULL;
-    *test = test_table ? adit_dataset_new(g_steal_pointer(&test_table), test_name) : NULL;
-    *dataset = adit_dataset_new(g_steal_pointer(&table), name);
-    (*dataset)->source_rows = numbered > 0 ? g_variant_get_data_as_bytes(numbers) : NULL;
-    return g_steal_pointer(&job);
+    for (guint i = 0; i < report->workers->len; i++) {
+        const AditWorkerTime *time = &g_array_index(report->workers, AditWorkerTime, i);
+        g_autofree char *host = g_utf8_make_valid(time->host, -1);
+        g_variant_builder_add(&workers, "(ddts)", time->computing, time->waiting, time->rows, host);
+    }
+    return g_variant_new("(d@ada(ddts)ms(ddd))", report->fit_seconds,
+                         g_variant_new_fixed_array(G_VARIANT_TYPE_DOUBLE, report->seconds,
+                                                   ADIT_PHASES, sizeof(double)),
+                         &workers, report->device_name, device[ADIT_DEVICE_COMPILING],
+                         device[ADIT_DEVICE_TRANSFER], device[ADIT_DEVICE_KERNELS]);
+}
+
+static void read_timing(AditWire *wire, GVariant *timing, AditReport *report)
+{
+    double *device = report->device_seconds;
+    g_autoptr(GVariant) phases = NULL;
+    g_autoptr(GVariantIter) workers = NULL;
+    AditWorkerTime time = {0};
+    const char *host = NULL;
+    gsize count = 0;
+
+    g_variant_get(timing, "(d@ada(ddts)ms(ddd))", &report->fit_seconds, &phases, &workers,
+                  &report->device_name, &device[ADIT_DEVICE_COMPILING],
+                  &device[ADIT_DEVICE_TRANSFER], &device[ADIT_DEVICE_KERNELS]);
+
+    const double *seconds = g_variant_get_fixed_array(phases, &count, sizeof(double));
+    for (size_t phase = 0; adit_wire_require(wire, count == ADIT_PHASES) && phase < count; phase++)
+        report->seconds[phase] += seconds[phase];
+    while (g_variant_iter_loop(workers, "(ddt&s)", &time.computing, &time.waiting, &time.rows,
+                               &host)) {
+        g_strlcpy(time.host, host, sizeof time.host);
+        g_array_append_val(report->workers, time);
+    }
 }
 
 static GVariant *put_tables(AditWire *wire, const GArray *tables)
@@ -126,9 +128,7 @@ GVariant *adit_wire_put_report(AditWire *wire, const AditReport *report)
 {
     GVariantBuilder summary = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(smsd)"));
     GVariantBuilder figures = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" ADIT_WIRE_FIGURE));
-    g_autofree char *model = report->model ? print_object(report->model) : NULL;
-    const double *seconds = report->device_seconds;
-
+    g_autofree char *model = report->model ? adit_json_print(report->model, FALSE) : NULL;
     for (guint i = 0; i < report->summary->len; i++) {
         const AditSummaryItem *item = &g_array_index(report->summary, AditSummaryItem, i);
         g_variant_builder_add(&summary, "(smsd)", item->key, item->label, item->number);
@@ -137,14 +137,11 @@ GVariant *adit_wire_put_report(AditWire *wire, const AditReport *report)
         g_variant_builder_add_value(&figures,
                                     adit_wire_put_figure(wire, report->figures->pdata[i]));
     return g_variant_new(
-        "(@ssmsia(smsd)@" ADIT_WIRE_TABLES "@" ADIT_WIRE_TABLES "a" ADIT_WIRE_FIGURE
-        "@as@aidt(sddd))",
-        put_settings(report->job), report->title, model, report->model_version, &summary,
+        "(@ssmsia(smsd)@" ADIT_WIRE_TABLES "@" ADIT_WIRE_TABLES "a" ADIT_WIRE_FIGURE "@as@ait@r)",
+        adit_wire_put_settings(report->job), report->title, model, report->model_version, &summary,
         put_tables(wire, report->tables), put_tables(wire, report->model_tables), &figures,
         adit_wire_put_texts(report->warnings), adit_wire_put_columns(wire, report->row_outputs),
-        report->evaluate_seconds, (guint64)report->working_bytes, report->device_name,
-        seconds[ADIT_DEVICE_COMPILING], seconds[ADIT_DEVICE_TRANSFER],
-        seconds[ADIT_DEVICE_KERNELS]);
+        (guint64)report->working_bytes, put_timing(report));
 }
 
 static void read_summary(GVariantIter *list, AditReport *report)
@@ -168,21 +165,18 @@ static void read_figures(AditWire *wire, GVariantIter *list, GPtrArray *figures)
     }
 }
 
-static void read_outputs(AditWire *wire, GVariant *numbers, const AditRun *run)
+static void read_outputs(AditWire *wire, GVariant *numbers, AditReport *report)
 {
     g_autoptr(AditTable) outputs = adit_wire_dup_table(wire, numbers);
-    const size_t rows = outputs ? adit_table_get_rows(outputs) : 0;
 
-    if (outputs && adit_wire_require(wire, rows == run->selection->row_count ||
-                                               rows == adit_table_get_rows(run->dataset->table)))
-        g_ptr_array_extend_and_steal(run->report->row_outputs, adit_table_dup_columns(outputs));
+    if (outputs)
+        g_ptr_array_extend_and_steal(report->row_outputs, adit_table_dup_columns(outputs));
 }
 
-gboolean adit_wire_read_report(AditWire *wire, GVariant *payload, const AditRun *run)
+gboolean adit_wire_read_report(AditWire *wire, GVariant *payload, AditReport *report)
 {
-    AditReport *report = run->report;
-    double *seconds = report->device_seconds;
     g_autofree char *ignored = adit_job_print(report->job, "ignore");
+    g_autoptr(GVariant) timing = NULL;
     const char *settings = NULL;
     const char *model = NULL;
     g_autoptr(GVariantIter) summary = NULL;
@@ -196,11 +190,9 @@ gboolean adit_wire_read_report(AditWire *wire, GVariant *payload, const AditRun 
     g_free(report->title);
     g_variant_get(payload,
                   "(&ssm&sia(smsd)" ADIT_WIRE_TABLES ADIT_WIRE_TABLES "a" ADIT_WIRE_FIGURE
-                  "@as@aidt(sddd))",
+                  "@as@ait@r)",
                   &settings, &report->title, &model, &report->model_version, &summary, &tables,
-                  &model_tables, &figures, &texts, &outputs, &report->evaluate_seconds,
-                  &working_bytes, &report->device_name, &seconds[ADIT_DEVICE_COMPILING],
-                  &seconds[ADIT_DEVICE_TRANSFER], &seconds[ADIT_DEVICE_KERNELS]);
+                  &model_tables, &figures, &texts, &outputs, &working_bytes, &timing);
 
     GPtrArray *warnings = adit_wire_take_texts(texts);
     if (warnings)
@@ -211,7 +203,8 @@ gboolean adit_wire_read_report(AditWire *wire, GVariant *payload, const AditRun 
     read_tables(wire, tables, report->tables);
     read_tables(wire, model_tables, report->model_tables);
     read_figures(wire, figures, report->figures);
-    read_outputs(wire, outputs, run);
-    return read_settings(wire, settings, report->job) &&
-           adit_job_set(report->job, "ignore", ignored, NULL);
+    read_outputs(wire, outputs, report);
+    read_timing(wire, timing, report);
+    return adit_wire_read_settings(wire, settings, report->job) &&
+           (!ignored || adit_job_set(report->job, "ignore", ignored, NULL));
 }

@@ -1,11 +1,12 @@
-/* What Adit asks of a worker. Each call blocks, and cancelling ends the worker. */
+/* What Adit asks of a worker, or of the ranks of a cluster. Each call blocks, and cancelling ends
+ * them. */
 #pragma once
 
-#include "engine/methods/method.h"
-#include "engine/worker/devices.h"
+#include "engine/run/run.h"
 
 /* Of AditDeviceInfo. */
 GArray *adit_remote_list_devices(AditMonitor *monitor, GError **error);
 
-/* Has the method fit, score and report there, and passes on its progress and live figures. */
-gboolean adit_remote_run(const AditRun *run, GError **error);
+/* Has the method fit, score and report where the order's job says, and passes on its progress and
+ * live figures. */
+extern const AditDelegate adit_remote;

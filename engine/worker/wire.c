@@ -30,11 +30,23 @@ static const char *const payload_types[ADIT_MESSAGE_KINDS] = {
     [ADIT_MESSAGE_FIGURE] = ADIT_WIRE_FIGURE,
     [ADIT_MESSAGE_REPORT] = ADIT_WIRE_REPORT,
     [ADIT_MESSAGE_FAILURE] = ADIT_WIRE_FAILURE,
+    [ADIT_MESSAGE_ORIGIN] = ADIT_WIRE_ORIGIN,
+    [ADIT_MESSAGE_PULSE] = ADIT_WIRE_PULSE,
+    [ADIT_MESSAGE_READY] = "()",
+    [ADIT_MESSAGE_CHECKPOINT] = "ay",
+    [ADIT_MESSAGE_HOST] = ADIT_WIRE_HOST,
+    [ADIT_MESSAGE_FOLLOW] = "()",
 };
 
 struct AditWire {
-    GSocket *socket;
-    GIOStream *stream;
+    GInputStream *input; /* these two, or else a rank */
+    GOutputStream *output;
+    AditPeers *peers;
+    size_t rank;
+    GSocketConnection *connection; /* of the streams; or NULL */
+
+    guint16 version;
+    guint16 met_version;
     GCancellable *cancellable;
     GError *failure;
     gboolean is_deaf; /* the other end has stopped reading, but may have said why */
@@ -42,27 +54,56 @@ struct AditWire {
     GPtrArray *received;
 };
 
-AditWire *adit_wire_new(int descriptor, GCancellable *cancellable, GError **error)
+AditWire *adit_wire_new_for_file(GInputStream *input, GOutputStream *output, guint16 version)
 {
-    GSocket *socket = g_socket_new_from_fd(descriptor, error);
-
-    if (!socket)
-        return NULL;
-
     const AditWire wire = {
-        .socket = socket,
-        .stream = G_IO_STREAM(g_socket_connection_factory_create_connection(socket)),
-        .cancellable = cancellable,
+        .input = input,
+        .output = output,
+        .version = version,
         .sent = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)adit_column_unref, NULL),
         .received = adit_columns_new(),
     };
+
     return g_memdup2(&wire, sizeof wire);
+}
+
+AditWire *adit_wire_new_for_connection(GSocketConnection *connection, GCancellable *cancellable)
+{
+    AditWire *wire = adit_wire_new_for_file(g_io_stream_get_input_stream(G_IO_STREAM(connection)),
+                                            g_io_stream_get_output_stream(G_IO_STREAM(connection)),
+                                            ADIT_WIRE_VERSION);
+
+    wire->connection = g_object_ref(connection);
+    wire->cancellable = cancellable;
+    return wire;
+}
+
+AditWire *adit_wire_new_for_socket(GSocket *socket, GCancellable *cancellable)
+{
+    g_autoptr(GSocketConnection) connection = g_socket_connection_factory_create_connection(socket);
+
+    return adit_wire_new_for_connection(connection, cancellable);
+}
+
+AditWire *adit_wire_new(int descriptor, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GSocket) socket = g_socket_new_from_fd(descriptor, error);
+
+    return socket ? adit_wire_new_for_socket(socket, cancellable) : NULL;
+}
+
+AditWire *adit_wire_new_for_rank(AditPeers *peers, size_t rank)
+{
+    AditWire *wire = adit_wire_new_for_file(NULL, NULL, ADIT_WIRE_VERSION);
+
+    wire->peers = peers;
+    wire->rank = rank;
+    return wire;
 }
 
 void adit_wire_free(AditWire *wire)
 {
-    g_object_unref(wire->stream);
-    g_object_unref(wire->socket);
+    g_clear_object(&wire->connection);
     g_clear_error(&wire->failure);
     g_hash_table_unref(wire->sent);
     g_ptr_array_unref(wire->received);
@@ -72,6 +113,23 @@ void adit_wire_free(AditWire *wire)
 const GError *adit_wire_get_failure(const AditWire *wire)
 {
     return wire->failure;
+}
+
+gboolean adit_wire_check(const AditWire *wire, GError **error)
+{
+    if (wire->failure)
+        g_propagate_error(error, g_error_copy(wire->failure));
+    return !wire->failure;
+}
+
+int adit_wire_get_met_version(const AditWire *wire)
+{
+    return wire->met_version;
+}
+
+gboolean adit_wire_is_deaf(const AditWire *wire)
+{
+    return wire->is_deaf;
 }
 
 gboolean adit_wire_require(AditWire *wire, gboolean is_sound)
@@ -85,31 +143,39 @@ gboolean adit_wire_require(AditWire *wire, gboolean is_sound)
 void adit_wire_send(AditWire *wire, AditMessageKind kind, GVariant *payload)
 {
     g_autoptr(GVariant) owned = g_variant_ref_sink(payload ? payload : g_variant_new("()"));
-    const Header header = {"ADIT", ADIT_WIRE_VERSION, (guint16)kind, g_variant_get_size(owned)};
+    const Header header = {"ADIT", wire->version, (guint16)kind, g_variant_get_size(owned)};
 
     g_assert(g_variant_is_of_type(owned, G_VARIANT_TYPE(payload_types[kind])));
     if (kind != ADIT_MESSAGE_COLUMN)
         g_hash_table_remove_all(wire->sent);
-    wire->is_deaf =
-        wire->is_deaf ||
-        !g_output_stream_writev_all(
-            g_io_stream_get_output_stream(wire->stream),
-            (GOutputVector[]){{&header, sizeof header}, {g_variant_get_data(owned), header.length}},
-            header.length > 0 ? 2 : 1, NULL, wire->cancellable, NULL);
+
+    GOutputVector parts[] = {{&header, sizeof header}, {g_variant_get_data(owned), header.length}};
+    const size_t count = header.length > 0 ? 2 : 1;
+    for (size_t i = 0; wire->peers && i < count; i++)
+        wire->peers->exchange(wire->peers, wire->rank, parts[i].buffer, parts[i].size, NULL, 0);
+    if (wire->output && !wire->is_deaf)
+        wire->is_deaf =
+            !g_output_stream_writev_all(wire->output, parts, count, NULL, wire->cancellable,
+                                        wire->connection ? NULL : &wire->failure);
 }
 
 gboolean adit_wire_wait(AditWire *wire, gint64 microseconds)
 {
-    return g_socket_condition_timed_wait(wire->socket, G_IO_IN, microseconds, NULL, NULL);
+    return g_socket_condition_timed_wait(g_socket_connection_get_socket(wire->connection), G_IO_IN,
+                                         microseconds, NULL, NULL);
 }
 
 static gboolean read_exactly(AditWire *wire, void *buffer, size_t size)
 {
     gsize count = 0;
 
-    if (!wire->failure &&
-        g_input_stream_read_all(g_io_stream_get_input_stream(wire->stream), buffer, size, &count,
-                                wire->cancellable, &wire->failure) &&
+    if (wire->failure || size == 0)
+        return !wire->failure;
+    if (wire->peers)
+        return adit_wire_require(
+            wire, wire->peers->exchange(wire->peers, wire->rank, NULL, 0, buffer, size) == size);
+    if (g_input_stream_read_all(wire->input, buffer, size, &count, wire->cancellable,
+                                &wire->failure) &&
         count < size)
         g_set_error_literal(&wire->failure, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
                             _("The connection has ended."));
@@ -123,11 +189,12 @@ static GVariant *read_frame(AditWire *wire, AditMessageKind *kind)
     if (!read_exactly(wire, &header, sizeof header) ||
         !adit_wire_require(wire, memcmp(header.magic, "ADIT", sizeof header.magic) == 0))
         return NULL;
-    if (header.version != ADIT_WIRE_VERSION) {
+    wire->met_version = header.version;
+    if (header.version != wire->version) {
         adit_fail(&wire->failure, ADIT_ERROR_DEVICE,
                   _("Adit and adit-worker are of different releases: one speaks version %d of "
                     "their protocol, and the other version %d. Install both from one release."),
-                  ADIT_WIRE_VERSION, header.version);
+                  wire->version, header.version);
         return NULL;
     }
     if (!adit_wire_require(wire, header.kind < ADIT_MESSAGE_KINDS && header.length < G_MAXSSIZE) ||

@@ -24,11 +24,18 @@ const AditKernels *adit_kernels_get_variant(size_t index)
     return index < count ? usable[index] : NULL;
 }
 
+static size_t passed_over;
+
+void adit_kernels_pass_over(size_t count)
+{
+    passed_over = count;
+}
+
 const AditKernels *adit_kernels_get(void)
 {
     const char *wanted = getenv("ADIT_KERNELS");
 
-    for (size_t i = 0;; i++) {
+    for (size_t i = passed_over;; i++) {
         const AditKernels *variant = adit_kernels_get_variant(i);
         if (!variant || !wanted || !*wanted || strcmp(wanted, variant->name) == 0)
             return variant;

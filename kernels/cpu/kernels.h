@@ -167,3 +167,6 @@ const AditKernels *adit_kernels_get_variant(size_t index);
 /* The variant that the environment variable ADIT_KERNELS names, or else the fastest. NULL if it
  * names one that cannot run here. */
 const AditKernels *adit_kernels_get(void);
+
+/* Keeps the process from the fastest few. Call it before any use of the kernels. */
+void adit_kernels_pass_over(size_t count);

@@ -32,8 +32,8 @@ static void time_fit(const AditDataset *dataset, const char *strategy, const cha
 
     printf("{\"strategy\": \"%s\", \"threads\": %s, \"fit\": %.6f, \"evaluate\": %.6f, "
            "\"bytes\": %zu, \"error_rate\": %.9f}\n",
-           strategy, threads, report->fit_seconds, report->evaluate_seconds, report->working_bytes,
-           get_summary(report, "error_rate"));
+           strategy, threads, report->fit_seconds, report->seconds[ADIT_PHASE_EVALUATION],
+           report->working_bytes, get_summary(report, "error_rate"));
 }
 
 int main(int argc, char **argv)

@@ -1,12 +1,12 @@
 /* Runs a finished classifier over its own table, the job's test rows, or a new table. */
 #include "engine/base/error.h"
 #include "engine/data/levels.h"
-#include "engine/data/order.h"
 #include "engine/import/import.h"
 #include "engine/methods/classifier/assessment.h"
 #include "engine/methods/classifier/resampling.h"
 #include "engine/prepare/carry.h"
 #include "engine/report/draft.h"
+#include "engine/run/shares.h"
 
 #include <math.h>
 
@@ -35,11 +35,11 @@ static gboolean score_table(Scored *scored, const AditClassifier *classifier,
 }
 
 /* The table's own classes, or NULL if it has no such column. */
-static AditColumn *find_actual(const char *name, const AditTable *table)
+static AditColumn *find_actual(const char *name, const AditTable *table, const AditRun *run)
 {
     const AditColumn *target = adit_table_find(table, name, NULL);
 
-    return target ? adit_column_to_categorical(target, ADIT_MOST_CLASSES) : NULL;
+    return target ? adit_share_to_categorical(run->loop->peers, target, ADIT_MOST_CLASSES) : NULL;
 }
 
 /* `actual` may be NULL. Returns the flags. */
@@ -90,7 +90,7 @@ AditDataset *adit_classifier_read_test(const AditRun *run, GError **error)
         adit_report_warn(run->report, _("%s: %s"), dataset->name,
                          (const char *)dataset->warnings->pdata[i]);
 
-    g_autoptr(AditColumn) actual = find_actual(target, dataset->table);
+    g_autoptr(AditColumn) actual = find_actual(target, dataset->table, run);
     if (actual)
         return g_steal_pointer(&dataset);
     adit_fail(error, ADIT_ERROR_DATA,
@@ -103,7 +103,7 @@ AditDataset *adit_classifier_read_test(const AditRun *run, GError **error)
 static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRun *run,
                                   GError **error)
 {
-    g_autoptr(AditColumn) actual = find_actual(classifier->target, run->test->table);
+    g_autoptr(AditColumn) actual = find_actual(classifier->target, run->test->table, run);
     g_auto(Scored) scored = {0};
 
     return score_table(&scored, classifier, run->test, run->loop, error)
@@ -130,7 +130,7 @@ static AditMeasures *test(const AditClassifier *classifier, const Scored *scored
 
     if (run->test)
         return test_on_file(classifier, run, error);
-    if (selection->held_out > 0) {
+    if (selection->is_split || adit_job_is(run->job, "evaluation", "holdout")) {
         g_ptr_array_add(run->report->row_outputs, describe_parts(selection, scored->reader->rows));
         return adit_measures_new(scored->predictions, classifier->costs, selection->classes,
                                  selection->rows + selection->row_count, selection->held_out, team);
@@ -242,7 +242,7 @@ static void add_counts(const AditPredictions *predictions, AditReport *report)
 gboolean adit_classifier_apply(void *model, const AditRun *run, GError **error)
 {
     const AditClassifier *classifier = model;
-    g_autoptr(AditColumn) actual = find_actual(classifier->target, run->dataset->table);
+    g_autoptr(AditColumn) actual = find_actual(classifier->target, run->dataset->table, run);
     g_auto(Scored) scored = {0};
 
     if (!score_table(&scored, classifier, run->dataset, run->loop, error))

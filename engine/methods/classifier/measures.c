@@ -57,7 +57,7 @@ static void trace_curve(AditMeasures *measures, const Ranking *ranking)
 
 /* The line of each key, with new lines for classes that the model does not know. */
 static int32_t *list_actual(AditMeasures *measures, const GPtrArray *classes,
-                            const GPtrArray *levels, const gboolean *is_present)
+                            const GPtrArray *levels, const int64_t *is_present)
 {
     int32_t *lines = adit_names_match(levels, classes);
 
@@ -92,18 +92,19 @@ AditMeasures *adit_measures_new(const AditPredictions *predictions, const double
 {
     const size_t classes = predictions->classes->len;
     const int32_t *keys = adit_column_peek_keys(actual);
-    g_autofree gboolean *is_present = g_new0(gboolean, adit_column_get_level_count(actual) + 1);
+    AditPeers *peers = adit_team_get_peers(team);
+    g_autofree int64_t *is_present = g_new0(int64_t, adit_column_get_level_count(actual) + 1);
     AditMeasures *measures = g_new0(AditMeasures, 1);
 
     count = rows ? count : predictions->rows;
     for (size_t i = 0; i < count; i++)
         is_present[keys[rows ? rows[i] : i] + 1] = TRUE;
+    adit_peers_sum(peers, is_present, adit_column_get_level_count(actual) + 1);
 
     g_autofree int32_t *lines =
         list_actual(measures, predictions->classes, adit_column_get_levels(actual), is_present + 1);
-    g_autofree double *negative = classes == 2 ? g_new(double, count) : NULL;
-    g_autofree double *positive = classes == 2 ? g_new(double, count) : NULL;
-    Ranking ranking = {{negative, positive}};
+    Ranking ranking = {
+        {g_new(double, classes == 2 ? count + 1 : 1), g_new(double, classes == 2 ? count + 1 : 1)}};
 
     measures->classes = classes;
     measures->counts = g_new0(double, measures->actual->len *classes);
@@ -119,10 +120,17 @@ AditMeasures *adit_measures_new(const AditPredictions *predictions, const double
         if (classes == 2 && line < 2)
             ranking.odds[line][ranking.counts[line]++] = predictions->log_odds[row];
     }
+    adit_peers_add(peers, measures->counts, measures->actual->len * classes);
+    measures->unscored = adit_peers_total(peers, measures->unscored, NULL);
+    for (size_t line = 0; line < 2; line++)
+        ranking.odds[line] =
+            adit_peers_collect(peers, ranking.odds[line], &ranking.counts[line], sizeof(double));
     sum_up(measures, costs);
     measures->area = NAN;
     if (ranking.counts[0] && ranking.counts[1] && adit_team_run(team, 2, 0, sort_odds, &ranking))
         trace_curve(measures, &ranking);
+    g_free(ranking.odds[0]);
+    g_free(ranking.odds[1]);
     return measures;
 }
 

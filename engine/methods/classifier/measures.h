@@ -22,7 +22,8 @@ typedef struct {
     GArray *curve; /* with two classes, of which the second is positive; or NULL */
 } AditMeasures;
 
-/* Over `count` rows, or with NULL all of them. `actual` is categorical. */
+/* Over `count` rows, or with NULL all of them. `actual` is categorical. Of several ranks, only the
+ * first gets the curve. */
 AditMeasures *adit_measures_new(const AditPredictions *predictions, const double *costs,
                                 const AditColumn *actual, const uint32_t *rows, size_t count,
                                 AditTeam *team);

@@ -14,16 +14,19 @@ typedef struct {
     size_t dealt;
 } Class;
 
+/* The rows of earlier ranks count as dealt. */
 static Class *count_classes(const AditSelection *selection)
 {
     const size_t count = adit_column_get_level_count(selection->classes);
     const int32_t *keys = adit_column_peek_keys(selection->classes);
+    g_autofree int64_t *sizes = g_new0(int64_t, 2 * count);
     Class *classes = g_new0(Class, count);
 
     for (size_t i = 0; i < selection->row_count; i++)
-        classes[keys[selection->rows[i]]].size++;
-    for (size_t key = 1; key < count; key++)
-        classes[key].first = classes[key - 1].first + classes[key - 1].size;
+        sizes[keys[selection->rows[i]]]++;
+    adit_peers_total_each(selection->peers, sizes, count, sizes + count);
+    for (size_t key = 0, first = 0; key < count; first += classes[key++].size)
+        classes[key] = (Class){(size_t)sizes[key], first, (size_t)sizes[count + key]};
     return classes;
 }
 
@@ -68,7 +71,7 @@ gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GErro
                               &selection->held_out, error))
         return FALSE;
     selection->row_count -= selection->held_out;
-    return selection->held_out > 0 ||
+    return adit_peers_total(selection->peers, selection->held_out, NULL) > 0 ||
            adit_fail(error, ADIT_ERROR_DATA,
                      _("A hold-out of %s leaves no row to test. Choose a larger share, or "
                        "cross-validation."),

@@ -17,8 +17,11 @@ static gboolean test_part(AditPredictions *predictions, const AditClassifier *ke
     const AditMethod *method = adit_job_get_method(run->job);
     const AditSelection *all = run->selection;
     g_autofree uint32_t *rows = adit_allocate(all->row_count, 2 * sizeof(uint32_t), error);
-    AditSelection training = {
-        .inputs = all->inputs, .target = all->target, .classes = all->classes, .rows = rows};
+    AditSelection training = {.inputs = all->inputs,
+                              .target = all->target,
+                              .classes = all->classes,
+                              .rows = rows,
+                              .peers = all->peers};
 
     if (!rows)
         return FALSE;
@@ -26,7 +29,7 @@ static gboolean test_part(AditPredictions *predictions, const AditClassifier *ke
     uint32_t *tested = rows + all->row_count;
     size_t count = 0;
     for (size_t i = 0; i < all->row_count; i++) {
-        if ((parts ? parts[i] : i) == part)
+        if ((parts ? parts[i] : run->loop->first + i) == part)
             tested[count++] = all->rows[i];
         else
             rows[training.row_count++] = all->rows[i];
@@ -74,21 +77,33 @@ static gboolean test_folds(AditPredictions *predictions, const AditRun *run, siz
     return TRUE;
 }
 
+typedef struct {
+    size_t position;
+    size_t number;
+} Left;
+
 /* Leaves out each row that the closed form has not scored. */
 static gboolean test_rows(AditPredictions *predictions, const AditClassifier *classifier,
                           const AditRun *run, GError **error)
 {
     const AditSelection *selection = run->selection;
+    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(Left));
 
     for (size_t i = 0; i < selection->row_count; i++) {
-        if (predictions->predicted[selection->rows[i]] != ADIT_NO_KEY)
-            continue;
-        adit_monitor_set_part(adit_team_get_monitor(run->loop->team), i, selection->row_count);
-        if (!test_part(predictions, classifier, run, NULL, i, error)) {
-            g_prefix_error(
-                error, _("Without row %s: "),
-                adit_format_count(adit_dataset_number_row(run->dataset, selection->rows[i]),
-                                  ADIT_TEXT));
+        const size_t row = selection->rows[i];
+        if (predictions->predicted[row] == ADIT_NO_KEY)
+            g_array_append_vals(
+                left, (&(Left){run->loop->first + i, adit_dataset_number_row(run->dataset, row)}),
+                1);
+    }
+    adit_peers_gather_array(run->loop->peers, left);
+    for (guint i = 0; i < left->len; i++) {
+        const Left row = g_array_index(left, Left, i);
+
+        adit_monitor_set_part(adit_team_get_monitor(run->loop->team), row.position,
+                              run->loop->row_count);
+        if (!test_part(predictions, classifier, run, NULL, row.position, error)) {
+            g_prefix_error(error, _("Without row %s: "), adit_format_count(row.number, ADIT_TEXT));
             return FALSE;
         }
     }
@@ -117,7 +132,7 @@ AditPredictions *adit_resample(const AditClassifier *classifier, const AditReade
                                const AditRun *run, GError **error)
 {
     const AditSelection *selection = run->selection;
-    const size_t rows = selection->row_count;
+    const size_t rows = run->loop->row_count;
     const size_t parts =
         adit_job_is(run->job, "evaluation", "folds") ? adit_job_get_size(run->job, "folds") : rows;
 
@@ -130,7 +145,7 @@ AditPredictions *adit_resample(const AditClassifier *classifier, const AditReade
 
     if (is_done && parts == rows && classifier->score_left_out)
         is_done = adit_predictions_make(predictions, classifier, reader, run->loop, selection->rows,
-                                        rows, selection->classes, error);
+                                        selection->row_count, selection->classes, error);
     is_done = is_done && (parts < rows ? test_folds(predictions, run, parts, error)
                                        : test_rows(predictions, classifier, run, error));
     adit_monitor_set_part(adit_team_get_monitor(run->loop->team), 0, 0);

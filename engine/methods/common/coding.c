@@ -129,7 +129,7 @@ static size_t add_numeric(AditCoding *coding, const AditColumn *column, const Ad
 {
     g_autofree AditMoments *moments = NULL;
 
-    if (coding->fills_gaps && adit_column_get_missing(column) > 0) {
+    if (coding->fills_gaps && adit_column_get_whole(column).missing > 0) {
         AditShard whole = adit_selection_get_shard(run->selection);
         whole.inputs = &column;
         whole.input_count = 1;
@@ -164,8 +164,8 @@ AditCoding *adit_coding_fit(const AditRun *run, GError **error)
     size_t gaps = 0;
 
     for (guint i = 0; i < inputs->len; i++) {
-        if (count_levels(inputs->pdata[i]) >
-            CLAMP(adit_column_get_rows(inputs->pdata[i]) / 2, FEW_CATEGORIES, MOST_CATEGORIES)) {
+        if (count_levels(inputs->pdata[i]) > CLAMP(adit_column_get_whole(inputs->pdata[i]).rows / 2,
+                                                   FEW_CATEGORIES, MOST_CATEGORIES)) {
             adit_fail(error, ADIT_ERROR_DATA,
                       _("Column “%s” has more categories than half its rows, or than 1,000, so it "
                         "looks like an identifier, or like numbers with some text among them. "

@@ -13,20 +13,36 @@ enum { FETCHED_VALUES = 32 }; /* of scattered rows, in later columns */
 #define LARGEST_VALUE 1e300
 #define SMALLEST_SPREAD 1e-300
 
-gboolean adit_fail_as_infinite(const char *name, const AditDataset *dataset, size_t row,
-                               GError **error)
+gboolean adit_fail_as_infinite(const char *name, size_t row_number, GError **error)
 {
     return adit_fail(error, ADIT_ERROR_DATA,
                      _("Column “%s” is infinite in row %zu of the data. Correct the value, or "
                        "write NA in its place."),
-                     name, adit_dataset_number_row(dataset, row));
+                     name, row_number);
 }
 
-static gboolean check_values(const AditMoments *moments, const char *name, const AditRun *run,
-                             GError **error)
+gboolean adit_check_finite(const AditColumn *column, const AditRun *run, GError **error)
 {
+    const AditSelection *selection = run->selection;
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(size_t));
+
+    for (size_t i = 0; numbers->len == 0 && i < selection->row_count; i++) {
+        if (isinf(adit_column_get_number(column, selection->rows[i])))
+            g_array_append_vals(
+                numbers, &(size_t){adit_dataset_number_row(run->dataset, selection->rows[i])}, 1);
+    }
+    adit_peers_gather_array(run->loop->peers, numbers);
+    return numbers->len == 0 || adit_fail_as_infinite(adit_column_get_name(column),
+                                                      g_array_index(numbers, size_t, 0), error);
+}
+
+static gboolean check_values(const AditMoments *moments, const AditColumn *column,
+                             const AditRun *run, GError **error)
+{
+    const char *name = adit_column_get_name(column);
+
     if (moments->infinite > 0)
-        return adit_fail_as_infinite(name, run->dataset, moments->first_infinite_row, error);
+        return adit_check_finite(column, run, error);
     if (MAX(-moments->minimum, moments->maximum) > LARGEST_VALUE)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” holds a value beyond ±1e300, which is too large to compute "
@@ -92,8 +108,7 @@ AditSpace *adit_space_fit(const AditRun *run, GError **error)
     if (!moments)
         return NULL;
     for (guint column = 0; column < inputs->len; column++) {
-        if (!check_values(&moments[column], adit_column_get_name(inputs->pdata[column]), run,
-                          error))
+        if (!check_values(&moments[column], inputs->pdata[column], run, error))
             return NULL;
         widest = fmax(widest, moments[column].deviation);
     }

@@ -27,11 +27,13 @@ AditSpace *adit_space_fit(const AditRun *run, GError **error);
 AditSpace *adit_space_new(size_t columns, double unit);
 void adit_space_free(AditSpace *space);
 
-/* What any preparation says of its inputs. `row` counts from 0. */
+/* What any preparation says of its inputs. */
 void adit_warn_of_filled_gaps(AditReport *report, size_t filled);
 void adit_warn_of_constants(AditReport *report, const GPtrArray *columns);
-gboolean adit_fail_as_infinite(const char *name, const AditDataset *dataset, size_t row,
-                               GError **error);
+gboolean adit_fail_as_infinite(const char *name, size_t row_number, GError **error);
+
+/* Fails in that way if the column is infinite in one of the run's rows. */
+gboolean adit_check_finite(const AditColumn *column, const AditRun *run, GError **error);
 
 /* Writes coordinate j of rows[i] to lines[j * stride + i]. */
 void adit_space_read(const AditSpace *space, const AditShard *shard, const uint32_t *rows,

@@ -192,6 +192,7 @@ AditDiscriminant *adit_discriminant_fit(const AditRun *run, gboolean is_quadrati
     if (!model->scatter)
         return NULL;
 
+    adit_team_enter(run->loop->team, ADIT_PHASE_UPDATE);
     classifier->classes = g_ptr_array_ref(model->scatter->names);
     if (!adit_classifier_settle(classifier, run, error) || !check_classes(model, run, error))
         return NULL;

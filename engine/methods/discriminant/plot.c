@@ -70,7 +70,7 @@ static void measure_spreads(const Cloud *cloud)
 {
     const AditScatter *scatter = cloud->model->scatter;
 
-    for (size_t i = 0; cloud->y && i < scatter->rows; i++) {
+    for (size_t i = 0; cloud->y && i < cloud->selection->row_count; i++) {
         const size_t row = cloud->selection->rows[i];
         const size_t group = get_class(cloud, row);
         const double x = cloud->x[row] - get_centre(cloud, group, 0);
@@ -80,6 +80,7 @@ static void measure_spreads(const Cloud *cloud)
         cloud->spreads[3 * group + 1] += y * y;
         cloud->spreads[3 * group + 2] += x * y;
     }
+    adit_peers_add(cloud->selection->peers, cloud->spreads, 3 * scatter->classes);
     for (size_t cell = 0; cell < 3 * scatter->classes; cell++)
         cloud->spreads[cell] /= fmax(adit_scatter_get_df(scatter, cell / 3), 1);
 }
@@ -95,14 +96,16 @@ static void draw_sample(Cloud *cloud, const AditRun *run)
         chances[group] = fmax(MOST_DOTS / (double)scatter->rows, fewest / scatter->counts[group]);
         cloud->dots[group] = g_array_new(FALSE, FALSE, sizeof(AditPoint));
     }
-    for (size_t i = 0; i < scatter->rows; i++) {
+    for (size_t i = 0; i < cloud->selection->row_count; i++) {
         const size_t row = cloud->selection->rows[i];
         const size_t group = get_class(cloud, row);
-        if (adit_random_uniform(seed, row) < chances[group]) {
+        if (adit_random_uniform(seed, run->dataset->first_row + row) < chances[group])
             adit_points_add(cloud->dots[group], cloud->x[row], cloud->y ? cloud->y[row] : 0,
                             adit_dataset_number_row(run->dataset, row));
-            cloud->dot_count++;
-        }
+    }
+    for (size_t group = 0; group < scatter->classes; group++) {
+        adit_peers_gather_array(run->loop->peers, cloud->dots[group]);
+        cloud->dot_count += cloud->dots[group]->len;
     }
 }
 
@@ -163,14 +166,14 @@ static int compare_sizes(const void *one, const void *other)
            (int)((const AditSeries *)one)->points->len;
 }
 
-/* Each of these two returns how many rows lie beyond the axes. */
+/* Each of these two returns how many of this rank's rows lie beyond the axes. */
 static size_t add_scatter(const Cloud *cloud, AditChart *chart)
 {
     const AditScatter *scatter = cloud->model->scatter;
     size_t beyond = 0;
 
     fit_axis(cloud, 1, &chart->y);
-    for (size_t i = 0; i < scatter->rows; i++) {
+    for (size_t i = 0; i < cloud->selection->row_count; i++) {
         const size_t row = cloud->selection->rows[i];
         beyond += cloud->x[row] < chart->x.low || cloud->x[row] > chart->x.high ||
                   cloud->y[row] < chart->y.low || cloud->y[row] > chart->y.high;
@@ -195,7 +198,7 @@ static size_t add_histograms(const Cloud *cloud, AditChart *chart)
     double highest = 0;
     size_t beyond = 0;
 
-    for (size_t i = 0; i < scatter->rows; i++) {
+    for (size_t i = 0; i < cloud->selection->row_count; i++) {
         const size_t row = cloud->selection->rows[i];
         const double bin = (cloud->x[row] - chart->x.low) / width;
         if (bin >= 0 && bin < (double)bins)
@@ -203,6 +206,7 @@ static size_t add_histograms(const Cloud *cloud, AditChart *chart)
         else
             beyond++;
     }
+    adit_peers_add(cloud->selection->peers, counts, scatter->classes * bins);
     for (size_t group = 0; group < scatter->classes; group++) {
         GArray *points = adit_chart_add_series(chart, ADIT_SERIES_BARS, group);
         for (size_t bin = 0; bin < bins; bin++) {
@@ -227,7 +231,7 @@ static char *label_axis(const AditAxes *axes, size_t axis)
 static AditFigure *describe(const Cloud *cloud)
 {
     const AditClassifier *classifier = &cloud->model->classifier;
-    const size_t rows = cloud->selection->row_count;
+    const size_t rows = cloud->model->scatter->rows;
     g_autofree char *x_label = label_axis(cloud->axes, 0);
     g_autofree char *y_label = label_axis(cloud->axes, 1);
     AditFigure *figure = adit_figure_new_chart("canonical", _("Canonical plot"), x_label, y_label);
@@ -239,7 +243,8 @@ static AditFigure *describe(const Cloud *cloud)
     chart->groups = g_ptr_array_ref(classifier->classes);
     fit_axis(cloud, 0, &chart->x);
 
-    const size_t beyond = cloud->y ? add_scatter(cloud, chart) : add_histograms(cloud, chart);
+    const size_t beyond = adit_peers_total(
+        cloud->selection->peers, (cloud->y ? add_scatter : add_histograms)(cloud, chart), NULL);
     for (guint group = 0; group < classifier->classes->len; group++)
         adit_points_add(adit_chart_add_series(chart, ADIT_SERIES_CENTRE, group),
                         get_centre(cloud, group, 0), cloud->y ? get_centre(cloud, group, 1) : 0, 0);

@@ -122,7 +122,7 @@ static gboolean check_memory(const AditTally *tally, const AditStage *stage, con
                              GError **error)
 {
     const double blocks =
-        stage->sweeps ? 1 : ceil((double)loop->row_count / (double)stage->block_rows);
+        stage->sweeps ? 1 : ceil((double)MAX(loop->own_count, 1) / (double)stage->block_rows);
     const double workers = (double)adit_team_count_workers(loop->team, (size_t)blocks);
     const double matrix = pow((double)tally->stride, 2) * sizeof(double);
     /* The sets in the tree of merges, then the scatter's own and the factors. */
@@ -146,7 +146,7 @@ static gboolean sum_products(Pass *pass, const AditRun *run, GError **error)
     tally->has_own_sweep = adit_job_is(run->job, "strategy", "parsimonious");
     tally->matrices = tally->has_own_sweep || pass->for_each_class ? tally->keys : 1;
     if (adit_job_is(run->job, "strategy", "balanced"))
-        stage.block_rows = choose_block_rows(tally, run->loop->row_count);
+        stage.block_rows = choose_block_rows(tally, run->loop->own_count);
     else
         stage.sweeps = tally->has_own_sweep ? tally->keys : 1;
     if (!check_memory(tally, &stage, run->loop, error))

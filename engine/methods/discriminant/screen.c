@@ -21,11 +21,8 @@ static gboolean fail_as_too_large(const AditVariable *variable, const AditCoding
     const char *name = coding->inputs[variable->input].name;
     const AditColumn *column = adit_table_find(run->dataset->table, name, NULL);
 
-    for (size_t i = 0; i < run->selection->row_count; i++) {
-        if (isinf(adit_column_get_number(column, run->selection->rows[i])))
-            return adit_fail_as_infinite(name, run->dataset, run->selection->rows[i], error);
-    }
-    return adit_fail(error, ADIT_ERROR_DATA,
+    return adit_check_finite(column, run, error) &&
+           adit_fail(error, ADIT_ERROR_DATA,
                      _("Column “%s” varies by more than 1e130, which is too much to compute with. "
                        "Express it in a larger unit."),
                      name);

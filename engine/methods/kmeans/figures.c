@@ -47,12 +47,6 @@ static void add_cluster_series(AditChart *chart, AditSeriesStyle style, size_t c
         adit_chart_add_series(chart, style, cluster);
 }
 
-static size_t number_row(const AditKmeans *kmeans, const AditRun *run, size_t i)
-{
-    return adit_dataset_number_row(run->dataset,
-                                   run->selection->rows[kmeans->sample->positions[i]]);
-}
-
 /* Of the sample's rows, and then of the centres. With one input, the second axis is the cluster. */
 static double *project(const AditKmeans *kmeans, const AditPrincipalAxes *axes, size_t axis)
 {
@@ -133,7 +127,7 @@ static AditFigure *plot_clusters(const AditKmeans *kmeans, const AditRun *run,
         else if (i < rows)
             adit_points_add(
                 g_array_index(chart->series, AditSeries, kmeans->sample_clusters[i]).points, x[i],
-                y[i], number_row(kmeans, run, i));
+                y[i], (size_t)kmeans->sample->numbers[i]);
         else
             adit_points_add(adit_chart_add_series(chart, ADIT_SERIES_CENTRE, i - rows), x[i], y[i],
                             0);
@@ -208,7 +202,7 @@ static AditFigure *plot_silhouettes(const AditKmeans *kmeans, const AditRun *run
     add_cluster_series(chart, ADIT_SERIES_AREA, kmeans->chosen->count);
     for (size_t i = 0; i < kmeans->sample->count; i++) {
         adit_points_add(g_array_index(chart->series, AditSeries, kmeans->sample_clusters[i]).points,
-                        0, kmeans->sample_silhouettes[i], number_row(kmeans, run, i));
+                        0, kmeans->sample_silhouettes[i], (size_t)kmeans->sample->numbers[i]);
         chart->y.low = fmin(chart->y.low, floor(10 * kmeans->sample_silhouettes[i]) / 10);
     }
     for (size_t cluster = 0; cluster < kmeans->chosen->count; cluster++) {

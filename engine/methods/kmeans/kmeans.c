@@ -179,7 +179,7 @@ static gboolean check_size(const AditRun *run, const AditSpace *space, size_t mo
                          _("The inputs are too large for their sum of squares to be a number. "
                            "Scale them to z-scores or by their range."));
     return adit_memory_check((double)most * per_cluster +
-                                 (double)run->loop->row_count * (4 * columns + 12),
+                                 (double)run->loop->own_count * (4 * columns + 12),
                              what, error);
 }
 

@@ -3,6 +3,7 @@
  * All starts and all numbers of clusters are passes of one stage, so the rows are packed, or sent
  * to a device, only once. */
 #include "engine/base/error.h"
+#include "engine/base/memory.h"
 #include "engine/methods/kmeans/bounds.h"
 #include "engine/methods/kmeans/kmeans.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     size_t run;
     AditClustering *current;
     gboolean is_last; /* the pass only labels the rows with the finished centres */
+    double *awaited; /* after a checkpoint: the centres that follow a pass with the previous ones */
     AditCentres *packed;
     int64_t *sums;     /* for each centre: one for each column, and its count */
     double *previous;  /* centres */
@@ -55,14 +57,21 @@ static size_t count_empty(const Lloyd *lloyd)
     return empty;
 }
 
+static AditClustering *create_clustering(const Lloyd *lloyd, size_t count, AditTeam *team)
+{
+    const AditClustering clustering = {
+        count, adit_team_allocate(team, count, lloyd->space->columns * sizeof(double)),
+        .steps = g_array_new(FALSE, FALSE, sizeof(AditLloydStep))};
+
+    return g_memdup2(&clustering, sizeof clustering);
+}
+
 static void begin_run(Lloyd *lloyd, AditTeam *team)
 {
     const size_t columns = lloyd->space->columns;
     const size_t count = lloyd->fewest + lloyd->run / lloyd->restarts;
-    AditClustering *current = g_new(AditClustering, 1);
+    AditClustering *current = create_clustering(lloyd, count, team);
 
-    *current = (AditClustering){count, adit_team_allocate(team, count, columns * sizeof(double)),
-                                .steps = g_array_new(FALSE, FALSE, sizeof(AditLloydStep))};
     lloyd->current = current;
     lloyd->is_last = FALSE;
     if (adit_team_is_stopped(team))
@@ -187,7 +196,10 @@ static double move_centres(Lloyd *lloyd, size_t empty, AditTeam *team)
     double shift = 0;
 
     memcpy(lloyd->previous, current->centres, current->count * columns * sizeof(double));
-    divide(lloyd);
+    if (lloyd->awaited)
+        memcpy(current->centres, lloyd->awaited, current->count * columns * sizeof(double));
+    else
+        divide(lloyd);
     if (empty > 0)
         reseed(lloyd, empty, team);
     for (size_t centre = 0; centre < current->count; centre++) {
@@ -211,6 +223,11 @@ static gboolean update(void *model, const void *statistics, AditTeam *team)
     lloyd->bounds.is_packed = TRUE;
     for (size_t i = 0; i < current->count * (lloyd->space->columns + 1); i++)
         lloyd->sums[i] += changes[ADIT_ASSIGNED_SUMS + i];
+    if (lloyd->awaited) {
+        move_centres(lloyd, 0, team);
+        g_clear_pointer(&lloyd->awaited, g_free);
+        return TRUE;
+    }
     current->squares = sum_squares(lloyd);
     current->has_converged |= moved == 0;
 
@@ -224,6 +241,48 @@ static gboolean update(void *model, const void *statistics, AditTeam *team)
     lloyd->is_last = move_centres(lloyd, empty, team) < lloyd->least_shift && empty == 0;
     current->has_converged = lloyd->is_last;
     return TRUE;
+}
+
+static void remember_clustering(const Lloyd *lloyd, AditClustering *clustering, AditMemo *memo)
+{
+    adit_memo_pass(memo, clustering->centres,
+                   clustering->count * lloyd->space->columns * sizeof(double));
+    adit_memo_pass_array(memo, clustering->steps);
+    ADIT_MEMO_PASS(memo, clustering->squares);
+    ADIT_MEMO_PASS(memo, clustering->has_converged);
+    ADIT_MEMO_PASS(memo, clustering->reseeded);
+}
+
+/* To count the rows that move, a resumed run first labels them with the previous centres. */
+static void remember(void *model, AditMemo *memo)
+{
+    Lloyd *lloyd = model;
+    AditTeam *team = lloyd->starts->loop->team;
+    const gboolean recalls = adit_memo_is_recalling(memo);
+
+    ADIT_MEMO_PASS(memo, lloyd->run);
+    for (size_t i = 0; i < adit_divide_up(lloyd->run, lloyd->restarts); i++) {
+        if (recalls)
+            g_ptr_array_add(lloyd->best, create_clustering(lloyd, lloyd->fewest + i, team));
+        remember_clustering(lloyd, lloyd->best->pdata[i], memo);
+    }
+    if (lloyd->run == lloyd->runs)
+        return;
+    if (recalls) {
+        free_clustering(lloyd->current);
+        begin_run(lloyd, team);
+    }
+
+    AditClustering *current = lloyd->current;
+    const size_t size = current->count * lloyd->space->columns * sizeof(double);
+    remember_clustering(lloyd, current, memo);
+    ADIT_MEMO_PASS(memo, lloyd->is_last);
+    adit_memo_pass(memo, lloyd->previous, size);
+    if (recalls && current->steps->len > 0) {
+        lloyd->awaited = g_memdup2(current->centres, size);
+        memcpy(current->centres, lloyd->previous, size);
+        adit_centres_pack(lloyd->packed, team);
+    }
 }
 
 GPtrArray *adit_kmeans_iterate(const AditRun *run, const AditStarts *starts, size_t fewest,
@@ -256,6 +315,7 @@ GPtrArray *adit_kmeans_iterate(const AditRun *run, const AditStarts *starts, siz
         .passes = lloyd.runs > 1 ? lloyd.runs : lloyd.most_iterations,
         .counts_passes = lloyd.runs > 1,
         .update = update,
+        .remember = remember,
     };
 
     adit_bounds_init(&lloyd.bounds, &(AditCentres){.space = space, .count = most}, run->loop,
@@ -266,6 +326,7 @@ GPtrArray *adit_kmeans_iterate(const AditRun *run, const AditStarts *starts, siz
         adit_team_check(team, error) && adit_loop_run(run->loop, &stage, &lloyd, error);
     g_clear_pointer(&lloyd.current, free_clustering);
     g_clear_pointer(&lloyd.packed, adit_centres_free);
+    g_free(lloyd.awaited);
     adit_bounds_clear(&lloyd.bounds);
     return is_done ? g_steal_pointer(&best) : NULL;
 }

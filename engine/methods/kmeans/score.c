@@ -1,9 +1,9 @@
 /* One pass with the finished centres, in double precision: each row's cluster and distance, and
  * each cluster's size, sums of squares and classes. Then the silhouettes of the sample. */
 #include "engine/base/error.h"
-#include "engine/data/order.h"
 #include "engine/methods/common/centres.h"
 #include "engine/methods/kmeans/kmeans.h"
+#include "engine/run/shares.h"
 
 #include <float.h>
 #include <math.h>
@@ -52,7 +52,7 @@ static void accumulate(const void *data, const AditBlock *block, void *statistic
     for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team);
          first += ADIT_TILE_ROWS) {
         const size_t count = MIN(ADIT_TILE_ROWS, block->count - first);
-        const size_t position = block->shard->first + block->first + first;
+        const size_t position = block->shard->own_first + block->first + first;
         const uint32_t *rows = block->rows + first;
         AditNearest nearest;
 
@@ -100,7 +100,7 @@ static AditColumn *find_classes(const AditRun *run, size_t clusters)
 {
     const AditColumn *target = run->selection->target;
     const size_t most = MIN(ADIT_MOST_CLASSES, MOST_CROSS_CELLS / clusters);
-    AditColumn *classes = target ? adit_column_to_ordered(target, most) : NULL;
+    AditColumn *classes = target ? adit_share_to_ordered(run->loop->peers, target, most) : NULL;
 
     if (target && !classes)
         adit_report_warn(run->report,
@@ -135,7 +135,7 @@ gboolean adit_kmeans_score(void *model, const AditRun *run, GError **error)
 {
     AditKmeans *kmeans = model;
     AditTeam *team = run->loop->team;
-    const size_t rows = run->loop->row_count;
+    const size_t rows = run->loop->own_count;
     const size_t count = kmeans->chosen->count;
     g_autofree int32_t *clusters = adit_team_allocate(team, rows, sizeof(int32_t));
     g_autofree double *distances = adit_team_allocate(team, rows, sizeof(double));

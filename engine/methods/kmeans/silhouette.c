@@ -12,6 +12,19 @@
 /* The work grows with the square of the rows, times the columns. */
 enum { MOST_ROWS = 4000, FEWEST_ROWS = 500, MOST_VALUES = 500000, ROW_STEP = 100 };
 
+static int64_t *number_rows(const AditRun *run, const size_t *positions, size_t count)
+{
+    int64_t *numbers = g_new0(int64_t, count);
+
+    for (size_t i = 0; i < count; i++) {
+        const size_t own = positions[i] - run->loop->first;
+        if (own < run->loop->own_count)
+            numbers[i] = (int64_t)adit_dataset_number_row(run->dataset, run->selection->rows[own]);
+    }
+    adit_peers_sum(run->loop->peers, numbers, count);
+    return numbers;
+}
+
 AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *space,
                                           GError **error)
 {
@@ -25,6 +38,7 @@ AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *s
     sample->count = count;
     sample->places = adit_round_up(count, ADIT_TILE_ROWS);
     sample->positions = adit_sample_positions(loop, adit_job_get_size(run->job, "seed"), count);
+    sample->numbers = number_rows(run, sample->positions, count);
     sample->rows = adit_team_allocate(loop->team, count, columns * sizeof(double));
     sample->lines = adit_team_allocate(loop->team, sample->places, columns * sizeof(double));
     if (!adit_sample_read(loop, space, sample->positions, count, sample->rows, error)) {
@@ -39,6 +53,7 @@ AditKmeansSample *adit_kmeans_sample_draw(const AditRun *run, const AditSpace *s
 void adit_kmeans_sample_free(AditKmeansSample *sample)
 {
     g_free(sample->positions);
+    g_free(sample->numbers);
     g_free(sample->rows);
     g_free(sample->lines);
     g_free(sample);

@@ -80,11 +80,12 @@ static double *count_classes(AditExamples *examples, GPtrArray *classes,
     const int32_t *keys = adit_column_peek_keys(selection->classes);
     g_autofree int32_t *order = adit_names_order(levels);
     g_autofree int32_t *places = g_new0(int32_t, levels->len);
-    g_autofree size_t *sizes = g_new0(size_t, levels->len);
+    g_autofree int64_t *sizes = g_new0(int64_t, levels->len);
     double *counts = g_new0(double, levels->len);
 
-    for (size_t i = 0; i < examples->count; i++)
+    for (size_t i = 0; i < selection->row_count; i++)
         sizes[keys[selection->rows[i]]]++;
+    adit_peers_sum(selection->peers, sizes, levels->len);
     for (guint i = 0; i < levels->len; i++) {
         if (sizes[order[i]] == 0)
             continue;
@@ -92,7 +93,7 @@ static double *count_classes(AditExamples *examples, GPtrArray *classes,
         counts[classes->len] = (double)sizes[order[i]];
         g_ptr_array_add(classes, g_strdup(levels->pdata[order[i]]));
     }
-    for (size_t i = 0; i < examples->count; i++)
+    for (size_t i = 0; i < selection->row_count; i++)
         examples->classes[i] = places[keys[selection->rows[i]]];
     return counts;
 }
@@ -102,9 +103,12 @@ AditExamples *adit_examples_new(AditClassifier *classifier, const AditRun *run, 
     g_autoptr(AditExamples) examples = g_new0(AditExamples, 1);
     GPtrArray *classes = classifier->classes = g_ptr_array_new_with_free_func(g_free);
 
-    examples->count = run->selection->row_count;
+    examples->count = run->loop->row_count;
+    examples->own.count = run->loop->own_count;
+    examples->earlier.count = run->loop->first;
+    examples->peers = run->loop->peers;
     examples->stride = adit_round_up(classifier->coding->count, ADIT_SHEAF_STEP);
-    examples->classes = adit_allocate(examples->count, sizeof(int32_t), error);
+    examples->classes = adit_allocate(examples->own.count, sizeof(int32_t), error);
     if (!examples->classes)
         return NULL;
 
@@ -152,20 +156,23 @@ gboolean adit_examples_pack(AditExamples *examples, const AditCoding *coding, co
     AditTeam *team = run->loop->team;
     const AditVisit visit = {.name = N_("Arranging the rows"),
                              .rows = selection->rows,
-                             .count = examples->count,
+                             .count = examples->own.count,
                              .function = pack_chunk,
                              .data = &(Packing){examples, factors, selection->rows}};
     g_autoptr(AditReader) reader = adit_reader_new(coding, run->dataset, error);
     size_t aside = 0;
 
-    examples->values = adit_team_allocate(team, examples->count, examples->stride * sizeof(float));
-    examples->order = adit_number_rows(examples->count, team);
+    examples->values =
+        adit_team_allocate(team, examples->own.count, examples->stride * sizeof(float));
+    examples->order = adit_number_rows(examples->own.count, team);
     if (!reader || !adit_reader_visit(reader, run->loop, &visit, error) ||
         !adit_parts_set_aside(selection, adit_job_get_number(run->job, "validation"),
                               adit_random(adit_job_get_size(run->job, "seed"), VALIDATION_KEY),
                               examples->order, &aside, error))
         return FALSE;
-    examples->training_count = examples->count - aside;
+    examples->own.training_count = examples->own.count - aside;
+    examples->training_count = adit_peers_total(examples->peers, examples->own.training_count,
+                                                &examples->earlier.training_count);
     return TRUE;
 }
 
@@ -174,33 +181,75 @@ gboolean adit_examples_validate_well(const AditExamples *examples)
     return examples->count - examples->training_count >= ENOUGH_VALIDATION_ROWS;
 }
 
+/* With no rows yet, and for one rank alone. */
+static AditExamples *create_like(const AditExamples *examples, size_t classes,
+                                 AditExampleCounts counts)
+{
+    const AditExamples like = {
+        .count = counts.count,
+        .training_count = counts.training_count,
+        .own = counts,
+        .stride = examples->stride,
+        .class_weights = g_memdup2(examples->class_weights, classes * sizeof(float)),
+        .class_shares = g_memdup2(examples->class_shares, classes * sizeof(double)),
+        .order = g_new(uint32_t, counts.count),
+    };
+
+    return g_memdup2(&like, sizeof like);
+}
+
 AditExamples *adit_examples_sample(const AditExamples *examples, size_t classes, size_t most,
                                    uint64_t seed)
 {
     const size_t first = adit_examples_validate_well(examples) ? examples->training_count : 0;
     const size_t drawn_from = first > 0 ? examples->count - first : examples->training_count;
     const size_t count = MIN(drawn_from, most);
-    const size_t row_bytes = examples->stride * sizeof(float);
-    const AditExamples sample = {
-        .count = count,
-        .stride = examples->stride,
-        .values = g_malloc_n(count, row_bytes),
-        .classes = g_new(int32_t, count),
-        .class_weights = g_memdup2(examples->class_weights, classes * sizeof(float)),
-        .class_shares = g_memdup2(examples->class_shares, classes * sizeof(double)),
-        .order = g_new(uint32_t, count),
-        .training_count = first > 0 ? 0 : count,
-    };
+    const size_t stride = examples->stride;
+    AditExamples *sample =
+        create_like(examples, classes, (AditExampleCounts){count, first > 0 ? 0 : count});
 
+    sample->values = g_new0(float, count *stride);
+    sample->classes = g_new0(int32_t, count + 1);
     for (size_t i = 0; i < count; i++) {
-        const size_t position = examples->order[first + adit_random_order(seed, i, drawn_from)];
+        const uint32_t *position =
+            adit_examples_find(examples, first + adit_random_order(seed, i, drawn_from));
 
-        memcpy(sample.values + i * sample.stride, examples->values + position * sample.stride,
-               row_bytes);
-        sample.classes[i] = examples->classes[position];
-        sample.order[i] = (uint32_t)i;
+        sample->order[i] = (uint32_t)i;
+        if (!position)
+            continue;
+        memcpy(sample->values + i * stride, examples->values + *position * stride,
+               stride * sizeof(float));
+        sample->classes[i] = examples->classes[*position];
     }
-    return g_memdup2(&sample, sizeof sample);
+    /* Each place is written by one rank and is zero on all others. */
+    adit_peers_sum(examples->peers, (int64_t *)sample->values, count * stride / 2);
+    adit_peers_sum(examples->peers, (int64_t *)sample->classes, (count + 1) / 2);
+    return sample;
+}
+
+static void *unite_rows(const AditExamples *examples, const void *own, size_t row_bytes)
+{
+    size_t count = examples->own.count;
+
+    return adit_peers_gather(examples->peers, g_memdup2(own, count * row_bytes), &count, row_bytes);
+}
+
+AditExamples *adit_examples_unite(const AditExamples *examples, size_t classes)
+{
+    AditExamples *all = create_like(examples, classes,
+                                    (AditExampleCounts){examples->count, examples->training_count});
+    g_autofree guint8 *validates = g_new0(guint8, examples->own.count + 1);
+    size_t places[] = {0, examples->training_count};
+
+    for (size_t i = examples->own.training_count; i < examples->own.count; i++)
+        validates[examples->order[i]] = TRUE;
+
+    g_autofree guint8 *all_validate = unite_rows(examples, validates, 1);
+    for (size_t position = 0; position < all->count; position++)
+        all->order[places[all_validate[position]]++] = (uint32_t)position;
+    all->values = unite_rows(examples, examples->values, examples->stride * sizeof(float));
+    all->classes = unite_rows(examples, examples->classes, sizeof(int32_t));
+    return all;
 }
 
 void adit_examples_free(AditExamples *examples)

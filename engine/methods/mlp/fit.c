@@ -50,16 +50,22 @@ static gboolean check_size(const AditRun *run, const AditExamples *examples, con
     const size_t threads = adit_team_count_workers(run->loop->team, SIZE_MAX);
     const size_t abreast = is_genetic ? MIN(threads, adit_job_get_size(run->job, "population")) : 1;
     const double weights = adit_shape_count_weights(shape, &plan->frame, FALSE);
-    const double training =
-        fmax(adit_training_measure(plan, shape, examples->count, threads),
-             (double)abreast * adit_training_measure(plan, shape, examples->count, 1));
+    /* Each candidate of a genetic search is trained on one rank, which then needs all rows. */
+    const size_t rows = examples->own.count + (is_genetic && examples->peers ? examples->count : 0);
+    const double training = fmax(adit_training_measure(plan, shape, rows, threads),
+                                 (double)abreast * adit_training_measure(plan, shape, rows, 1));
     g_autofree char *what = g_strdup_printf(adit_job_is(run->job, "search", "none")
                                                 ? _("A network of %s weights")
                                                 : _("A search among networks of up to %s weights"),
                                             adit_format_count((guint64)weights, ADIT_TEXT));
 
+    if (examples->count > G_MAXUINT32 && (is_genetic || plan->batch > 0))
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("Beyond %s rows, a network learns only from the whole batch, and "
+                           "without a genetic search."),
+                         adit_format_count(G_MAXUINT32, ADIT_TEXT));
     return adit_memory_check(
-        fmax(training + (double)examples->count * (double)examples->stride * sizeof(float),
+        fmax(training + (double)rows * (double)examples->stride * sizeof(float),
              SAVED_BYTES * weights),
         what, error);
 }
@@ -90,7 +96,7 @@ static gboolean search(AditMlp *mlp, const AditRun *run, const AditExamples *exa
             error, ADIT_ERROR_DATA,
             _("A search compares networks on validation rows, and this table is too short to spare "
               "any. Raise the validation share, or give the hidden layers."));
-    mlp->search = adit_search_shapes(run, examples, plan, error);
+    mlp->search = adit_search_shapes(run, examples, mlp->classifier.classes->len, plan, error);
     if (!mlp->search)
         return FALSE;
 
@@ -103,7 +109,10 @@ static gboolean search(AditMlp *mlp, const AditRun *run, const AditExamples *exa
         g_autofree char *hidden = adit_shape_print(shape);
         adit_job_set(run->job, "hidden", hidden, NULL);
     }
-    if (plan->can_finish && adit_monitor_take_finish(adit_team_get_monitor(run->loop->team)))
+    if (plan->can_finish &&
+        adit_peers_total(run->loop->peers,
+                         (size_t)adit_monitor_take_finish(adit_team_get_monitor(run->loop->team)),
+                         NULL) > 0)
         adit_job_set_number(run->job, "time-budget", ceil(adit_now() - started));
     return TRUE;
 }

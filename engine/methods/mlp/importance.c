@@ -118,8 +118,8 @@ static AditVerdict *shuffle_inputs(const AditMlp *mlp, const AditRun *run, GErro
     const size_t inputs = mlp->classifier.coding->input_count;
     const size_t rows = mlp->sample->count;
     g_autofree AditVerdict *verdicts = g_new0(AditVerdict, inputs + 1);
-    g_autofree AditLoop *loop = adit_loop_new(
-        run->loop->team, &(AditShard){.rows = mlp->sample->order, .row_count = rows}, 1);
+    g_autofree AditLoop *loop = adit_loop_new_alone(
+        run->loop->team, &(AditShard){.rows = mlp->sample->order, .row_count = rows});
     Shuffling shuffling = {
         mlp, adit_kernels_get()->network,
         adit_random(adit_job_get_size(run->job, "seed"), SHUFFLE_KEY),

@@ -19,13 +19,14 @@ typedef struct {
     const AditNetworkKernels *kernels;
     float *velocities;
     float *squares;
+    uint32_t *picked; /* this rank's positions in a batch */
     AditPacer pacer;
 } State;
 
 /* A shard's share of the pass. */
 typedef struct {
     const uint32_t *positions;
-    uint32_t *own; /* NULL if the shard has all the rows */
+    uint32_t *own; /* NULL if the shard has all the rank's rows */
 } Share;
 
 /* They depend on the rows and the network alone, and never on the threads. */
@@ -41,12 +42,11 @@ static size_t choose_block_rows(double parameters, size_t rows)
 
 static void *prepare(void *model, const AditShard *shard, AditTeam *team)
 {
-    AditLearner *learner = model;
+    const AditLearner *learner = model;
     Share *share = g_new0(Share, 1);
 
-    if (shard->row_count < learner->examples->count)
+    if (shard->row_count < learner->examples->own.count)
         share->own = adit_team_allocate(team, shard->row_count, sizeof(uint32_t));
-    learner->started = adit_now();
     return share;
 }
 
@@ -59,16 +59,16 @@ static void release(void *share)
 static size_t choose(const void *model, const AditShard *shard, void *prepared)
 {
     const AditLearner *learner = model;
-    const uint32_t *batch = learner->order + learner->first;
+    const uint32_t *batch = learner->positions;
     Share *share = prepared;
     size_t count = 0;
 
     share->positions = share->own ? share->own : batch;
-    for (size_t i = 0; share->own && i < learner->count; i++) {
-        if (batch[i] - shard->first < shard->row_count)
+    for (size_t i = 0; share->own && i < learner->own_count; i++) {
+        if (batch[i] - shard->own_first < shard->row_count)
             share->own[count++] = batch[i];
     }
-    return share->own ? count : learner->count;
+    return share->own ? count : learner->own_count;
 }
 
 static void accumulate(const void *model, const AditBlock *block, void *statistics)
@@ -81,7 +81,7 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
 
     adit_sheaf_take(&sheaf, learner->network, learner->parameters, TRUE,
                     &(AditArena){block->scratch, 0});
-    lesson->verdict = (AditVerdict){0};
+    *lesson = (AditLesson){.stops = learner->wants_to_stop};
     for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team);
          first += ADIT_SHEAF_ROWS) {
         adit_examples_gather(learner->examples, positions + first,
@@ -102,6 +102,7 @@ static void merge(const void *model, void *earlier, const void *later)
     const AditLesson *term = later;
 
     adit_verdict_add(&sum->verdict, &term->verdict);
+    sum->stops |= term->stops;
     if (learner->learns)
         ((const State *)learner->state)
             ->kernels->add(sum->gradient, term->gradient, learner->network->size);
@@ -146,40 +147,84 @@ static void collect(const AditLearner *learner, float *parameters)
     memcpy(parameters, learner->parameters, learner->network->size * sizeof(float));
 }
 
-static void free_state(void *data)
-{
-    g_autofree State *state = data;
-
-    g_free(state->velocities);
-    g_free(state->squares);
-}
-
-void adit_learner_equip(AditLearner *learner)
+static void equip_processor(AditLearner *learner)
 {
     const size_t size = learner->network->size;
     AditTeam *team = learner->loop->team;
     AditStage *stage = learner->stage;
+    const State state = {
+        adit_kernels_get()->network, adit_team_allocate(team, size, sizeof(float)),
+        learner->keeps_squares ? adit_team_allocate(team, size, sizeof(float)) : NULL,
+        learner->loop->peers
+            ? adit_team_allocate(team, MIN(learner->batch, learner->examples->own.count),
+                                 sizeof(uint32_t))
+            : NULL};
 
-    if (learner->loop->device) {
-        learner->loop->device->learn(learner, stage);
-        return;
-    }
-
-    const State state = {adit_kernels_get()->network, adit_team_allocate(team, size, sizeof(float)),
-                         learner->keeps_squares ? adit_team_allocate(team, size, sizeof(float))
-                                                : NULL};
     learner->state = g_memdup2(&state, sizeof state);
-    learner->free_state = free_state;
     learner->descend = descend;
     learner->collect = collect;
     stage->statistics_size = sizeof(AditLesson) + size * sizeof(float);
+    stage->merge = merge;
+    if (learner->loop->device)
+        return;
     stage->scratch_size = adit_sheaf_measure(learner->network, TRUE);
     stage->overwrites = TRUE;
     stage->prepare = prepare;
     stage->release = release;
     stage->choose = choose;
     stage->accumulate = accumulate;
-    stage->merge = merge;
+}
+
+/* Ranks sum their gradients, so they take their steps on the processor. */
+void adit_learner_equip(AditLearner *learner)
+{
+    learner->started = adit_now();
+    if (!learner->loop->device || learner->loop->peers)
+        equip_processor(learner);
+    if (learner->loop->device)
+        learner->loop->device->learn(learner, learner->stage);
+}
+
+void adit_learner_clear(AditLearner *learner)
+{
+    g_autofree State *state = learner->state;
+
+    if (learner->device_state)
+        learner->free_device_state(learner->device_state);
+    if (!state)
+        return;
+    g_free(state->velocities);
+    g_free(state->squares);
+    g_free(state->picked);
+}
+
+void adit_learner_remember(AditLearner *learner, AditMemo *memo)
+{
+    const State *state = learner->state;
+    const size_t bytes = learner->network->size * sizeof(float);
+
+    adit_memo_pass(memo, learner->parameters, bytes);
+    adit_memo_pass(memo, state->velocities, bytes);
+    adit_memo_pass(memo, state->squares, state->squares ? bytes : 0);
+}
+
+static void find_own_part(AditLearner *learner)
+{
+    const AditExamples *examples = learner->examples;
+    const size_t training = examples->own.training_count;
+    uint32_t *picked = ((State *)learner->state)->picked;
+
+    learner->positions = examples->order + (learner->learns ? 0 : training);
+    learner->own_count = learner->learns ? training : examples->own.count - training;
+    if (!learner->learns || !learner->order || !picked)
+        return;
+    learner->positions = picked;
+    learner->own_count = 0;
+    for (size_t i = learner->first; i < learner->first + learner->count; i++) {
+        const uint32_t *position = adit_examples_find(examples, learner->order[i]);
+        if (position)
+            picked[learner->own_count++] = *position;
+    }
 }
 
 void adit_learner_aim(AditLearner *learner, size_t first, size_t count)
@@ -187,14 +232,18 @@ void adit_learner_aim(AditLearner *learner, size_t first, size_t count)
     const double size = (double)learner->network->size;
 
     learner->first = first;
-    learner->count = count;
+    learner->count = learner->own_count = count;
     learner->learns = first < learner->examples->training_count;
     learner->ends_round = first + count >= learner->examples->training_count;
+    if (learner->loop->peers)
+        find_own_part(learner);
+    else
+        learner->positions = learner->order + first;
     if (learner->loop->device)
         return;
-    learner->stage->block_rows = choose_block_rows(size, count);
+    learner->stage->block_rows = choose_block_rows(size, learner->own_count);
 
-    const double work = size * (double)count / (learner->learns ? 1 : 3);
+    const double work = size * (double)learner->own_count / (learner->learns ? 1 : 3);
     const gboolean is_faster_alone =
         adit_pacer_choose(&((State *)learner->state)->pacer, work, adit_now());
     learner->stage->in_order =

@@ -24,6 +24,8 @@ typedef struct {
     double size_cost;
     GHashTable *known;  /* candidates, by their printed shapes */
     GPtrArray *pending; /* those to be trained in this round */
+    GPtrArray *own;     /* those of them that this rank trains */
+    AditPeers *peers;   /* among which they are spread; or NULL */
     atomic_size_t taken;
     atomic_size_t done;
 } Searcher;
@@ -100,21 +102,94 @@ static void train_candidate(Searcher *searcher, AditCandidate *candidate, const 
     }
     adit_monitor_advance(get_monitor(searcher),
                          searcher->search->rounds->len +
-                             (double)(++searcher->done) / searcher->pending->len);
+                             (double)(++searcher->done) / searcher->own->len);
 }
 
-/* Whoever is free takes the largest that is left. The very first is trained however late it is. */
+/* The very first is trained however late it is. */
+static void train_if_in_time(Searcher *searcher, AditCandidate *candidate, const AditLoop *loop)
+{
+    const gboolean is_late = adit_plan_is_over(&searcher->plan, get_monitor(searcher));
+
+    if (adit_peers_total(loop->peers, (size_t)is_late, NULL) == 0 ||
+        (searcher->search->rounds->len == 0 && candidate == searcher->pending->pdata[0]))
+        train_candidate(searcher, candidate, loop);
+}
+
+/* Whoever is free takes the largest that is left. */
 static void train_next(void *data, const AditTask *task)
 {
     Searcher *searcher = data;
-    const size_t next = searcher->taken++;
     g_autoptr(AditTeam) team = adit_team_new(1, get_monitor(searcher));
     AditLoop loop = *searcher->loop;
 
-    loop.team = searcher->pending->len > 1 ? team : loop.team;
-    if (next + searcher->search->rounds->len == 0 ||
-        !adit_plan_is_over(&searcher->plan, get_monitor(searcher)))
-        train_candidate(searcher, searcher->pending->pdata[next], &loop);
+    loop.team = team;
+    train_if_in_time(searcher, searcher->own->pdata[searcher->taken++], &loop);
+}
+
+/* Each in turn goes to the rank that has the fewest weights to train so far. */
+static void deal_candidates(Searcher *searcher)
+{
+    const size_t ranks = adit_peers_count(searcher->peers);
+    g_autofree double *loads = g_new0(double, ranks);
+
+    g_ptr_array_set_size(searcher->own, 0);
+    for (guint i = 0; i < searcher->pending->len; i++) {
+        AditCandidate *candidate = searcher->pending->pdata[i];
+        size_t idlest = 0;
+
+        for (size_t rank = 1; rank < ranks; rank++)
+            idlest = loads[rank] < loads[idlest] ? rank : idlest;
+        loads[idlest] += candidate->weights;
+        if (idlest == adit_peers_get_rank(searcher->peers))
+            g_ptr_array_add(searcher->own, candidate);
+    }
+}
+
+static void share_outcomes(const Searcher *searcher)
+{
+    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(AditCandidate));
+
+    for (guint i = 0; i < searcher->own->len; i++)
+        g_array_append_vals(outcomes, searcher->own->pdata[i], 1);
+    adit_peers_gather_array(searcher->peers, outcomes);
+    for (guint i = 0; i < outcomes->len; i++) {
+        const AditCandidate *outcome = &g_array_index(outcomes, AditCandidate, i);
+        g_autofree char *text = adit_shape_print(&outcome->shape);
+
+        *(AditCandidate *)g_hash_table_lookup(searcher->known, text) = *outcome;
+    }
+}
+
+static void remember(void *data, AditMemo *memo)
+{
+    const GPtrArray *pending = ((const Searcher *)data)->pending;
+
+    for (guint i = 0; i < pending->len; i++)
+        adit_memo_pass(memo, pending->pdata[i], sizeof(AditCandidate));
+}
+
+static gboolean train_pending(Searcher *searcher)
+{
+    AditTeam *team = searcher->loop->team;
+    AditEntry entry = {searcher->peers ? searcher->peers->journal : NULL, remember, searcher};
+
+    if (adit_entry_open(&entry))
+        return TRUE;
+    deal_candidates(searcher);
+    searcher->taken = searcher->done = 0;
+    if (searcher->own->len == 1) {
+        train_if_in_time(searcher, searcher->own->pdata[0], searcher->loop);
+    } else {
+        const AditPhase phase = adit_team_enter(team, ADIT_PHASE_COMPUTING);
+        (searcher->loop->device ? adit_team_run_in_order : adit_team_run)(team, searcher->own->len,
+                                                                          0, train_next, searcher);
+        adit_team_enter(team, phase);
+    }
+    if (adit_team_is_stopped(team))
+        return FALSE;
+    share_outcomes(searcher);
+    adit_entry_note(&entry, TRUE);
+    return TRUE;
 }
 
 /* Trains the members that are new, sorts them all, and returns whether the search may go on. */
@@ -122,13 +197,12 @@ static gboolean run_round(Searcher *searcher, GPtrArray *members)
 {
     AditShapeSearch *search = searcher->search;
     GPtrArray *pending = searcher->pending;
+    const guint ranked = search->ranking->len;
     AditRound round = {0};
     double fit = 0;
 
     g_ptr_array_sort(pending, compare_sizes);
-    searcher->taken = searcher->done = 0;
-    if (!(searcher->loop->device ? adit_team_run_in_order : adit_team_run)(
-            searcher->loop->team, pending->len, 0, train_next, searcher))
+    if (!train_pending(searcher))
         return FALSE;
     for (guint i = 0; i < pending->len; i++) {
         AditCandidate *candidate = pending->pdata[i];
@@ -144,8 +218,8 @@ static gboolean run_round(Searcher *searcher, GPtrArray *members)
         round.mean += isnan(fitness) ? 0 : fitness;
         fit += !isnan(fitness);
     }
-    round =
-        (AditRound){search->ranking->pdata[0], fit > 0 ? round.mean / fit : NAN, searcher->done};
+    round = (AditRound){search->ranking->pdata[0], fit > 0 ? round.mean / fit : NAN,
+                        search->ranking->len - ranked};
     if (round.trained > 0 || !search->is_cut_short)
         g_array_append_val(search->rounds, round);
     if (!isnan(round.best->fitness) && adit_monitor_wants_figure(get_monitor(searcher)))
@@ -220,19 +294,29 @@ static void grow(Searcher *searcher, const AditJob *job)
 }
 
 AditShapeSearch *adit_search_shapes(const AditRun *run, const AditExamples *examples,
-                                    const AditPlan *plan, GError **error)
+                                    size_t classes, const AditPlan *plan, GError **error)
 {
     const AditJob *job = run->job;
     g_autoptr(AditShapeSearch) search = g_new0(AditShapeSearch, 1);
     g_autoptr(GHashTable) known =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_rc_box_release);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(AditExamples) all = NULL;
+    g_autofree AditLoop *alone = NULL;
     Searcher searcher = {search, run->loop, examples, *plan, adit_job_get_number(job, "size-cost"),
-                         known,  pending};
+                         known,  pending,   own};
 
     search->is_genetic = adit_job_is(job, "search", "genetic");
     search->ranking = g_ptr_array_new_with_free_func(g_rc_box_release);
     search->rounds = g_array_new(FALSE, FALSE, sizeof(AditRound));
+    if (search->is_genetic && run->loop->peers) {
+        searcher.examples = all = adit_examples_unite(examples, classes);
+        searcher.loop = alone = adit_loop_new_alone(
+            run->loop->team, &(AditShard){.rows = all->order, .row_count = all->count});
+        alone->device = run->loop->device;
+        searcher.peers = run->loop->peers;
+    }
     searcher.plan.shows_progress = FALSE;
     if (adit_job_get_number(job, "time-budget") > 0)
         searcher.plan.deadline = adit_now() + adit_job_get_number(job, "time-budget");

@@ -30,7 +30,7 @@ typedef struct {
 
 /* The first in its ranking has a fitness, unless they all have diverged. */
 AditShapeSearch *adit_search_shapes(const AditRun *run, const AditExamples *examples,
-                                    const AditPlan *plan, GError **error);
+                                    size_t classes, const AditPlan *plan, GError **error);
 void adit_shape_search_free(AditShapeSearch *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditShapeSearch, adit_shape_search_free)
 

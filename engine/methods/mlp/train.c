@@ -28,7 +28,8 @@ typedef struct {
     const AditPlan *plan;
     AditTraining *training;
     uint32_t *order;
-    double rate;
+
+    double rate; /* a checkpoint holds this and all that follows */
     double steps;
     AditVerdict trained; /* in this epoch so far */
     gboolean is_over;
@@ -48,11 +49,10 @@ static size_t get_batch(const AditPlan *plan, size_t rows)
     return plan->batch > 0 ? MIN(plan->batch, rows) : rows;
 }
 
-static void start_epoch(Trainer *trainer)
+static void shuffle(Trainer *trainer, size_t epoch)
 {
     const size_t rows = trainer->learner.examples->training_count;
-    const uint64_t key =
-        adit_random(adit_random(trainer->plan->seed, ORDER_KEY), trainer->training->epochs->len);
+    const uint64_t key = adit_random(adit_random(trainer->plan->seed, ORDER_KEY), epoch);
 
     for (size_t i = rows; trainer->learner.batch < rows && i > 1; i--) {
         const size_t other = (size_t)(adit_random_uniform(key, i) * (double)i);
@@ -61,6 +61,11 @@ static void start_epoch(Trainer *trainer)
         trainer->order[other] = trainer->order[i - 1];
         trainer->order[i - 1] = position;
     }
+}
+
+static void start_epoch(Trainer *trainer)
+{
+    shuffle(trainer, trainer->training->epochs->len);
     trainer->trained = (AditVerdict){0};
     adit_learner_aim(&trainer->learner, 0, trainer->learner.batch);
 }
@@ -176,7 +181,8 @@ static gboolean update(void *model, const void *statistics, AditTeam *team)
 
     /* A device has to know of the last pass before it begins. */
     const gboolean was_last = learner->ends_round;
-    trainer->is_over = trainer->is_over || adit_plan_is_over(trainer->plan, monitor);
+    learner->wants_to_stop = adit_plan_is_over(trainer->plan, monitor);
+    trainer->is_over |= learner->loop->peers ? lesson->stops : learner->wants_to_stop;
     if (!was_last) {
         adit_learner_aim(learner, next, MIN(learner->batch, rows - next));
         learner->ends_round |= trainer->is_over;
@@ -186,6 +192,46 @@ static gboolean update(void *model, const void *statistics, AditTeam *team)
         return end_epoch(trainer, NULL, monitor);
     }
     return TRUE;
+}
+
+static void remember(void *model, AditMemo *memo)
+{
+    Trainer *trainer = model;
+    AditLearner *learner = &trainer->learner;
+    AditTraining *training = trainer->training;
+    gboolean ends_round = learner->ends_round;
+    double seconds = adit_now() - learner->started;
+
+    adit_learner_remember(learner, memo);
+    ADIT_MEMO_PASS(memo, learner->first);
+    ADIT_MEMO_PASS(memo, learner->count);
+    ADIT_MEMO_PASS(memo, ends_round);
+    ADIT_MEMO_PASS(memo, seconds);
+    adit_memo_pass(memo, &trainer->rate, sizeof *trainer - offsetof(Trainer, rate));
+    adit_memo_pass(memo, training->parameters, training->network.size * sizeof(float));
+    adit_memo_pass_array(memo, training->epochs);
+    ADIT_MEMO_PASS(memo, training->kept);
+    ADIT_MEMO_PASS(memo, training->ending);
+    ADIT_MEMO_PASS(memo, training->rows_seen);
+    if (!adit_memo_is_recalling(memo))
+        return;
+    for (size_t epoch = 1; epoch <= training->epochs->len; epoch++)
+        shuffle(trainer, epoch);
+    adit_learner_aim(learner, learner->first, learner->count);
+    learner->ends_round = ends_round;
+    learner->started = adit_now() - seconds;
+}
+
+/* As the learner takes it. */
+static uint32_t *list_order(const AditLoop *loop, const AditExamples *examples, size_t batch)
+{
+    if (loop->peers)
+        return batch < examples->training_count
+                   ? adit_number_rows(examples->training_count, loop->team)
+                   : NULL;
+
+    uint32_t *order = adit_team_allocate(loop->team, examples->count, sizeof(uint32_t));
+    return order ? memcpy(order, examples->order, examples->count * sizeof(uint32_t)) : NULL;
 }
 
 AditTraining *adit_train(const AditLoop *loop, const AditExamples *examples, const AditPlan *plan,
@@ -200,23 +246,24 @@ AditTraining *adit_train(const AditLoop *loop, const AditExamples *examples, con
     training->parameters = adit_team_allocate(loop->team, network->size, sizeof(float));
 
     g_autofree float *parameters = adit_team_allocate(loop->team, network->size, sizeof(float));
-    g_autofree uint32_t *order = adit_team_allocate(loop->team, examples->count, sizeof(uint32_t));
+    const size_t batch = get_batch(plan, examples->training_count);
+    g_autofree uint32_t *order = list_order(loop, examples, batch);
     AditStage stage = {.name = plan->shows_progress ? N_("Epoch") : NULL,
                        .passes = plan->most_epochs,
                        .counts_passes = TRUE,
-                       .update = update};
-    Trainer trainer = {{network, examples, loop, &stage, get_batch(plan, examples->training_count),
-                        plan->is_adam, parameters, .order = order},
-                       plan,
-                       training,
-                       order,
-                       plan->rate,
-                       .best_loss = INFINITY,
-                       .marked_loss = INFINITY};
+                       .update = update,
+                       .remember = remember};
+    Trainer trainer = {
+        {network, examples, loop, &stage, batch, plan->is_adam, parameters, .order = order},
+        plan,
+        training,
+        order,
+        plan->rate,
+        .best_loss = INFINITY,
+        .marked_loss = INFINITY};
 
     if (!adit_team_check(loop->team, error))
         return NULL;
-    memcpy(order, examples->order, examples->count * sizeof(uint32_t));
     adit_network_start(network, adit_random(plan->seed, START_KEY), plan->starts_narrow,
                        parameters);
     adit_learner_equip(&trainer.learner);
@@ -224,7 +271,7 @@ AditTraining *adit_train(const AditLoop *loop, const AditExamples *examples, con
 
     const gboolean is_done = adit_loop_run(loop, &stage, &trainer, error);
     training->seconds = adit_now() - trainer.learner.started;
-    trainer.learner.free_state(trainer.learner.state);
+    adit_learner_clear(&trainer.learner);
     return is_done ? g_steal_pointer(&training) : NULL;
 }
 

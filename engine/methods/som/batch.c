@@ -14,6 +14,7 @@ enum { PATCH_SIDE = 4, UNITS_PER_TASK = 64 };
 typedef struct {
     AditAssigner assigner;
     AditSom *som;
+    AditTeam *team;
     AditCentres *centres;
     AditNeighbourhood *neighbourhood;
     size_t epoch;
@@ -94,6 +95,18 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
     return TRUE;
 }
 
+static void remember(void *data, AditMemo *memo)
+{
+    Batch *batch = data;
+    const AditSom *som = batch->som;
+
+    ADIT_MEMO_PASS(memo, batch->epoch);
+    adit_memo_pass(memo, som->epoch_errors, batch->epoch * sizeof(double));
+    adit_memo_pass(memo, som->codebook, som->units * som->space->columns * sizeof(double));
+    if (adit_memo_is_recalling(memo))
+        adit_centres_pack(batch->centres, batch->team);
+}
+
 gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrincipalAxes *axes,
                               GError **error)
 {
@@ -114,12 +127,14 @@ gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrin
 
     Batch batch = {
         .som = som,
+        .team = team,
         .centres = centres,
         .neighbourhood = neighbourhood,
         .sums = sums,
         .spread = spread,
     };
-    AditStage stage = {.name = N_("Epoch"), .passes = som->epochs, .update = update};
+    AditStage stage = {
+        .name = N_("Epoch"), .passes = som->epochs, .update = update, .remember = remember};
 
     adit_assigner_init(&batch.assigner, centres, loop, adit_som_assign_by_boxes, &stage);
     gboolean is_done = adit_loop_run(loop, &stage, &batch, error);

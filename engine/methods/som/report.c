@@ -176,7 +176,8 @@ gboolean adit_som_report(void *model, const AditRun *run, GError **error)
 
     AditTable *errors = make_errors(som);
     views.errors = errors;
-    views.lacks_classes = som->majority && adit_column_get_missing(run->selection->target) > 0;
+    views.lacks_classes =
+        som->majority && adit_column_get_whole(run->selection->target).missing > 0;
     add_summary(som, count, report);
     warn_of_clusters(som, count, wanted, run);
     adit_assigner_check_precision(run, som->space, som->quantization_error / som->space->unit);

@@ -1,8 +1,8 @@
 /* One pass with the finished map: each row's unit and distance, the hits, the classes in each unit,
  * and the quantization and topographic errors. */
 #include "engine/base/error.h"
-#include "engine/data/order.h"
 #include "engine/methods/som/som.h"
+#include "engine/run/shares.h"
 
 /* The statistics: these, then for each unit its hits and its count of each class. */
 enum { DISTANCES, TWISTS, UNITS };
@@ -41,7 +41,7 @@ static void accumulate(const void *data, const AditBlock *block, void *statistic
     for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team);
          first += ADIT_TILE_ROWS) {
         const size_t count = MIN(ADIT_TILE_ROWS, block->count - first);
-        const size_t position = block->shard->first + block->first + first;
+        const size_t position = block->shard->own_first + block->first + first;
         const uint32_t *rows = block->rows + first;
         AditNearest nearest;
 
@@ -96,7 +96,8 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
 static AditColumn *find_classes(const AditRun *run)
 {
     const AditColumn *target = run->selection->target;
-    AditColumn *classes = target ? adit_column_to_ordered(target, ADIT_SOM_MOST_CLASSES) : NULL;
+    AditColumn *classes =
+        target ? adit_share_to_ordered(run->loop->peers, target, ADIT_SOM_MOST_CLASSES) : NULL;
 
     if (target && !classes)
         adit_report_warn(run->report,
@@ -110,7 +111,7 @@ gboolean adit_som_score(void *model, const AditRun *run, GError **error)
 {
     AditSom *som = model;
     AditTeam *team = run->loop->team;
-    const size_t rows = run->loop->row_count;
+    const size_t rows = run->loop->own_count;
     g_autoptr(AditColumn) classes = find_classes(run);
     g_autofree int32_t *row_units = adit_team_allocate(team, rows, sizeof(int32_t));
     g_autofree double *row_distances = adit_team_allocate(team, rows, sizeof(double));
@@ -121,8 +122,8 @@ gboolean adit_som_score(void *model, const AditRun *run, GError **error)
         .centres = centres,
         .classes = classes,
         .stride = 1 + (classes ? adit_column_get_level_count(classes) : 0),
-        .rows = rows,
-        .distance_scale = adit_centres_get_distance_scale(centres, rows),
+        .rows = run->loop->row_count,
+        .distance_scale = adit_centres_get_distance_scale(centres, run->loop->row_count),
         .row_units = row_units,
         .row_distances = row_distances,
     };

@@ -205,7 +205,7 @@ static gboolean check_memory(const AditLattice *lattice, const AditRun *run, GEr
     double per_unit = 8 * (inputs + 1) * (5 + workers) + 200 * workers + 200;
     double weights = 8 * (width * width * (lattice->hexagonal ? 4 : 1) + height * height);
     double bytes =
-        width * height * per_unit + weights + (double)run->loop->row_count * (4 * inputs + 16);
+        width * height * per_unit + weights + (double)run->loop->own_count * (4 * inputs + 16);
     g_autofree char *what = g_strdup_printf(_("A map of %s × %s units on this table"),
                                             adit_format_count(lattice->width, ADIT_TEXT),
                                             adit_format_count(lattice->height, ADIT_TEXT));
