@@ -2,7 +2,12 @@
 #include "app/command.h"
 #include "app/device-list.h"
 #include "app/help.h"
+#include "app/profile-command.h"
 #include "app/progress-bar.h"
+#include "engine/hosts/batch.h"
+#include "engine/timing/breakdown.h"
+#include "engine/timing/study.h"
+#include "engine/worker/remote.h"
 #include "engine/base/error.h"
 #include "engine/base/save.h"
 #include "engine/generate/generate.h"
@@ -55,14 +60,34 @@ static gboolean prints_rows(const AditCommand *command)
     return !command->wants_json && !command->out && adit_job_get_method(command->job)->gives_rows;
 }
 
-static AditReport *compute(const AditCommand *command, GError **error)
+/* For a command that imports no table here. */
+static AditReport *fetch(const AditCommand *command, GError **error)
 {
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
-    g_autoptr(AditProgressBar) bar = adit_progress_bar_start(monitor);
+    g_autoptr(AditProgressBar) bar = adit_progress_bar_start(monitor, FALSE);
+    const char *path = g_file_peek_path(command->file);
+    AditReport *report = command->shares_file ? adit_run_shared(&adit_remote, path, command->import, command->job, command->out != NULL, monitor, error) : adit_result_load(path, error);
+
+    g_clear_pointer(&bar, adit_progress_bar_stop);
+    if (report)
+        warn(report->warnings);
+    return report;
+}
+
+static AditReport *compute(const AditCommand *command, GError **error)
+{
+    if (command->shares_file || adit_job_get_method(command->job) == &adit_show_command)
+        return fetch(command, error);
+
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(AditProgressBar) bar = adit_progress_bar_start(monitor, command->study != NULL);
     g_autoptr(AditDataset) source = import(command, monitor, error);
     g_autoptr(AditDataset) dataset =
         source ? adit_prepare_for_job(source, command->steps, command->job, monitor, error) : NULL;
-    AditReport *report = dataset ? adit_run(dataset, command->job, monitor, error) : NULL;
+    AditReport *report = NULL;
+
+    if (dataset)
+        report = command->study ? adit_study_run(dataset, command->job, command->study, monitor, error) : adit_run(dataset, command->job, monitor, error);
 
     /* What the importer found odd is often why the run failed. */
     g_clear_pointer(&bar, adit_progress_bar_stop);
@@ -102,7 +127,7 @@ static gboolean generate(const AditCommand *command, GError **error)
     warn(command->warnings);
 
     G_GNUC_UNUSED g_autoptr(AditProgressBar) bar =
-        command->out || !isatty(STDOUT_FILENO) ? adit_progress_bar_start(monitor) : NULL;
+        command->out || !isatty(STDOUT_FILENO) ? adit_progress_bar_start(monitor, FALSE) : NULL;
     const gboolean is_whole = adit_generate_to_stream(command->job, stream, monitor, error);
     /* Closed as cancelled, the stream leaves an earlier file in place. */
     if (!is_whole)
@@ -110,6 +135,25 @@ static gboolean generate(const AditCommand *command, GError **error)
     return g_output_stream_close(stream, adit_monitor_get_cancellable(monitor),
                                  is_whole ? error : NULL) &&
            is_whole;
+}
+
+static gboolean export_job(const AditCommand *command, GError **error)
+{
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autofree char *folder = g_filename_display_name(command->job_folder);
+    g_autofree char *text = g_strdup_printf(_("The job is in %s. Submit it from there with “sbatch job.slurm”.\n"), folder);
+
+    warn(command->warnings);
+    if (command->shares_file)
+        return adit_batch_export_shared(g_file_peek_path(command->file), command->import, command->job, command->job_folder, monitor, error) && print(text, error);
+
+    g_autoptr(AditDataset) source = import(command, monitor, error);
+    if (!source)
+        return FALSE;
+    warn(source->warnings);
+
+    g_autoptr(AditDataset) dataset = adit_prepare_for_job(source, command->steps, command->job, monitor, error);
+    return dataset && adit_batch_export(dataset, command->job, command->job_folder, monitor, error) && print(text, error);
 }
 
 static gboolean execute(const AditCommand *command, GError **error)
@@ -121,11 +165,18 @@ static gboolean execute(const AditCommand *command, GError **error)
     g_autoptr(AditReport) report = compute(command, error);
     if (!report)
         return FALSE;
+    if (command->wants_timing)
+        adit_report_add_timing(report);
 
     g_autofree char *text = describe(command, report);
     return (!command->out ||
             adit_export_save_report(report, &command->export, command->out, error)) &&
            print(text, error);
+}
+
+static gboolean is_command(const char *name)
+{
+    return adit_commands_find(name) || g_str_equal(name, adit_study_method.id) || g_str_equal(name, "profiles");
 }
 
 static gboolean dispatch(char **arguments, GError **error)
@@ -137,7 +188,7 @@ static gboolean dispatch(char **arguments, GError **error)
         return adit_fail(error, ADIT_ERROR_USAGE, _("Name a command."));
     if (g_str_equal(name, "--version"))
         return print("adit-cli " ADIT_VERSION "\n", error);
-    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+    if (adit_help_is_asked(name) || g_str_equal(name, "help")) {
         g_autofree char *help = adit_help_list_commands();
         return print(help, error);
     }
@@ -145,12 +196,18 @@ static gboolean dispatch(char **arguments, GError **error)
         g_autofree char *list = adit_device_list_run(arguments, error);
         return list && print(list, error);
     }
-    if (!adit_commands_find(name))
+    if (g_str_equal(name, "profiles")) {
+        g_autofree char *text = adit_profile_command_run(arguments, error);
+        return text && print(text, *error ? NULL : error) && !*error;
+    }
+    if (!is_command(name))
         return adit_fail(error, ADIT_ERROR_USAGE, _("There is no command named “%s”."), name);
-    if (!adit_command_parse(&command, adit_commands_find(name), arguments, error))
+    if (adit_commands_find(name) ? !adit_command_parse(&command, adit_commands_find(name), arguments, error) : !adit_command_parse_study(&command, arguments, error))
         return FALSE;
     if (command.help)
         return print(command.help, error);
+    if (command.job_folder)
+        return export_job(&command, error);
     return command.file ? execute(&command, error) : generate(&command, error);
 }
 
@@ -166,7 +223,7 @@ int main(int argc, char **argv)
     if (error->domain != G_OPTION_ERROR && !g_error_matches(error, ADIT_ERROR, ADIT_ERROR_USAGE))
         return STATUS_FAILED;
 
-    gboolean has_command = argc > 1 && adit_commands_find(argv[1]);
+    gboolean has_command = argc > 1 && is_command(argv[1]);
     fprintf(stderr, _("Try “adit-cli %s%s--help”.\n"), has_command ? argv[1] : "",
             has_command ? " " : "");
     return STATUS_BAD_USAGE;

@@ -7,6 +7,15 @@
 #include "engine/generate/generate.h"
 #include "engine/import/options.h"
 #include "engine/report/stored-job.h"
+#include "engine/timing/study.h"
+
+const AditMethod adit_show_command = {
+    .id = "show",
+    .label = N_("Show"),
+    .help = N_("Prints the result that a batch job has left, or saves its tables and figures."),
+    .is_form = TRUE,
+    .examples = (const AditExample[]){{N_("Draw the figures of a batch job"), "results/result.aditresult --out figures"}, {0}},
+};
 
 void adit_command_clear(AditCommand *command)
 {
@@ -15,15 +24,20 @@ void adit_command_clear(AditCommand *command)
     g_clear_pointer(&command->steps, g_ptr_array_unref);
     g_clear_object(&command->file);
     g_clear_pointer(&command->out, g_free);
+    g_clear_pointer(&command->job_folder, g_free);
+    g_clear_pointer(&command->study, adit_job_free);
     g_clear_pointer(&command->warnings, g_ptr_array_unref);
     g_clear_pointer(&command->help, g_free);
 }
 
 /* The parameters that are flags of this job's command, but for those of reading and preparing. */
-static GPtrArray *list_parameters(const AditJob *job)
+static GPtrArray *list_parameters(const AditCommand *command)
 {
+    const AditJob *job = command->job;
     GPtrArray *parameters = g_ptr_array_new();
 
+    for (size_t i = 0; command->study && adit_job_get_parameter(command->study, i); i++)
+        g_ptr_array_add(parameters, (gpointer)adit_job_get_parameter(command->study, i));
     for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
         const AditParameter *parameter = adit_job_get_parameter(job, i);
         if (g_strcmp0(parameter->key, adit_job_get_method(job)->operand) != 0)
@@ -54,6 +68,8 @@ static gboolean apply_flag(AditCommand *command, const AditParameter *parameter,
 {
     if (adit_job_find_parameter(command->job, parameter->key))
         return adit_job_set(command->job, parameter->key, text, error);
+    if (command->study && adit_job_find_parameter(command->study, parameter->key))
+        return adit_job_set(command->study, parameter->key, text, error);
     if (adit_job_find_parameter(command->import, parameter->key))
         return adit_job_set(command->import, parameter->key, text, error);
 
@@ -118,8 +134,9 @@ static gboolean apply_flags(AditCommand *command, const GArray *flags, GError **
     }
     for (guint i = 0; i < flags->len; i++) {
         const char *key = g_array_index(flags, Flag, i).parameter->key;
+        const AditJob *owner = command->study && adit_job_find_parameter(command->study, key) ? command->study : command->job;
         const char *reason =
-            g_hash_table_contains(given, key) ? adit_job_explain_unused(command->job, key) : NULL;
+            g_hash_table_contains(given, key) ? adit_job_explain_unused(owner, key) : NULL;
         if (reason)
             g_ptr_array_add(command->warnings,
                             g_strdup_printf(_("--%s has no effect. %s"), key, reason));
@@ -139,7 +156,7 @@ static gboolean take_operands(AditCommand *command, char **words, GError **error
         return adit_fail(error, ADIT_ERROR_USAGE, _("“%s” is one too many: the command takes %s."),
                          words[wanted], operands);
     if (!words || count < wanted || !*words[count - 1])
-        return method->operand
+        return method->operand || method->is_form
                    ? adit_fail(error, ADIT_ERROR_USAGE, _("The command takes %s."), operands)
                    : adit_fail(error, ADIT_ERROR_USAGE, _("Name the file that holds the table."));
     if (needs_file)
@@ -184,85 +201,153 @@ static gboolean follow_report(AditCommand *command, const char *path, GError **e
     return TRUE;
 }
 
+static gboolean check_sharing(const AditCommand *command, GError **error)
+{
+    if (!adit_job_is_on_cluster(command->job) && !command->job_folder)
+        return adit_fail(error, ADIT_ERROR_USAGE, _("--shared-file is for a run on ranks. Add --ranks, --hosts or --profile."));
+    return command->steps->len == 0 ||
+           adit_fail(error, ADIT_ERROR_USAGE, _("--shared-file takes no steps of preparation, which need the whole table in one place. Prepare it first with “adit-cli table”."));
+}
+
 static gboolean check_all(const AditCommand *command, GError **error)
 {
     gboolean is_valid =
-        adit_job_check(command->job, error) && adit_job_check(command->import, error);
+        adit_job_check(command->job, error) && adit_job_check(command->import, error) &&
+        (!command->study || adit_job_check(command->study, error)) &&
+        (!command->shares_file || check_sharing(command, error));
 
+    if (is_valid && command->job_folder && (command->out || command->wants_json))
+        return adit_fail(error, ADIT_ERROR_USAGE, _("--export-job runs nothing, so it does not go with --out or --json."));
     for (guint i = 0; is_valid && i < command->steps->len; i++)
         is_valid = adit_job_check(command->steps->pdata[i], error);
     return is_valid;
 }
 
-gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char **arguments,
-                            GError **error)
+/* What the flags say that is not kept in the command. */
+typedef struct {
+    char *preset;
+    char *like;
+    GStrv operands;
+    gboolean wants_help;
+    gboolean has_no_header;
+} Asides;
+
+static void clear_asides(Asides *asides)
+{
+    g_free(asides->preset);
+    g_free(asides->like);
+    g_strfreev(asides->operands);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Asides, clear_asides)
+
+/* The flags that are no parameter, as a zero-terminated array of GOptionEntry. */
+static GArray *list_switches(AditCommand *command, Asides *asides)
+{
+    const AditMethod *method = adit_job_get_method(command->job);
+    const gboolean reports = method != &adit_generate_method;
+    const gboolean reads_table = reports && method != &adit_show_command;
+    const gboolean fits = method->learns && !command->study;
+    const struct {
+        gboolean applies;
+        GOptionEntry entry;
+    } all[] = {
+        {TRUE, {"preset", 0, 0, G_OPTION_ARG_FILENAME, &asides->preset}},
+        {TRUE, {"help", 'h', 0, G_OPTION_ARG_NONE, &asides->wants_help}},
+        {TRUE, {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &asides->operands}},
+        {reports, {"bare", 0, 0, G_OPTION_ARG_NONE, &command->export.is_bare,
+         _("Save each figure of one map as its cells alone, without axes, title or legend.")}},
+        {reports, {"json", 0, 0, G_OPTION_ARG_NONE, &command->wants_json,
+         _("Print the report as JSON, with every table in full.")}},
+        {reports, {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
+         _("Save the tables, the figures, rows.tsv and model.json in this folder."), "FOLDER"}},
+        {!reports, {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
+         _("Save the table in this file, and do not print it."), "FILE"}},
+        {reports && !command->study, {"timing", 0, 0, G_OPTION_ARG_NONE, &command->wants_timing,
+         _("Add tables and figures of where the time went, and of each thread's or rank's share.")}},
+        {fits, {"shared-file", 0, 0, G_OPTION_ARG_NONE, &command->shares_file,
+         _("Have each rank read its own part of the file, which every host must see under the same path. Only --out then collects the per-row results.")}},
+        {fits, {"export-job", 0, 0, G_OPTION_ARG_FILENAME, &command->job_folder,
+         _("Save the job, its rows and a Slurm script in this folder, and do not run it."), "FOLDER"}},
+        {reads_table, {"like", 0, 0, G_OPTION_ARG_FILENAME, &asides->like,
+         _("Read and prepare the table as in this report, which --json has printed."), "FILE"}},
+        {reads_table, {"no-header", 0, 0, G_OPTION_ARG_NONE, &asides->has_no_header, _("The same as --header no.")}},
+    };
+    GArray *switches = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        g_array_append_vals(switches, &all[i].entry, all[i].applies ? 1 : 0);
+    return switches;
+}
+
+/* Takes `study`. */
+static gboolean parse(AditCommand *command, const AditMethod *method, AditJob *study, char **arguments, GError **error)
 {
     *command = (AditCommand){.job = adit_job_new(method),
                              .import = adit_job_new(&adit_import_method),
                              .steps = adit_jobs_new(),
                              .export = adit_export_get_defaults(),
+                             .study = study,
                              .warnings = g_ptr_array_new_with_free_func(g_free)};
 
-    g_autoptr(GOptionContext) context =
-        adit_step_flags_new(method == &adit_generate_method ? NULL : command->steps);
-    g_autoptr(GPtrArray) parameters = list_parameters(command->job);
+    const gboolean reads_table = method != &adit_generate_method && method != &adit_show_command;
+    g_auto(Asides) asides = {0};
+    g_autoptr(GOptionContext) context = adit_step_flags_new(reads_table ? command->steps : NULL);
+    g_autoptr(GPtrArray) parameters = list_parameters(command);
+    g_autoptr(GArray) switches = list_switches(command, &asides);
     g_auto(GStrv) remaining = g_strdupv(arguments);
-    g_auto(GStrv) operands = NULL;
-    g_autofree char *preset = NULL;
-    g_autofree char *like = NULL;
-    gboolean wants_help = FALSE;
-    gboolean has_no_header = FALSE;
-    const GOptionEntry for_all[] = {
-        {"preset", 0, 0, G_OPTION_ARG_FILENAME, &preset},
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands},
-        {0},
-    };
-    const GOptionEntry for_reports[] = {
-        {"bare", 0, 0, G_OPTION_ARG_NONE, &command->export.is_bare,
-         _("Save each figure of one map as its cells alone, without axes, title or legend.")},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &command->wants_json,
-         _("Print the report as JSON, with every table in full.")},
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
-         _("Save the tables, the figures, rows.tsv and model.json in this folder."), "FOLDER"},
-        {"like", 0, 0, G_OPTION_ARG_FILENAME, &like,
-         _("Read and prepare the table as in this report, which --json has printed."), "FILE"},
-        {"no-header", 0, 0, G_OPTION_ARG_NONE, &has_no_header, _("The same as --header no.")},
-        {0},
-    };
-    const GOptionEntry for_tables[] = {
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
-         _("Save the table in this file, and do not print it."), "FILE"},
-        {0},
-    };
-    const GOptionEntry *switches = method == &adit_generate_method ? for_tables : for_reports;
 
     g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, for_all, NULL);
-    g_option_context_add_main_entries(context, switches, NULL);
+    g_option_context_add_main_entries(context, &g_array_index(switches, GOptionEntry, 0), NULL);
 
-    g_autoptr(GArray) flags = add_flags(context, parameters, switches == for_reports);
+    g_autoptr(GArray) flags = add_flags(context, parameters, reads_table);
     if (!g_option_context_parse_strv(context, &remaining, error))
         return FALSE;
-    if (wants_help) {
-        command->help = adit_help_describe_command(method, parameters, switches);
+    if (asides.wants_help) {
+        command->help = study ? adit_help_describe_study() : adit_help_describe_command(method, parameters, &g_array_index(switches, GOptionEntry, 0), reads_table);
         return TRUE;
     }
-    return (!preset || apply_preset(command->job, preset, error)) &&
-           take_operands(command, operands, error) &&
-           (!like || follow_report(command, like, error)) &&
-           (!has_no_header || adit_job_set(command->import, "header", ADIT_NO, error)) &&
+    return (!asides.preset || apply_preset(command->job, asides.preset, error)) &&
+           take_operands(command, asides.operands, error) &&
+           (!asides.like || follow_report(command, asides.like, error)) &&
+           (!asides.has_no_header || adit_job_set(command->import, "header", ADIT_NO, error)) &&
            apply_flags(command, flags, error) && check_all(command, error);
+}
+
+gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char **arguments,
+                            GError **error)
+{
+    return parse(command, method, NULL, arguments, error);
+}
+
+gboolean adit_command_parse_study(AditCommand *command, char **arguments, GError **error)
+{
+    const AditMethod *method = arguments[1] ? adit_methods_find(arguments[1]) : NULL;
+
+    if (method && method->learns)
+        return parse(command, method, adit_job_new(&adit_study_method), arguments + 1, error);
+    if (!arguments[1] || !adit_help_is_asked(arguments[1]))
+        return adit_fail(error, ADIT_ERROR_USAGE, _("Name a method that learns first, as in “adit-cli scaling som FILE”."));
+    *command = (AditCommand){.help = adit_help_describe_study()};
+    return TRUE;
 }
 
 const AditMethod *adit_commands_get(size_t index)
 {
-    const AditMethod *method = adit_methods_get(index);
+    static const AditMethod *const others[] = {&adit_generate_method, &adit_show_command};
+    size_t methods = 0;
 
-    return method || !adit_methods_get(index - 1) ? method : &adit_generate_method;
+    while (adit_methods_get(methods))
+        methods++;
+    if (index < methods)
+        return adit_methods_get(index);
+    return index - methods < G_N_ELEMENTS(others) ? others[index - methods] : NULL;
 }
 
 const AditMethod *adit_commands_find(const char *id)
 {
-    return g_str_equal(id, adit_generate_method.id) ? &adit_generate_method : adit_methods_find(id);
+    size_t index = 0;
+
+    while (adit_commands_get(index) && !g_str_equal(adit_commands_get(index)->id, id))
+        index++;
+    return adit_commands_get(index);
 }

@@ -13,6 +13,10 @@ typedef struct {
     AditExport export;
     char *out; /* the folder, or the file of a generated table; or NULL */
     gboolean wants_json;
+    gboolean wants_timing;
+    gboolean shares_file; /* each rank reads its own part of it */
+    char *job_folder;     /* to export the job to, instead of running it; or NULL */
+    AditJob *study;       /* for "scaling"; otherwise NULL */
     GPtrArray *warnings; /* of flags that have no effect */
     char *help;          /* to print instead of running, or NULL */
 } AditCommand;
@@ -24,6 +28,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditCommand, adit_command_clear)
 gboolean adit_command_parse(AditCommand *command, const AditMethod *method, char **arguments,
                             GError **error);
 
-/* The methods, and then "generate". NULL past the last, or if there is none. */
+/* The same for "scaling", whose first operand is a method. */
+gboolean adit_command_parse_study(AditCommand *command, char **arguments, GError **error);
+
+/* The command that prints or exports the result of a batch job. */
+extern const AditMethod adit_show_command;
+
+/* The methods, and then "generate" and "show". NULL past the last, or if there is none. */
 const AditMethod *adit_commands_get(size_t index);
 const AditMethod *adit_commands_find(const char *id);

@@ -1,6 +1,7 @@
 /* The command "devices". */
 #include "app/device-list.h"
 
+#include "app/help.h"
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/report/draft.h"
@@ -62,7 +63,7 @@ char *adit_device_list_run(char **arguments, GError **error)
     gboolean wants_json = FALSE;
 
     for (char **argument = arguments + 1; *argument; argument++) {
-        if (g_strv_contains((const char *[]){"--help", "-h", NULL}, *argument))
+        if (adit_help_is_asked(*argument))
             return g_strdup_printf(_("Usage: adit-cli devices [--json]\n\n%s\n"),
                                    _(ADIT_DEVICES_HELP));
         if (!g_str_equal(*argument, "--json")) {

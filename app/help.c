@@ -5,8 +5,12 @@
 #include "app/device-list.h"
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
+#include "engine/hosts/profiles.h"
 #include "engine/import/options.h"
+#include "engine/timing/study.h"
 #include "engine/prepare/step.h"
+
+#define PROFILES_HELP N_("Lists, saves, removes and tests the clusters that --profile names.")
 
 enum { HELP_WIDTH = 78, HELP_INDENT = 6 };
 
@@ -128,17 +132,22 @@ char *adit_help_list_commands(void)
         g_string_append_printf(help, "  %s %s\n", adit_commands_get(i)->id, operands);
         append_wrapped(help, _(adit_commands_get(i)->help), HELP_INDENT);
     }
+    g_string_append(help, "  scaling METHOD FILE\n");
+    append_wrapped(help, _(adit_study_method.help), HELP_INDENT);
+    g_string_append(help, "  profiles [save|remove|test NAME]\n");
+    append_wrapped(help, _(PROFILES_HELP), HELP_INDENT);
     g_string_append(help, "  devices\n");
     append_wrapped(help, _(ADIT_DEVICES_HELP), HELP_INDENT);
     g_string_append_printf(help, "\n%s\n", _("Examples:"));
     for (size_t i = 0; adit_commands_get(i); i++)
         append_examples(help, adit_commands_get(i));
+    append_examples(help, &adit_study_method);
     append_statuses(help);
     return g_string_free(help, FALSE);
 }
 
 char *adit_help_describe_command(const AditMethod *method, const GPtrArray *parameters,
-                                 const GOptionEntry *switches)
+                                 const GOptionEntry *switches, gboolean reads_table)
 {
     GString *help = g_string_new(NULL);
     g_autofree char *operands = adit_help_list_operands(method);
@@ -160,7 +169,7 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
             describe_flag(help, entry->long_name,
                           entry->arg_description ? entry->arg_description : "", entry->description);
     }
-    if (method != &adit_generate_method) {
+    if (reads_table) {
         append_import_options(help);
         append_steps(help);
     }
@@ -168,4 +177,46 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
     append_examples(help, method);
     append_statuses(help);
     return g_string_free(help, FALSE);
+}
+
+/* Of a command whose flags are the parameters of a form, and of which `more` tells the rest. */
+static char *describe_form(const char *usage, const char *summary, const char *more, const AditParameter *parameters, const AditMethod *examples)
+{
+    GString *help = g_string_new(usage);
+
+    append_wrapped(help, summary, 0);
+    append_wrapped(help, more, 0);
+    g_string_append_printf(help, "\n%s\n", _("Options:"));
+    for (const AditParameter *parameter = parameters; parameter->key; parameter++)
+        describe_parameter(help, parameter, NULL);
+    g_string_append_printf(help, "\n%s\n", _("Examples:"));
+    append_examples(help, examples);
+    append_statuses(help);
+    return g_string_free(help, FALSE);
+}
+
+char *adit_help_describe_study(void)
+{
+    return describe_form(_("Usage: adit-cli scaling METHOD FILE [OPTION…]\n\n"), _(adit_study_method.help),
+                         _("It also takes the options in “adit-cli METHOD --help”, such as --json and --out. Ctrl+C ends it with what it has measured."),
+                         adit_study_method.parameters, &adit_study_method);
+}
+
+char *adit_help_describe_profiles(void)
+{
+    const AditMethod examples = {"profiles", .examples = (const AditExample[]){
+        {N_("Describe a cluster once"), "save lab --hosts node1,node2,node3"},
+        {N_("List its hosts' cores, devices and versions"), "test lab"}, {0}}};
+
+    return describe_form(_("Usage: adit-cli profiles [--json]\n"
+                           "       adit-cli profiles save NAME [OPTION…]\n"
+                           "       adit-cli profiles remove NAME\n"
+                           "       adit-cli profiles test [NAME] [OPTION…] [--json]\n\n"),
+                         _(PROFILES_HELP), _("Saving under a name that exists changes only the options that are given. An empty value sets one back to its default."),
+                         adit_profile_method.parameters + 1, &examples);
+}
+
+gboolean adit_help_is_asked(const char *argument)
+{
+    return g_str_equal(argument, "--help") || g_str_equal(argument, "-h");
 }

@@ -7,7 +7,12 @@ char *adit_help_list_commands(void);
 
 /* Of the `switches`, those with a description are listed after the parameters. */
 char *adit_help_describe_command(const AditMethod *method, const GPtrArray *parameters,
-                                 const GOptionEntry *switches);
+                                 const GOptionEntry *switches, gboolean reads_table);
+
+char *adit_help_describe_study(void);
+char *adit_help_describe_profiles(void);
+
+gboolean adit_help_is_asked(const char *argument);
 
 /* What follows a command's name, such as "MODEL FILE". */
 char *adit_help_list_operands(const AditMethod *method);

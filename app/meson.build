@@ -1,6 +1,6 @@
 command_line = declare_dependency(
   link_with: static_library('adit-command-line', 'command.c', 'device-list.c', 'help.c',
-    'progress-bar.c', 'step-flags.c', dependencies: figures),
+    'profile-command.c', 'progress-bar.c', 'step-flags.c', dependencies: figures),
   dependencies: figures,
 )
 

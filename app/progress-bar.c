@@ -17,6 +17,7 @@ struct AditProgressBar {
     AditMonitor *monitor;
     GThread *thread;
     GAsyncQueue *stop;
+    gboolean is_shown;
 };
 
 static atomic_bool is_interrupted;
@@ -48,21 +49,24 @@ static void *follow(void *data)
         const gboolean listens = !is_interrupted && usual.sa_handler == SIG_DFL &&
                                  adit_monitor_get_progress(bar->monitor).can_finish;
         sigaction(SIGINT, listens ? &once : &usual, NULL);
+        if (bar->is_shown)
         fprintf(stderr, ERASE_LINE "[%-*s] %3.0f%%  %s%s", BAR_CELLS, done, 100 * fraction, text,
                 listens ? _(" (Ctrl+C: stop and keep)") : "");
     } while (!g_async_queue_timeout_pop(bar->stop, REFRESH_MICROSECONDS));
     sigaction(SIGINT, &usual, NULL);
+    if (bar->is_shown)
     fputs(ERASE_LINE, stderr);
     return NULL;
 }
 
-AditProgressBar *adit_progress_bar_start(AditMonitor *monitor)
+AditProgressBar *adit_progress_bar_start(AditMonitor *monitor, gboolean always_listens)
 {
     AditProgressBar *bar = g_new0(AditProgressBar, 1);
 
     bar->monitor = monitor;
     bar->stop = g_async_queue_new();
-    if (isatty(STDERR_FILENO))
+    bar->is_shown = isatty(STDERR_FILENO);
+    if (bar->is_shown || always_listens)
         bar->thread = g_thread_new("progress", follow, bar);
     return bar;
 }

@@ -5,7 +5,8 @@
 
 typedef struct AditProgressBar AditProgressBar;
 
-AditProgressBar *adit_progress_bar_start(AditMonitor *monitor);
+/* With `always_listens`, an interrupt finishes the work even where no line is shown. */
+AditProgressBar *adit_progress_bar_start(AditMonitor *monitor, gboolean always_listens);
 
 /* Erases the line. */
 void adit_progress_bar_stop(AditProgressBar *bar);

@@ -2,45 +2,109 @@
 #include "ui/places.h"
 
 #include "engine/base/error.h"
+#include "engine/hosts/profiles.h"
 #include "engine/worker/remote.h"
 #include "ui/background.h"
+#include "ui/cluster-dialog.h"
 #include "ui/field.h"
 #include "ui/widgets.h"
 
 enum { DETAIL_CHARACTERS = 38 };
 
+/* In the order of the list. Without any device, one entry says why there is none. */
+typedef enum { HERE, DEVICE, RANKS_HERE, CLUSTER, NEW_CLUSTER } Kind;
+
+typedef struct {
+    Kind kind;
+    guint index;
+} Place;
+
 struct _AditPlaces {
     GtkBox parent;
-    GtkDropDown
-        *list; /* this computer; then the devices, or one entry that says why there is none */
+    GtkDropDown *list;
     GtkWidget *note;
+    GtkWidget *edit_button;
+    AditField *ranks;
+    AditField *uses_devices;
     AditMonitor *search; /* for the devices, while it lasts */
     GArray *devices;
+    GPtrArray *profiles;
     char *why_none;
-    const char *why_unsuited;
-    guint chosen;
+    char *why_no_profiles;
+    const char *why_no_device; /* for the job in the form */
+    const char *why_no_cluster;
+    Place chosen;
     gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE(AditPlaces, adit_places, GTK_TYPE_BOX)
 
-static const char *explain_disabled(AditPlaces *self, guint position)
+static const AditParameter uses_devices = {
+    .key = "devices",
+    .type = ADIT_PARAMETER_SWITCH,
+    .fallback = ADIT_NO,
+    .label = N_("OpenCL"),
+    .help = N_("Have each rank compute on an OpenCL device of its host."),
+};
+
+static guint count_entries(AditPlaces *self, Kind kind)
 {
-    if (position == 0)
-        return NULL;
-    return self->why_none ? self->why_none : self->why_unsuited;
+    if (kind == DEVICE)
+        return MAX(self->devices->len, 1);
+    return kind == CLUSTER ? self->profiles->len : 1;
 }
 
-static char *describe(AditPlaces *self, guint position)
+static Place find_place(AditPlaces *self, guint position)
 {
-    if (position == 0)
-        return g_strdup(_("On the processor's cores, with OpenMP"));
-    if (self->why_none)
-        return g_strdup(self->why_none);
+    Place place = {HERE, position};
 
-    g_autofree char *facts =
-        adit_device_describe(&g_array_index(self->devices, AditDeviceInfo, position - 1));
-    return g_strjoin("\n", facts, self->why_unsuited, NULL);
+    for (; place.kind < NEW_CLUSTER && place.index >= count_entries(self, place.kind); place.kind++)
+        place.index -= count_entries(self, place.kind);
+    return place;
+}
+
+static guint find_position(AditPlaces *self, Place place)
+{
+    for (Kind kind = HERE; kind < place.kind; kind++)
+        place.index += count_entries(self, kind);
+    return place.index;
+}
+
+static const char *explain_disabled(AditPlaces *self, Place place)
+{
+    if (place.kind == DEVICE)
+        return self->why_none ? self->why_none : self->why_no_device;
+    if (place.kind == NEW_CLUSTER)
+        return self->why_no_profiles;
+    return place.kind == HERE ? NULL : self->why_no_cluster;
+}
+
+static const char *get_name(AditPlaces *self, Place place)
+{
+    if (place.kind == DEVICE)
+        return self->why_none ? _("OpenCL") : g_array_index(self->devices, AditDeviceInfo, place.index).name;
+    if (place.kind == CLUSTER)
+        return adit_job_get_text(self->profiles->pdata[place.index], "name");
+    if (place.kind == RANKS_HERE)
+        return _("Ranks on this computer");
+    return place.kind == HERE ? _("This computer") : _("Add a cluster…");
+}
+
+static char *describe(AditPlaces *self, Place place)
+{
+    g_autofree char *facts = NULL;
+
+    if (place.kind == HERE)
+        return g_strdup(_("On the processor's cores, with OpenMP"));
+    if (place.kind == DEVICE && self->why_none)
+        return g_strdup(self->why_none);
+    if (place.kind == DEVICE)
+        facts = adit_device_describe(&g_array_index(self->devices, AditDeviceInfo, place.index));
+    else if (place.kind == CLUSTER)
+        facts = adit_profile_describe(self->profiles->pdata[place.index]);
+    else
+        facts = g_strdup(place.kind == RANKS_HERE ? _("In several processes, with MPI") : _("Describe other computers once, and run on them with MPI"));
+    return g_strjoin("\n", facts, explain_disabled(self, place), NULL);
 }
 
 static void set_up_entry(AditPlaces *self, GtkListItem *item)
@@ -54,23 +118,33 @@ static void set_up_entry(AditPlaces *self, GtkListItem *item)
 
 static void bind_entry(AditPlaces *self, GtkListItem *item)
 {
-    const guint position = gtk_list_item_get_position(item);
+    const Place place = find_place(self, gtk_list_item_get_position(item));
     GtkWidget *lines = gtk_list_item_get_child(item);
     GtkWidget *name = gtk_widget_get_first_child(lines);
-    g_autofree char *detail = describe(self, position);
+    g_autofree char *detail = describe(self, place);
 
     gtk_label_set_text(GTK_LABEL(name), gtk_string_object_get_string(gtk_list_item_get_item(item)));
     gtk_label_set_text(GTK_LABEL(gtk_widget_get_last_child(lines)), detail);
-    gtk_widget_set_sensitive(name, !explain_disabled(self, position));
-    gtk_list_item_set_activatable(item, !explain_disabled(self, position));
+    gtk_widget_set_sensitive(name, !explain_disabled(self, place));
+    gtk_list_item_set_activatable(item, !explain_disabled(self, place));
+}
+
+static size_t count_local_ranks(void)
+{
+    return CLAMP(adit_choose_threads(0), 2, ADIT_MOST_RANKS);
 }
 
 static void show_choice(AditPlaces *self)
 {
+    const Kind kind = self->chosen.kind;
     g_autofree char *detail = describe(self, self->chosen);
 
     gtk_label_set_text(GTK_LABEL(self->note), detail);
-    gtk_widget_set_visible(self->note, self->chosen > 0);
+    gtk_widget_set_visible(gtk_widget_get_parent(self->note), kind == DEVICE || kind == CLUSTER || explain_disabled(self, self->chosen));
+    gtk_widget_set_visible(self->edit_button, kind == CLUSTER);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->ranks)), kind >= RANKS_HERE);
+    adit_field_set_unused(self->uses_devices, self->why_no_device);
+    adit_field_suggest(self->ranks, kind == RANKS_HERE ? adit_format_count(count_local_ranks(), ADIT_TEXT) : NULL);
     (explain_disabled(self, self->chosen) ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(
         GTK_WIDGET(self->list), "error");
 }
@@ -79,31 +153,58 @@ static void list_places(AditPlaces *self)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-    g_strv_builder_add(builder, _("This computer"));
-    if (self->why_none)
-        g_strv_builder_add(builder, _("OpenCL"));
-    for (guint i = 0; i < self->devices->len; i++)
-        g_strv_builder_add(builder, g_array_index(self->devices, AditDeviceInfo, i).name);
+    for (guint position = 0; position <= find_position(self, (Place){NEW_CLUSTER}); position++)
+        g_strv_builder_add(builder, get_name(self, find_place(self, position)));
 
     g_auto(GStrv) names = g_strv_builder_end(builder);
     self->is_updating = TRUE;
-    adit_drop_down_set_choices(self->list, (const char *const *)names, self->chosen);
+    adit_drop_down_set_choices(self->list, (const char *const *)names, find_position(self, self->chosen));
     self->is_updating = FALSE;
     show_choice(self);
+}
+
+/* Chooses the one with this name, if there is one, and otherwise this computer. */
+static void list_profiles(void *owner, const char *name)
+{
+    AditPlaces *self = owner;
+    g_autoptr(GError) error = NULL;
+    GPtrArray *profiles = adit_profiles_load(&error);
+
+    g_clear_pointer(&self->profiles, g_ptr_array_unref);
+    g_free(self->why_no_profiles);
+    self->profiles = profiles ? profiles : adit_jobs_new();
+    self->why_no_profiles = error ? g_strdup(error->message) : NULL;
+    self->chosen = (Place){HERE};
+    for (guint i = 0; i < self->profiles->len; i++) {
+        if (g_strcmp0(get_name(self, (Place){CLUSTER, i}), name) == 0)
+            self->chosen = (Place){CLUSTER, i};
+    }
+    list_places(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void edit_profile(AditPlaces *self)
+{
+    adit_cluster_dialog_present(self, self->profiles->pdata[self->chosen.index], list_profiles);
 }
 
 static void on_selected(AditPlaces *self)
 {
     const guint position = gtk_drop_down_get_selected(self->list);
+    const Place place = find_place(self, position);
 
-    if (self->is_updating || position == self->chosen)
+    if (self->is_updating || position == find_position(self, self->chosen))
         return;
-    if (explain_disabled(self, position)) {
-        gtk_drop_down_set_selected(self->list, self->chosen);
+    if (explain_disabled(self, place) || place.kind == NEW_CLUSTER) {
+        gtk_drop_down_set_selected(self->list, find_position(self, self->chosen));
+        if (!explain_disabled(self, place))
+            adit_cluster_dialog_present(self, NULL, list_profiles);
         return;
     }
-    self->chosen = position;
+    self->chosen = place;
+    adit_field_set_text(self->ranks, NULL);
     show_choice(self);
+    g_signal_emit_by_name(self, "changed");
 }
 
 static void *find_devices(void *data, AditMonitor *monitor, GError **error)
@@ -139,13 +240,19 @@ AditPlaces *adit_places_new(GtkSizeGroup *labels)
     self->why_none = g_strdup(_("Looking for devices…"));
     self->list = GTK_DROP_DOWN(adit_drop_down_new());
     self->note = adit_paragraph_new(NULL, "detail");
+    self->edit_button = adit_styled(adit_styled(adit_button_new(GTK_TYPE_BUTTON, NULL, "document-edit-symbolic", _("Edit or test this cluster")), "flat"), "tool");
+    self->ranks = adit_field_new(adit_parameters_find(adit_cluster_parameters, "ranks"), labels);
+    self->uses_devices = adit_field_new(&uses_devices, labels);
+    gtk_widget_set_hexpand(self->note, TRUE);
+    g_signal_connect_swapped(self->edit_button, "clicked", G_CALLBACK(edit_profile), self);
     g_signal_connect_object(entries, "setup", G_CALLBACK(set_up_entry), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(entries, "bind", G_CALLBACK(bind_entry), self, G_CONNECT_SWAPPED);
     gtk_drop_down_set_list_factory(self->list, entries);
     gtk_box_append(GTK_BOX(self), adit_field_wrap(_(device->label), _(device->help),
                                                   GTK_WIDGET(self->list), labels));
-    gtk_box_append(GTK_BOX(self), self->note);
-    list_places(self);
+    gtk_box_append(GTK_BOX(self), adit_row_new(4, self->note, self->edit_button));
+    gtk_box_append(GTK_BOX(self), adit_stack_new(6, self->ranks, self->uses_devices));
+    list_profiles(self, NULL);
     g_signal_connect_swapped(self->list, "notify::selected", G_CALLBACK(on_selected), self);
     adit_background_replace(self, &self->search, &finding_devices, NULL);
     return self;
@@ -157,21 +264,55 @@ gboolean adit_places_sets(const char *key)
            adit_parameters_find(adit_cluster_parameters, key);
 }
 
-void adit_places_apply(AditPlaces *self, AditJob *job)
+static gboolean apply_ranks(AditPlaces *self, AditJob *job, GError **error)
 {
-    if (self->chosen == 0)
-        return;
-    adit_job_set(job, "device", "opencl", NULL);
-    adit_job_set_number(job, "opencl", self->chosen);
+    if (!adit_job_get_method(job)->learns)
+        return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."), adit_job_explain_no_cluster(job));
+
+    g_autoptr(JsonNode) ranks = adit_field_read(self->ranks, error);
+    if (!ranks)
+        return FALSE;
+    adit_job_set(job, "ranks", adit_field_get_text(self->ranks), NULL);
+    if (self->chosen.kind == CLUSTER)
+        adit_job_set(job, "profile", get_name(self, self->chosen), NULL);
+    else if (!adit_job_is_set(job, "ranks"))
+        adit_job_set_number(job, "ranks", (double)count_local_ranks());
+    if (g_strcmp0(adit_field_get_text(self->uses_devices), ADIT_YES) == 0 && !adit_job_explain_no_device(job))
+        adit_job_set(job, "device", "opencl", NULL);
+    return TRUE;
+}
+
+gboolean adit_places_apply(AditPlaces *self, AditJob *job, GError **error)
+{
+    if (self->chosen.kind == DEVICE) {
+        adit_job_set(job, "device", "opencl", NULL);
+        adit_job_set_number(job, "opencl", self->chosen.index + 1);
+    }
+    return self->chosen.kind < RANKS_HERE || apply_ranks(self, job, error);
+}
+
+void adit_places_show(AditPlaces *self, const AditJob *job)
+{
+    const gboolean has_device = adit_job_is(job, "device", "opencl");
+    g_autofree char *ranks = adit_job_is_set(job, "ranks") ? adit_job_print(job, "ranks") : NULL;
+
+    list_profiles(self, adit_job_get_text(job, "profile"));
+    if (ranks && !adit_job_is_set(job, "profile"))
+        self->chosen = (Place){RANKS_HERE};
+    else if (!ranks && has_device && adit_job_get_size(job, "opencl") - 1 < self->devices->len)
+        self->chosen = (Place){DEVICE, (guint)adit_job_get_size(job, "opencl") - 1};
+    adit_field_set_text(self->ranks, ranks);
+    adit_field_set_text(self->uses_devices, ranks && has_device ? ADIT_YES : ADIT_NO);
+    list_places(self);
+    g_signal_emit_by_name(self, "changed");
 }
 
 void adit_places_suit(AditPlaces *self, const AditJob *job)
 {
-    const char *reason = adit_job_explain_no_device(job);
-
-    if (reason == self->why_unsuited)
+    if (adit_job_explain_no_device(job) == self->why_no_device && adit_job_explain_no_cluster(job) == self->why_no_cluster)
         return;
-    self->why_unsuited = reason;
+    self->why_no_device = adit_job_explain_no_device(job);
+    self->why_no_cluster = adit_job_explain_no_cluster(job);
     list_places(self);
 }
 
@@ -185,7 +326,9 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     g_array_unref(ADIT_PLACES(object)->devices);
+    g_ptr_array_unref(ADIT_PLACES(object)->profiles);
     g_free(ADIT_PLACES(object)->why_none);
+    g_free(ADIT_PLACES(object)->why_no_profiles);
     G_OBJECT_CLASS(adit_places_parent_class)->finalize(object);
 }
 
@@ -193,6 +336,7 @@ static void adit_places_class_init(AditPlacesClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
+    adit_signal_add(class, "changed");
 }
 
 static void adit_places_init(AditPlaces *self)

@@ -26,6 +26,9 @@ struct _AditResults {
     const Item *item; /* on show; owned by its row of the contents */
 
     GtkStack *stack;
+    AdwStatusPage *empty_page;
+    GtkLabel *runs_heading;
+    GtkWidget *apply_button;
     GtkListBox *runs;
     GtkWidget *contents_box;
     GtkListBox *contents;
@@ -215,7 +218,7 @@ static void show_report(AditResults *self, const AditReport *report)
     gtk_stack_set_visible_child_name(self->stack, report || self->live_row ? "runs" : "empty");
     gtk_widget_set_visible(self->toolbar, report != NULL);
     gtk_widget_set_visible(self->contents_box, report != NULL);
-    gtk_widget_set_visible(self->footer, report != NULL);
+    gtk_widget_set_visible(self->footer, report && !report->verdict);
     adit_notices_show(self->notices, report ? report->warnings : NULL);
 
     self->is_updating = TRUE;
@@ -289,6 +292,15 @@ void adit_results_add(AditResults *self, const AditReport *report)
     adit_results_end_preview(self);
 }
 
+void adit_results_hold_studies(AditResults *self)
+{
+    g_object_set(self->empty_page, "icon-name", "alarm-symbolic", "title", _("No Studies Yet"), "description",
+                 _("A study times the job on the left under several settings, draws the speed-up, and recommends one.\nWhere a single run's time went is listed with its results."), NULL);
+    gtk_label_set_text(self->runs_heading, _("Studies"));
+    adit_widget_describe(self->runs, _("Studies"), NULL);
+    gtk_widget_set_visible(self->apply_button, FALSE);
+}
+
 void adit_results_zoom(AditResults *self, double factor)
 {
     adit_figure_view_zoom(self->figure_view, factor);
@@ -311,6 +323,9 @@ static void adit_results_class_init(AditResultsClass *class)
     g_type_ensure(ADIT_TYPE_TABLE_VIEW);
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/results.ui"));
     gtk_widget_class_bind_template_child(widget, AditResults, stack);
+    gtk_widget_class_bind_template_child(widget, AditResults, empty_page);
+    gtk_widget_class_bind_template_child(widget, AditResults, runs_heading);
+    gtk_widget_class_bind_template_child(widget, AditResults, apply_button);
     gtk_widget_class_bind_template_child(widget, AditResults, runs);
     gtk_widget_class_bind_template_child(widget, AditResults, contents_box);
     gtk_widget_class_bind_template_child(widget, AditResults, contents);

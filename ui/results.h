@@ -10,6 +10,9 @@
 #define ADIT_TYPE_RESULTS adit_results_get_type()
 G_DECLARE_FINAL_TYPE(AditResults, adit_results, ADIT, RESULTS, AdwBin)
 
+/* Words it for scaling studies in place of runs. */
+void adit_results_hold_studies(AditResults *self);
+
 /* Adds a run, and selects it. */
 void adit_results_add(AditResults *self, const AditReport *report);
 

@@ -30,7 +30,7 @@ static void describe_job(const AditJob *job, GString *all, GString *changed)
         if (parameter->type == ADIT_PARAMETER_CHOICE)
             g_string_append(changed, shown);
         else
-            g_string_append(changed, choice >= 0 || parameter->type <= ADIT_PARAMETER_REAL ||
+            g_string_append(changed, choice >= 0 || parameter->type <= ADIT_PARAMETER_TEXT ||
                                              parameter->type == ADIT_PARAMETER_NUMBERS
                                          ? line
                                          : _(parameter->label));
@@ -39,11 +39,14 @@ static void describe_job(const AditJob *job, GString *all, GString *changed)
 
 static char *describe_cost(const AditReport *report)
 {
+    const char *total = adit_format_duration(adit_report_get_run_seconds(report), ADIT_TEXT);
     g_autofree char *memory = g_format_size(report->working_bytes);
+    g_autofree char *place = adit_report_describe_place(report);
 
+    if (adit_job_is_on_cluster(report->job) && !report->verdict)
+        return g_strdup_printf(_("%s on %s"), total, place);
     if (report->working_bytes == 0)
-        return g_strdup(adit_format_duration(
-            report->fit_seconds + report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT));
+        return g_strdup(total);
     return g_strdup_printf(_("Fit in %s, with %s"),
                            adit_format_duration(report->fit_seconds, ADIT_TEXT), memory);
 }

@@ -61,8 +61,7 @@ AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error)
         return NULL;
     if (adit_job_find_parameter(job, "inputs"))
         adit_variables_apply(self->variables, job);
-    adit_places_apply(self->places, job);
-    return adit_job_check(job, error) ? g_steal_pointer(&job) : NULL;
+    return adit_places_apply(self->places, job, error) && adit_job_check(job, error) ? g_steal_pointer(&job) : NULL;
 }
 
 /* The job that an entry of the presets' list stands for, or NULL for "Custom". */
@@ -128,6 +127,7 @@ static void refresh(AditSidebar *self)
 
     self->is_updating = TRUE;
     adit_places_suit(self->places, job);
+    adit_places_apply(self->places, job, NULL);
     adit_variables_take_categories(self->variables, method->classifies);
     for (guint i = 0; i < form->fields->len; i++) {
         AditField *field = form->fields->pdata[i];
@@ -135,7 +135,7 @@ static void refresh(AditSidebar *self)
         adit_field_set_target(field, adit_variables_get_target(self->variables));
         adit_field_set_unused(field, adit_job_explain_unused(job, key));
         if (g_str_equal(key, "threads"))
-            suggest(field, why_serial ? 1 : self->usable_cores);
+            suggest(field, adit_job_is_on_cluster(job) ? NAN : why_serial ? 1.0 : self->usable_cores);
         else if (method->suggest)
             suggest(field, method->suggest(job, key, table ? adit_table_get_rows(table) : 0));
     }
@@ -280,6 +280,24 @@ void adit_sidebar_follow(AditSidebar *self, AditPreparation *preparation)
     adit_variables_follow(self->variables, preparation);
 }
 
+static void copy_to_field(const GPtrArray *fields, const AditJob *job, const char *key)
+{
+    g_autofree char *text = find_field(fields, key) ? adit_job_print(job, key) : NULL;
+
+    if (text)
+        adit_field_set_text(find_field(fields, key), text);
+}
+
+void adit_sidebar_take_advice(AditSidebar *self, const AditJob *advice)
+{
+    for (guint i = 0; i < self->forms->len; i++) {
+        if (g_array_index(self->forms, Form, i).method == adit_job_get_method(advice))
+            copy_to_field(g_array_index(self->forms, Form, i).fields, advice, "strategy");
+    }
+    copy_to_field(self->shared_fields, advice, "threads");
+    adit_places_show(self->places, advice);
+}
+
 void adit_sidebar_set_busy(AditSidebar *self, gboolean is_busy)
 {
     gtk_widget_set_tooltip_text(self->run_button,
@@ -361,6 +379,7 @@ static void adit_sidebar_init(AditSidebar *self)
     adit_drop_down_set_choices(self->methods, (const char **)names->pdata, 0);
     g_signal_connect_swapped(self->methods, "notify::selected", G_CALLBACK(refresh), self);
     g_signal_connect_swapped(self->variables, "changed", G_CALLBACK(refresh), self);
+    g_signal_connect_swapped(self->places, "changed", G_CALLBACK(refresh), self);
 
     adit_sidebar_set_busy(self, FALSE);
     adit_background_start(self, &counting_cores, NULL);

@@ -15,3 +15,6 @@ GtkWidget *adit_sidebar_get_run_button(AditSidebar *self);
 
 /* NULL, with the first thing that is wrong, if the form is not valid. */
 AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error);
+
+/* Sets the place, the threads and the strategy that a scaling study recommends. */
+void adit_sidebar_take_advice(AditSidebar *self, const AditJob *advice);

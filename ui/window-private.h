@@ -9,6 +9,7 @@
 #include "ui/sidebar.h"
 #include "ui/steps.h"
 #include "ui/table-view.h"
+#include "ui/timing-page.h"
 #include "ui/window.h"
 #include "ui/workbench.h"
 
@@ -31,6 +32,7 @@ struct _AditWindow {
     AditSteps *steps;
     AditExplorer *explorer;
     AditResults *results;
+    AditTimingPage *timing;
     GtkWidget *status_bar;
     GtkLabel *status;
     GtkProgressBar *progress;
@@ -42,6 +44,9 @@ struct _AditWindow {
 };
 
 void adit_window_show_toast(AditWindow *self, const char *message);
+
+/* The studies while they are in view, and otherwise the runs. */
+AditResults *adit_window_get_results(AditWindow *self);
 
 void adit_window_add_sources(AditWindow *self);
 void adit_window_add_actions(AditWindow *self);

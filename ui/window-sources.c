@@ -1,5 +1,6 @@
 /* The ways in which a table gets into the main window. */
 #include "engine/base/error.h"
+#include "engine/hosts/batch.h"
 #include "engine/import/options.h"
 #include "ui/generator.h"
 #include "ui/widgets.h"
@@ -58,15 +59,29 @@ static void present_wizard(AditWindow *self, AditWizardStart start)
         adit_wizard_present(self, &start);
 }
 
+static gboolean is_of_batch(GFile *file)
+{
+    const char *path = g_file_peek_path(file);
+
+    return path && (g_str_has_suffix(path, ADIT_RESULT_SUFFIX) || g_str_has_suffix(path, ADIT_JOB_SUFFIX));
+}
+
 void adit_window_open(AditWindow *self, GFile *file)
 {
-    if (check_idle(self))
+    if (!check_idle(self))
+        return;
+    if (is_of_batch(file))
+        adit_workbench_open_result(self->workbench, file);
+    else
         adit_workbench_open(self->workbench, file, NULL);
 }
 
 static void import_file(void *self, GFile *file)
 {
-    present_wizard(self, (AditWizardStart){.file = file});
+    if (is_of_batch(file))
+        adit_window_open(self, file);
+    else
+        present_wizard(self, (AditWizardStart){.file = file});
 }
 
 static void on_misread(AditWindow *self, GFile *file, const char *message)

@@ -23,7 +23,7 @@ static void on_busy_changed(AditWindow *self)
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
 
     gtk_widget_set_visible(self->status_bar,
-                           is_busy || adit_preparation_get_dataset(self->preparation));
+                           is_busy || adit_preparation_get_dataset(self->preparation) || adit_results_get_report(self->results));
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_busy);
     gtk_widget_set_visible(self->finish_button, FALSE);
     gtk_widget_set_visible(self->cancel_button, is_busy);
@@ -89,11 +89,20 @@ static void on_opened(AditWindow *self)
         adit_sources_remember(source->origin->file);
 }
 
+/* The result of a batch job may come before any table is open. */
 static void on_finished(AditWindow *self, const AditReport *report)
 {
     gtk_label_set_text(self->status, _("Done"));
-    adit_results_add(self->results, report);
-    adw_view_stack_set_visible_child_name(self->views, "results");
+    adit_results_add(report->verdict ? adit_timing_page_get_studies(self->timing) : self->results, report);
+    adw_view_stack_set_visible_child_name(self->views, report->verdict ? "timing" : "results");
+    gtk_stack_set_visible_child_name(self->pages, "work");
+    gtk_widget_set_visible(self->status_bar, TRUE);
+}
+
+static void on_job_exported(AditWindow *self, const char *message)
+{
+    gtk_label_set_text(self->status, _("Done"));
+    adit_window_show_toast(self, message);
 }
 
 static void on_stopped(AditWindow *self, const char *heading, const GError *error)
@@ -111,25 +120,16 @@ static void on_results_changed(AditWindow *self)
     if (!self->workbench) /* the window is being built or taken down */
         return;
 
-    const AditReport *report = adit_results_get_report(self->results);
+    const AditReport *report = adit_results_get_report(adit_window_get_results(self));
     adit_window_update_actions(self);
-    gtk_widget_set_visible(GTK_WIDGET(self->time), report != NULL);
-    if (!report)
+    gtk_widget_set_visible(GTK_WIDGET(self->time), report && !report->verdict);
+    if (!report || report->verdict)
         return;
 
-    const size_t threads = adit_job_get_size(report->job, "threads");
-    const char *total = adit_format_duration(
-        report->fit_seconds + report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT);
-    g_autofree char *time =
-        report->device_name
-            ? g_strdup_printf(_("Exec. time: %s with OpenCL"), total)
-            : g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "Exec. time: %s on %zu thread",
-                                          "Exec. time: %s on %zu threads", threads),
-                              total, threads);
-    g_autofree char *parts =
-        g_strdup_printf(_("Fitting took %s, and evaluation %s."),
-                        adit_format_duration(report->fit_seconds, ADIT_TEXT),
-                        adit_format_duration(report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT));
+    const char *total = adit_format_duration(adit_report_get_run_seconds(report), ADIT_TEXT);
+    g_autofree char *place = adit_report_describe_place(report);
+    g_autofree char *time = report->device_name ? g_strdup_printf(_("Exec. time: %s with OpenCL"), total) : g_strdup_printf(_("Exec. time: %s on %s"), total, place);
+    g_autofree char *parts = adit_report_describe_phases(report);
     gtk_label_set_text(self->time, time);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->time), parts);
 }
@@ -195,6 +195,7 @@ static void adit_window_class_init(AditWindowClass *class)
     g_type_ensure(ADIT_TYPE_SIDEBAR);
     g_type_ensure(ADIT_TYPE_START_PAGE);
     g_type_ensure(ADIT_TYPE_TABLE_VIEW);
+    g_type_ensure(ADIT_TYPE_TIMING_PAGE);
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/window.ui"));
     gtk_widget_class_bind_template_child(widget, AditWindow, sources_menu);
     gtk_widget_class_bind_template_child(widget, AditWindow, title);
@@ -209,6 +210,7 @@ static void adit_window_class_init(AditWindowClass *class)
     gtk_widget_class_bind_template_child(widget, AditWindow, explorer);
     gtk_widget_class_bind_template_child(widget, AditWindow, row_count);
     gtk_widget_class_bind_template_child(widget, AditWindow, results);
+    gtk_widget_class_bind_template_child(widget, AditWindow, timing);
     gtk_widget_class_bind_template_child(widget, AditWindow, status_bar);
     gtk_widget_class_bind_template_child(widget, AditWindow, status);
     gtk_widget_class_bind_template_child(widget, AditWindow, progress);
@@ -228,6 +230,7 @@ static void adit_window_init(AditWindow *self)
         {"busy-changed", G_CALLBACK(on_busy_changed)}, {"progressed", G_CALLBACK(on_progressed)},
         {"previewed", G_CALLBACK(on_previewed)},       {"opened", G_CALLBACK(on_opened)},
         {"finished", G_CALLBACK(on_finished)},         {"stopped", G_CALLBACK(on_stopped)},
+{"exported", G_CALLBACK(on_job_exported)},
     };
     g_autoptr(GtkWindowGroup) group = gtk_window_group_new();
 
@@ -246,6 +249,7 @@ static void adit_window_init(AditWindow *self)
     self->preparation = adit_workbench_get_preparation(self->workbench);
     g_signal_connect_swapped(self->preparation, "changed", G_CALLBACK(on_prepared), self);
     g_signal_connect_swapped(self->sidebar, "changed", G_CALLBACK(show_row_count), self);
+    g_signal_connect_object(adit_timing_page_get_studies(self->timing), "changed", G_CALLBACK(on_results_changed), self, G_CONNECT_SWAPPED);
     adit_sidebar_follow(self->sidebar, self->preparation);
     adit_steps_follow(self->steps, self->preparation);
     adit_explorer_follow(self->explorer, self->preparation);

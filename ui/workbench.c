@@ -3,11 +3,14 @@
 
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
+#include "engine/hosts/batch.h"
 #include "engine/import/import.h"
+#include "engine/timing/breakdown.h"
+#include "engine/timing/study.h"
 #include "ui/background.h"
 
 enum { POLL_MILLISECONDS = 100 };
-enum { BUSY_CHANGED, PROGRESSED, PREVIEWED, OPENED, MISREAD, FINISHED, STOPPED, SIGNALS };
+enum { BUSY_CHANGED, PROGRESSED, PREVIEWED, OPENED, MISREAD, FINISHED, EXPORTED, STOPPED, SIGNALS };
 
 struct _AditWorkbench {
     GObject parent;
@@ -26,6 +29,7 @@ typedef struct {
     AditDataset *dataset;
     AditJob *job;
     AditReport *source;
+    AditJob *study;
 } Order;
 
 static void free_order(void *data)
@@ -35,6 +39,7 @@ static void free_order(void *data)
     g_clear_object(&order->file);
     g_clear_pointer(&order->dataset, adit_dataset_unref);
     g_clear_pointer(&order->job, adit_job_free);
+    g_clear_pointer(&order->study, adit_job_free);
     g_clear_pointer(&order->source, adit_report_unref);
 }
 
@@ -134,46 +139,80 @@ void adit_workbench_generate(AditWorkbench *self, const AditJob *job)
     begin(self, &work, (Order){.job = adit_job_dup(job)});
 }
 
-static void *run_job(void *data, AditMonitor *monitor, GError **error)
+static void *make_report(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
 
-    return adit_run(order->dataset, order->job, monitor, error);
+    if (order->study)
+        return adit_study_run(order->dataset, order->job, order->study, monitor, error);
+    if (order->file)
+        return adit_report_add_timing(adit_result_load(g_file_peek_path(order->file), error));
+    return adit_report_add_timing(order->source ? adit_apply(order->source, order->dataset, monitor, error) : adit_run(order->dataset, order->job, monitor, error));
 }
 
-static void announce_report(void *owner, void *data, void *report, const GError *error)
+static const char *name_failure(const Order *order)
 {
-    end(owner,
-        ((const Order *)data)->source ? _("The Model Could Not Be Applied") : _("The Run Failed"),
-        error);
+    if (order->source)
+        return _("The Model Could Not Be Applied");
+    if (order->file)
+        return _("The Result Could Not Be Opened");
+    return order->study ? _("The Study Failed") : _("The Run Failed");
+}
+
+static void announce_report(void *owner, void *order, void *report, const GError *error)
+{
+    end(owner, name_failure(order), error);
     if (report)
         g_signal_emit(owner, signals[FINISHED], 0, report);
 }
 
-void adit_workbench_run(AditWorkbench *self, const AditJob *job)
-{
-    static const AditWork work = {run_job, announce_report, free_order,
-                                  (GDestroyNotify)adit_report_unref};
+static const AditWork reporting = {make_report, announce_report, free_order, (GDestroyNotify)adit_report_unref};
 
-    begin(self, &work,
-          (Order){.dataset = adit_dataset_ref(adit_preparation_get_dataset(self->preparation)),
-                  .job = adit_job_dup(job)});
+static AditDataset *ref_dataset(AditWorkbench *self)
+{
+    return adit_dataset_ref(adit_preparation_get_dataset(self->preparation));
 }
 
-static void *apply_model(void *data, AditMonitor *monitor, GError **error)
+void adit_workbench_run(AditWorkbench *self, const AditJob *job)
 {
-    const Order *order = data;
+    begin(self, &reporting, (Order){.dataset = ref_dataset(self), .job = adit_job_dup(job)});
+}
 
-    return adit_apply(order->source, order->dataset, monitor, error);
+void adit_workbench_study(AditWorkbench *self, const AditJob *job, const AditJob *study)
+{
+    begin(self, &reporting, (Order){.dataset = ref_dataset(self), .job = adit_job_dup(job), .study = adit_job_dup(study)});
+}
+
+void adit_workbench_open_result(AditWorkbench *self, GFile *file)
+{
+    begin(self, &reporting, (Order){g_object_ref(file)});
 }
 
 void adit_workbench_apply(AditWorkbench *self, const AditReport *source, const AditDataset *dataset)
 {
-    static const AditWork work = {apply_model, announce_report, free_order,
-                                  (GDestroyNotify)adit_report_unref};
+    begin(self, &reporting, (Order){.dataset = adit_dataset_ref(dataset), .source = adit_report_ref(source)});
+}
 
-    begin(self, &work,
-          (Order){.dataset = adit_dataset_ref(dataset), .source = adit_report_ref(source)});
+static void *export_job(void *data, AditMonitor *monitor, GError **error)
+{
+    const Order *order = data;
+
+    adit_monitor_begin(monitor, N_("Exporting the job"), 1);
+    return adit_batch_export(order->dataset, order->job, g_file_peek_path(order->file), monitor, error) ? data : NULL;
+}
+
+static void announce_export(void *owner, void *data, void *result, const GError *error)
+{
+    end(owner, _("The Job Could Not Be Exported"), error);
+    if (result)
+        g_signal_emit(owner, signals[EXPORTED], 0, _("Saved the job and its Slurm script"));
+}
+
+void adit_workbench_export_job(AditWorkbench *self, const AditJob *job, GFile *folder)
+{
+    static const AditWork work = {export_job, announce_export, free_order};
+
+    begin(self, &work, (Order){g_object_ref(folder), ref_dataset(self), adit_job_dup(job)});
 }
 
 void adit_workbench_cancel(AditWorkbench *self)
@@ -228,6 +267,7 @@ static void adit_workbench_class_init(AditWorkbenchClass *class)
     signals[OPENED] = add_signal("opened", 0, 0, 0);
     signals[MISREAD] = add_signal("misread", 2, G_TYPE_FILE, G_TYPE_STRING);
     signals[FINISHED] = add_signal("finished", 1, G_TYPE_POINTER, 0);
+    signals[EXPORTED] = add_signal("exported", 1, G_TYPE_STRING, 0);
     signals[STOPPED] = add_signal("stopped", 2, G_TYPE_STRING, G_TYPE_POINTER);
 }
 

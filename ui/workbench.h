@@ -7,6 +7,7 @@
  *   opened ()                          the preparation has a new source
  *   misread (GFile *file, const char *message)   a file cannot be read without other options
  *   finished (AditReport *report)
+ *   exported (const char *message)     a batch job is saved
  *   stopped (const char *heading, const GError *error)   it failed or was cancelled, and nothing
  *                                                         has changed */
 #pragma once
@@ -27,6 +28,11 @@ void adit_workbench_open(AditWorkbench *self, GFile *file, const AditJob *option
 void adit_workbench_adopt(AditWorkbench *self, const AditDataset *dataset, AditRoles *roles);
 void adit_workbench_run(AditWorkbench *self, const AditJob *job);
 void adit_workbench_generate(AditWorkbench *self, const AditJob *job);
+void adit_workbench_study(AditWorkbench *self, const AditJob *job, const AditJob *study);
+void adit_workbench_export_job(AditWorkbench *self, const AditJob *job, GFile *folder);
+
+/* Of a batch job. It arrives as a finished run. */
+void adit_workbench_open_result(AditWorkbench *self, GFile *file);
 
 /* Scores another table with a report's model, and leaves the open table as it is. */
 void adit_workbench_apply(AditWorkbench *self, const AditReport *source,

@@ -116,3 +116,29 @@ AditDataset *adit_dataset_slice(const AditDataset *dataset, size_t first, size_t
                                                     count * sizeof(uint32_t));
     return slice;
 }
+
+/* One from each stretch of rows, at a place that keeps no step with a pattern in them. */
+AditDataset *adit_dataset_thin_out(const AditDataset *dataset, size_t count)
+{
+    const size_t all = adit_table_get_rows(dataset->table);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    uint32_t *rows = g_new(uint32_t, count);
+
+    for (size_t i = 0; i < count; i++) {
+        const size_t first = i * all / count;
+        rows[i] = (uint32_t)(first + g_rand_int(random) % ((i + 1) * all / count - first));
+    }
+
+    g_autoptr(GBytes) chosen = g_bytes_new_take(rows, count * sizeof *rows);
+    g_autoptr(AditTable) picked = adit_table_pick(dataset->table, chosen);
+    GPtrArray *columns = adit_columns_new();
+    for (size_t i = 0; i < adit_table_get_column_count(picked); i++) {
+        const AditColumn *column = adit_table_get_column(picked, i);
+        double *values = adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? g_new(double, count) : NULL;
+
+        for (size_t row = 0; values && row < count; row++)
+            values[row] = adit_column_get_number(column, row);
+        g_ptr_array_add(columns, values ? adit_column_new_counted(adit_column_get_name(column), values, count, NULL, adit_column_get_missing(column), adit_column_get_role(column)) : adit_column_ref(column));
+    }
+    return adit_dataset_derive(dataset, adit_table_new(columns));
+}

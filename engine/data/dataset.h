@@ -69,4 +69,7 @@ size_t adit_dataset_number_row(const AditDataset *dataset, size_t row);
  */
 AditDataset *adit_dataset_slice(const AditDataset *dataset, size_t first, size_t count);
 
+/* A copy of `count` rows, spread evenly over it. */
+AditDataset *adit_dataset_thin_out(const AditDataset *dataset, size_t count);
+
 GArray *adit_outcomes_new(void);

@@ -74,7 +74,7 @@ static char *place_ranks(AditLaunch *launch, GStrv hosts, size_t ranks)
     GString *list = g_string_new(NULL);
 
     for (size_t i = 0; i < count; i++) {
-        const size_t own = ranks / count + (i < ranks % count ? 1 : 0);
+        const size_t own = adit_ranks_on_host(ranks, count, i);
 
         g_string_append_printf(list, "%s%s:%zu", i > 0 ? "," : "", *hosts ? hosts[i] : "127.0.0.1",
                                own);

@@ -109,6 +109,16 @@ void adit_probe_free(AditProbe *probe)
     g_free(probe);
 }
 
+gboolean adit_probe_check(const AditProbe *probe, GError **error)
+{
+    for (guint i = 0; i < probe->hosts->len; i++) {
+        const AditHostInfo *info = &g_array_index(probe->hosts, AditHostInfo, i);
+        if (info->problem)
+            return adit_fail(error, ADIT_ERROR_DEVICE, "%s", info->problem);
+    }
+    return !probe->problem || adit_fail(error, ADIT_ERROR_DEVICE, _("Each host works alone, but not with the others. %s"), probe->problem);
+}
+
 /* A host of another version has a problem that names it. */
 char *adit_host_describe(const AditHostInfo *info)
 {

@@ -21,5 +21,8 @@ AditProbe *adit_probe_run(const AditJob *profile, AditMonitor *monitor, GError *
 void adit_probe_free(AditProbe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditProbe, adit_probe_free)
 
+/* Fails unless all hosts work, alone and together. */
+gboolean adit_probe_check(const AditProbe *probe, GError **error);
+
 /* Such as "16 cores, 64 GB, Adit 1.0, no OpenCL device"; or its problem. */
 char *adit_host_describe(const AditHostInfo *info);

@@ -188,10 +188,8 @@ AditJob *adit_profiles_find(const char *name, GError **error)
                : NULL;
 }
 
-static gboolean save(const GPtrArray *profiles, GError **error)
+char *adit_profiles_print(const GPtrArray *profiles)
 {
-    g_autofree char *path = find_file();
-    g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(JsonObject) root = adit_document_new(FORMAT, ADIT_PROFILES_VERSION);
     JsonArray *stored = json_array_new();
 
@@ -203,6 +201,15 @@ static gboolean save(const GPtrArray *profiles, GError **error)
     json_object_set_array_member(root, "profiles", stored);
 
     g_autofree char *json = adit_json_print(root, TRUE);
+    return g_strconcat(json, "\n", NULL);
+}
+
+static gboolean save(const GPtrArray *profiles, GError **error)
+{
+    g_autofree char *path = find_file();
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *json = adit_profiles_print(profiles);
+
     g_mkdir_with_parents(folder, 0700);
     return adit_save(path, json, strlen(json), error);
 }

@@ -91,6 +91,18 @@ GArray *adit_chart_add_series(AditChart *chart, AditSeriesStyle style, size_t gr
     return series.points;
 }
 
+double adit_chart_get_start(const AditChart *chart, guint series, guint index)
+{
+    double start = 0;
+
+    for (guint i = 0; i < series; i++) {
+        const AditSeries *below = &g_array_index(chart->series, AditSeries, i);
+        if (below->style == ADIT_SERIES_STACK && index < below->points->len)
+            start += g_array_index(below->points, AditPoint, index).x;
+    }
+    return start;
+}
+
 AditFigure *adit_figure_new_line(const char *id, const char *title, const AditColumn *x,
                                  const char *x_label, const AditColumn *y, const char *y_label)
 {

@@ -55,6 +55,12 @@ typedef enum {
     ADIT_SERIES_DOTS,
     ADIT_SERIES_OUTLINE, /* a closed line */
     ADIT_SERIES_CENTRE,  /* a large mark */
+    ADIT_SERIES_STACK, /* as ROWS, but each bar starts where that of the series before ends */
+    ADIT_SERIES_TRACK, /* a line through marked points */
+    ADIT_SERIES_SPREAD, /* a whisker between each pair of points */
+    ADIT_SERIES_PROJECTION, /* a dotted line */
+    ADIT_SERIES_RINGS, /* around the points of other series */
+    ADIT_SERIES_STYLES,
 } AditSeriesStyle;
 
 typedef struct {
@@ -150,6 +156,9 @@ size_t adit_map_get_cells(const AditLattice *lattice, gboolean has_gaps, size_t 
 
 /* Returns its array of AditPoint, to be filled. */
 GArray *adit_chart_add_series(AditChart *chart, AditSeriesStyle style, size_t group);
+
+/* Where on the x axis a bar starts: at 0 unless it is stacked. */
+double adit_chart_get_start(const AditChart *chart, guint series, guint index);
 
 static inline void adit_points_add(GArray *points, double x, double y, size_t row)
 {

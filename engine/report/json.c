@@ -130,28 +130,22 @@ char *adit_table_to_document(const char *format, const AditReportTable *entry,
     return close_document(json);
 }
 
+static void append_seconds(GString *json, const char *key, double seconds)
+{
+    begin(json, 2, key);
+    append_number(json, seconds);
+}
+
 static void append_timing(GString *json, const AditReport *report)
 {
-    const struct {
-        const char *key;
-        double seconds;
-        gboolean is_of_device;
-    } parts[] = {
-        {"import", report->seconds[ADIT_PHASE_IMPORT]},
-        {"fit", report->fit_seconds},
-        {"evaluate", report->seconds[ADIT_PHASE_EVALUATION]},
-        {"compile", report->device_seconds[ADIT_DEVICE_COMPILING], TRUE},
-        {"transfer", report->device_seconds[ADIT_DEVICE_TRANSFER], TRUE},
-        {"kernels", report->device_seconds[ADIT_DEVICE_KERNELS], TRUE},
-        {"host", adit_report_get_host_seconds(report), TRUE},
-    };
-
     open_member(json, 1, "timing", '{');
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (parts[i].is_of_device && !report->device_name)
-            continue;
-        begin(json, 2, parts[i].key);
-        append_number(json, parts[i].seconds);
+    append_seconds(json, "fit", report->fit_seconds);
+    for (AditPhase phase = 0; phase < ADIT_PHASES; phase++)
+        append_seconds(json, adit_phases[phase].key, adit_report_get_seconds(report, phase));
+    if (report->device_name) {
+        append_seconds(json, "compile", report->device_seconds[ADIT_DEVICE_COMPILING]);
+        append_seconds(json, "kernels", report->device_seconds[ADIT_DEVICE_KERNELS]);
+        append_seconds(json, "host", adit_report_get_host_seconds(report));
     }
     close_member(json, 1, '}');
     if (report->device_name) {
@@ -173,7 +167,12 @@ char *adit_report_to_json(const AditReport *report)
     close_member(json, 1, '}');
 
     append_warnings(json, report->warnings);
-    append_timing(json, report);
+    if (report->verdict) {
+        begin(json, 1, "verdict");
+        append_string(json, report->verdict);
+    } else {
+        append_timing(json, report);
+    }
     if (report->working_bytes > 0) {
         begin(json, 1, "working_memory");
         append_number(json, (double)report->working_bytes);

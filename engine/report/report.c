@@ -78,6 +78,8 @@ static void clear(void *data)
     g_ptr_array_unref(report->data_paths);
     g_free(report->title);
     g_free(report->device_name);
+    g_free(report->verdict);
+    g_clear_pointer(&report->advice, adit_job_free);
     g_clear_pointer(&report->source, adit_report_unref);
     g_array_unref(report->summary);
     g_array_unref(report->workers);
@@ -197,6 +199,28 @@ char *adit_report_describe_device_time(const AditReport *report)
                            adit_format_duration(report->seconds[ADIT_PHASE_TRANSFER], ADIT_TEXT),
                            adit_format_duration(seconds[ADIT_DEVICE_KERNELS], ADIT_TEXT),
                            adit_format_duration(adit_report_get_host_seconds(report), ADIT_TEXT));
+}
+
+double adit_report_get_run_seconds(const AditReport *report)
+{
+    return report->fit_seconds + report->seconds[ADIT_PHASE_EVALUATION];
+}
+
+char *adit_report_describe_place(const AditReport *report)
+{
+    return adit_workers_describe(adit_job_is_on_cluster(report->job) ? report->workers->len : 0, adit_job_get_size(report->job, "threads"));
+}
+
+char *adit_report_describe_phases(const AditReport *report)
+{
+    GString *text = g_string_new(NULL);
+
+    for (AditPhase phase = 0; phase < ADIT_PHASES; phase++) {
+        const double seconds = adit_report_get_seconds(report, phase);
+        if (seconds > 0)
+            g_string_append_printf(text, "%s%s %s", text->len > 0 ? " · " : "", _(adit_phases[phase].label), adit_format_duration(seconds, ADIT_TEXT));
+    }
+    return g_string_free(text, FALSE);
 }
 
 const char *adit_summary_format(const AditSummaryItem *item, AditText *buffer)

@@ -61,6 +61,9 @@ typedef struct AditReport {
     char *device_name;           /* NULL if the run has used no device */
     double device_seconds[ADIT_DEVICE_PHASES]; /* parts of the fit */
     size_t working_bytes; /* what the fit's pass over the rows held at most; 0 if not measured */
+
+    char *verdict;   /* of a scaling study, in a few sentences; otherwise NULL */
+    AditJob *advice; /* the job as that study recommends it; or NULL */
 } AditReport;
 
 AditReport *adit_report_new(const AditDataset *dataset, const AditJob *job);
@@ -109,6 +112,15 @@ double adit_report_get_host_seconds(const AditReport *report);
 
 /* A sentence with the parts of a fit on a device. */
 char *adit_report_describe_device_time(const AditReport *report);
+
+/* The fit and the evaluation together. */
+double adit_report_get_run_seconds(const AditReport *report);
+
+/* Such as "2 ranks × 4 threads". */
+char *adit_report_describe_place(const AditReport *report);
+
+/* A line with the phases that have taken any time. */
+char *adit_report_describe_phases(const AditReport *report);
 
 /* A summary value as people read it. */
 const char *adit_summary_format(const AditSummaryItem *item, AditText *buffer);

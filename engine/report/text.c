@@ -106,21 +106,17 @@ static void append_tables(GString *text, const GArray *tables)
                                left_out->str);
 }
 
-char *adit_report_to_text(const AditReport *report)
+static void append_timing(GString *text, const AditReport *report)
 {
-    GString *text = g_string_new(NULL);
-    size_t threads = adit_job_get_size(report->job, "threads");
+    g_autofree char *place = adit_report_describe_place(report);
+    g_autofree char *phases = adit_report_describe_phases(report);
 
-    g_string_append_printf(text, "%s · %s\n\n", report->title, report->data_name);
-    append_summary(text, report->summary);
-    append_tables(text, report->tables);
-    g_string_append_printf(
-        text,
-        g_dngettext(GETTEXT_PACKAGE, "\nImport %s, fit %s, evaluation %s, on %zu thread.\n",
-                    "\nImport %s, fit %s, evaluation %s, on %zu threads.\n", threads),
+    g_string_append_printf(text, _("\nImport %s, fit %s, evaluation %s, on %s.\n"),
         adit_format_duration(report->seconds[ADIT_PHASE_IMPORT], ADIT_TEXT),
         adit_format_duration(report->fit_seconds, ADIT_TEXT),
-        adit_format_duration(report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT), threads);
+        adit_format_duration(report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT), place);
+    if (adit_job_get_method(report->job)->learns)
+        g_string_append_printf(text, "%s\n", phases);
     if (report->device_name) {
         g_autofree char *parts = adit_report_describe_device_time(report);
         g_string_append_printf(text, "%s\n", parts);
@@ -129,5 +125,18 @@ char *adit_report_to_text(const AditReport *report)
         g_autofree char *size = g_format_size(report->working_bytes);
         g_string_append_printf(text, _("Working memory of the fit: %s.\n"), size);
     }
+}
+
+char *adit_report_to_text(const AditReport *report)
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_append_printf(text, "%s · %s\n\n", report->title, report->data_name);
+    append_summary(text, report->summary);
+    append_tables(text, report->tables);
+    if (report->verdict)
+        g_string_append_printf(text, "\n%s\n", report->verdict);
+    else
+        append_timing(text, report);
     return g_string_free(text, FALSE);
 }

@@ -10,6 +10,7 @@ struct AditMonitor {
     GMutex lock;
     AditProgress progress;
     gboolean is_finishing;
+    gboolean finishes_by_cancelling;
     gboolean wants_figure;
     AditFigure *figure;
 };
@@ -53,7 +54,16 @@ gboolean adit_monitor_finish(AditMonitor *monitor)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
 
     g_atomic_int_set(&monitor->is_finishing, monitor->progress.can_finish);
+    if (monitor->finishes_by_cancelling)
+        adit_monitor_cancel(monitor);
     return monitor->progress.can_finish;
+}
+
+void adit_monitor_finish_by_cancelling(AditMonitor *monitor)
+{
+    g_mutex_lock(&monitor->lock);
+    monitor->progress.can_finish = monitor->finishes_by_cancelling = TRUE;
+    g_mutex_unlock(&monitor->lock);
 }
 
 void adit_monitor_allow_finish(AditMonitor *monitor, gboolean is_allowed)

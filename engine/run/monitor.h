@@ -57,7 +57,10 @@ void adit_monitor_advance(AditMonitor *monitor, double passes_done);
 void adit_monitor_allow_finish(AditMonitor *monitor, gboolean is_allowed);
 gboolean adit_monitor_is_finishing(AditMonitor *monitor);
 
-/* The same, and forgets the request, for passing it on. */
+/* Allows it, for work that keeps what it has when it is cancelled. */
+void adit_monitor_finish_by_cancelling(AditMonitor *monitor);
+
+/* Whether it is finishing. Forgets the request, for passing it on. */
 gboolean adit_monitor_take_finish(AditMonitor *monitor);
 
 gboolean adit_monitor_wants_figure(AditMonitor *monitor);

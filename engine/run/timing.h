@@ -1,7 +1,7 @@
 /* Where the time of a run goes. */
 #pragma once
 
-#include <glib.h>
+#include "engine/run/parameter.h"
 
 typedef enum {
     ADIT_PHASE_IMPORT,
@@ -15,6 +15,8 @@ typedef enum {
     ADIT_PHASES,
 } AditPhase;
 
+extern const AditChoice adit_phases[ADIT_PHASES];
+
 /* What a thread or a rank has done in the passes of a fit. */
 typedef struct {
     double computing;
@@ -22,3 +24,6 @@ typedef struct {
     guint64 rows;  /* of a rank */
     char host[72]; /* of a rank; empty for a thread */
 } AditWorkerTime;
+
+/* Such as "4 threads" or, unless `ranks` is 0, "2 ranks × 4 threads". */
+char *adit_workers_describe(size_t ranks, size_t threads);

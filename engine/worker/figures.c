@@ -138,7 +138,7 @@ static AditFigure *read_chart(AditWire *wire, const char *id, const char *title,
 
         while (g_variant_iter_next(points, "(ddt)", &point.x, &point.y, &row))
             adit_points_add(series, point.x, point.y, (size_t)row);
-        adit_wire_require(wire, style <= ADIT_SERIES_CENTRE && series->len >= fewest &&
+        adit_wire_require(wire, style < ADIT_SERIES_STYLES && series->len >= fewest &&
                                     (!chart->groups || group < chart->groups->len) &&
                                     (!chart->y.names || series->len <= chart->y.names->len));
     }

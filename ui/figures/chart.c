@@ -137,11 +137,25 @@ static const AditPoint *get_point(const AditChart *chart, AditPick picked)
 
 static AditBox place_mark(const Layout *layout, AditPick picked)
 {
-    const AditPoint *point = get_point(layout->chart, picked);
+    const AditChart *chart = layout->chart;
+    const AditPoint *point = get_point(chart, picked);
+    const double x = g_array_index(chart->series, AditSeries, picked.panel).style == ADIT_SERIES_STACK ? adit_chart_get_start(chart, (guint)picked.panel, (guint)picked.index) + point->x / 2 : point->x;
 
-    return (AditBox){adit_chart_place_x(layout->chart, layout->plot, point->x) - MARK / 2.0,
+    return (AditBox){adit_chart_place_x(chart, layout->plot, x) - MARK / 2.0,
                      adit_chart_place_y(layout->chart, layout->plot, point->y) - MARK / 2.0, MARK,
                      MARK};
+}
+
+/* A bar is picked by its row, and a stacked one also by where it lies in that row. */
+static double measure_across(const Layout *layout, AditPick picked, double x)
+{
+    const AditChart *chart = layout->chart;
+    const double distance = fabs(place_mark(layout, picked).x + MARK / 2.0 - x);
+    const double half = adit_chart_place_x(chart, layout->plot, get_point(chart, picked)->x / 2) - layout->plot.x;
+
+    if (g_array_index(chart->series, AditSeries, picked.panel).style == ADIT_SERIES_STACK)
+        return fmax(distance - half, 0) / layout->plot.width;
+    return chart->y.names ? 0 : distance;
 }
 
 /* The nearest point. Dots must be within reach; a lone line is followed across. */
@@ -163,11 +177,11 @@ static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, dou
             series->style == ADIT_SERIES_BINS || series->style == ADIT_SERIES_AREA ||
             (chart->x.is_whole && series->style == ADIT_SERIES_LINE);
 
-        if (series->style == ADIT_SERIES_GUIDE || series->style == ADIT_SERIES_OUTLINE)
+        if (adit_series_is_aside(series) || series->style == ADIT_SERIES_OUTLINE)
             continue;
         for (guint i = 0; i < series->points->len; i++) {
             const AditBox mark = place_mark(&layout, (AditPick){panel, i});
-            const double distance = hypot(chart->y.names ? 0 : mark.x + MARK / 2.0 - x,
+            const double distance = hypot(measure_across(&layout, (AditPick){panel, i}, x),
                                           is_followed_across ? 0 : mark.y + MARK / 2.0 - y) -
                                     (series->style == ADIT_SERIES_CENTRE ? MARK / 2.0 : 0);
             if (distance < least && (!is_mark || distance < REACH)) {

@@ -12,6 +12,8 @@ enum {
     MOST_DISTINCT_GROUPS = 9,
     LONGEST_NAME = 80,
     THICKEST_BAR = 44,
+    WHISKER_CAP = 4,
+    RING_RADIUS = 8,
 };
 
 typedef struct {
@@ -189,25 +191,81 @@ static void draw_centre(const Pen *pen, const AditSeries *series)
                           canvas->ink);
 }
 
+static void draw_stack(const Pen *pen, const AditSeries *series)
+{
+    const guint index = (guint)(series - (const AditSeries *)(void *)pen->chart->series->data);
+    const double half = fmin(0.38 * pen->plot.height / series->points->len, THICKEST_BAR / 2.0);
+
+    for (guint i = 0; i < series->points->len; i++) {
+        const AditPoint end = place(pen, series, i);
+        const double start = adit_chart_place_x(pen->chart, pen->plot, adit_chart_get_start(pen->chart, index, i));
+        cairo_rectangle(pen->canvas->cairo, start, end.y - half, end.x - adit_chart_place_x(pen->chart, pen->plot, 0), 2 * half);
+    }
+    use_colour(series->group, 0.9, pen->canvas);
+    cairo_fill(pen->canvas->cairo);
+}
+
+static void draw_whiskers(const Pen *pen, const AditSeries *series)
+{
+    cairo_t *cairo = pen->canvas->cairo;
+    const double across = pen->chart->y.names ? 0 : WHISKER_CAP;
+    const double down = WHISKER_CAP - across;
+
+    for (guint i = 0; i < series->points->len; i++) {
+        const AditPoint end = place(pen, series, i);
+        if (i % 2 == 1) {
+            cairo_move_to(cairo, place(pen, series, i - 1).x, place(pen, series, i - 1).y);
+            cairo_line_to(cairo, end.x, end.y);
+        }
+        cairo_move_to(cairo, end.x - across, end.y - down);
+        cairo_line_to(cairo, end.x + across, end.y + down);
+    }
+    adit_canvas_use(pen->canvas, pen->chart->y.names ? pen->canvas->ink : get_colour(series->group, pen->canvas));
+    cairo_set_line_width(cairo, 1.2);
+    cairo_stroke(cairo);
+}
+
+/* For the styles that explain the others. A projection has its group's colour unless that is NULL. */
+static void stroke_aside(AditSeriesStyle style, const size_t *group, AditCanvas *canvas)
+{
+    const gboolean is_dotted = style == ADIT_SERIES_PROJECTION;
+
+    adit_canvas_use(canvas, is_dotted && group ? get_colour(*group, canvas) : canvas->soft_ink);
+    cairo_set_line_width(canvas->cairo, is_dotted ? 1.8 : 1);
+    cairo_set_line_cap(canvas->cairo, is_dotted ? CAIRO_LINE_CAP_ROUND : CAIRO_LINE_CAP_BUTT);
+    cairo_set_dash(canvas->cairo, (double[]){is_dotted ? 0.1 : 4, 4}, style == ADIT_SERIES_RINGS ? 0 : 2, 0);
+    cairo_stroke(canvas->cairo);
+}
+
 static void draw_series(const Pen *pen, const AditSeries *series)
 {
     cairo_t *cairo = pen->canvas->cairo;
 
     switch (series->style) {
     case ADIT_SERIES_LINE:
+    case ADIT_SERIES_TRACK:
         trace_line(pen, series);
         use_colour(series->group, 1, pen->canvas);
         cairo_set_line_width(cairo, 2);
         cairo_stroke(cairo);
         if (series->points->len <= MOST_MARKED_POINTS && pen->chart->x.is_whole)
-            draw_dots(pen, series, 3, 1);
+            draw_dots(pen, series, series->style == ADIT_SERIES_TRACK ? 4 : 3, 1);
         break;
     case ADIT_SERIES_GUIDE:
+    case ADIT_SERIES_PROJECTION:
         trace_line(pen, series);
-        adit_canvas_use(pen->canvas, pen->canvas->soft_ink);
-        cairo_set_line_width(cairo, 1);
-        cairo_set_dash(cairo, (double[]){4}, 1, 0);
-        cairo_stroke(cairo);
+        stroke_aside(series->style, &series->group, pen->canvas);
+        break;
+    case ADIT_SERIES_RINGS:
+        for (guint i = 0; i < series->points->len; i++)
+            trace_shape(cairo, 0, place(pen, series, i).x, place(pen, series, i).y, RING_RADIUS);
+        stroke_aside(series->style, NULL, pen->canvas);
+        break;
+    case ADIT_SERIES_SPREAD:
+        draw_whiskers(pen, series);
+        break;
+    case ADIT_SERIES_STACK:
+        draw_stack(pen, series);
         break;
     case ADIT_SERIES_BARS:
         draw_bars(pen, series);
@@ -230,6 +288,8 @@ static void draw_series(const Pen *pen, const AditSeries *series)
         break;
     case ADIT_SERIES_CENTRE:
         draw_centre(pen, series);
+        break;
+    case ADIT_SERIES_STYLES:
         break;
     }
 }
@@ -263,12 +323,41 @@ void adit_series_draw_all(const AditChart *chart, AditBox plot, AditCanvas *canv
     }
 }
 
+/* Draws the key of a group that has nothing but guides, projections or rings. */
+static gboolean draw_aside_key(const AditChart *chart, size_t group, double x, double y, AditCanvas *canvas)
+{
+    AditSeriesStyle style = ADIT_SERIES_STYLES;
+
+    for (guint i = 0; i < chart->series->len; i++) {
+        const AditSeries *series = &g_array_index(chart->series, AditSeries, i);
+        if (series->group == group && !adit_series_is_aside(series))
+            return FALSE;
+        style = series->group == group ? series->style : style;
+    }
+    if (style == ADIT_SERIES_STYLES)
+        return FALSE;
+    cairo_save(canvas->cairo);
+    if (style == ADIT_SERIES_RINGS) {
+        trace_shape(canvas->cairo, 0, x, y, 6);
+    } else {
+        cairo_move_to(canvas->cairo, x - 6, y);
+        cairo_line_to(canvas->cairo, x + 7, y);
+    }
+    stroke_aside(style, NULL, canvas);
+    cairo_restore(canvas->cairo);
+    return TRUE;
+}
+
 void adit_series_draw_key(const AditChart *chart, size_t group, double x, double y,
                           AditCanvas *canvas)
 {
+    const AditSeriesStyle first = g_array_index(chart->series, AditSeries, 0).style;
+
+    if (draw_aside_key(chart, group, x, y, canvas))
+        return;
     if (g_array_index(chart->series, AditSeries, chart->series->len - 1).style == ADIT_SERIES_LINE)
         cairo_rectangle(canvas->cairo, x - 6, y - 1.25, 12, 2.5);
-    else if (g_array_index(chart->series, AditSeries, 0).style == ADIT_SERIES_AREA)
+    else if (first == ADIT_SERIES_AREA || first == ADIT_SERIES_STACK)
         cairo_rectangle(canvas->cairo, x - 5, y - 5, 10, 10);
     else
         trace_shape(canvas->cairo, group, x, y, 4.5);

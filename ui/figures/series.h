@@ -14,6 +14,12 @@ static inline double adit_chart_place_y(const AditChart *chart, AditBox plot, do
     return plot.y + (chart->y.high - y) / (chart->y.high - chart->y.low) * plot.height;
 }
 
+/* Whether it only explains other series, and has no points to pick. */
+static inline gboolean adit_series_is_aside(const AditSeries *series)
+{
+    return series->style == ADIT_SERIES_GUIDE || series->style == ADIT_SERIES_SPREAD || series->style == ADIT_SERIES_PROJECTION || series->style == ADIT_SERIES_RINGS;
+}
+
 void adit_series_draw_all(const AditChart *chart, AditBox plot, AditCanvas *canvas);
 
 /* Draws what stands for a group in the legend, about a point. */
