@@ -1,5 +1,6 @@
 support = declare_dependency(
-  link_with: static_library('adit-test-support', 'support.c', 'picture.c', 'reference.c',
+  link_with: static_library('adit-test-support', 'support.c', 'command.c', 'picture.c',
+    'ranks.c', 'reference.c',
     'reference-discriminant.c', 'reference-network.c', 'trial.c', 'worker.c',
     c_args: '-DADIT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
     dependencies: command_line),
@@ -21,10 +22,16 @@ test_environment = {
 engine_tests = [
   'cli', 'clusters', 'dialects', 'discriminant', 'evaluation', 'figures', 'generate', 'import',
   'kernels', 'kmeans', 'methods', 'network', 'predict', 'prepare', 'published', 'reading', 'run',
-  'som', 'unsuitable', 'wild',
+  'som', 'timing', 'unsuitable', 'wild',
 ]
 if opencl.found()
   engine_tests += ['opencl', 'worker']
+endif
+if mpi.found()
+  engine_tests += ['cluster', 'ranks']
+  test('hosts', find_program('on-hosts'),
+    args: executable('test-hosts', 'test-hosts.c', dependencies: support),
+    depends: adit_worker, env: test_environment, protocol: 'tap', suite: 'engine', timeout: 600)
 endif
 
 foreach name : engine_tests

@@ -1,80 +1,11 @@
 /* adit-cli as a script meets it: JSON, files, messages and exit statuses. */
+#include "tests/command.h"
 #include "tests/picture.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-typedef struct {
-    int status;
-    char *output;
-    char *errors;
-} Outcome;
-
-static void outcome_clear(Outcome *outcome)
-{
-    g_free(outcome->output);
-    g_free(outcome->errors);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
-
-/* Runs in the test's folder, which holds iris.tsv. Takes `launcher`. */
-static Outcome launch(GSubprocessLauncher *launcher, const char *arguments)
-{
-    g_autofree char *sample = sample_path("iris.tsv");
-    g_autofree char *iris = read_file(sample);
-    g_autofree char *folder = scratch_path("");
-    g_autofree char *line = g_strjoin(" ", "adit-cli", arguments, NULL);
-    g_auto(GStrv) words = g_strsplit(g_strstrip(line), " ", -1);
-    Outcome outcome = {0};
-
-    g_free(write_file("iris.tsv", iris, -1));
-    g_free(words[0]);
-    words[0] = program_path("adit-cli");
-    g_subprocess_launcher_set_cwd(launcher, folder);
-
-    g_autoptr(GSubprocess) process =
-        g_subprocess_launcher_spawnv(launcher, (const char **)words, NULL);
-    g_object_unref(launcher);
-    g_assert_true(
-        g_subprocess_communicate_utf8(process, NULL, NULL, &outcome.output, &outcome.errors, NULL));
-    outcome.status = g_subprocess_get_exit_status(process);
-    return outcome;
-}
-
-static Outcome run(const char *arguments)
-{
-    return launch(
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE),
-        arguments);
-}
-
-static JsonNode *run_for_json(const char *arguments)
-{
-    g_auto(Outcome) outcome = run(arguments);
-    JsonNode *json = json_from_string(outcome.output, NULL);
-
-    g_assert_cmpint(outcome.status, ==, 0);
-    g_assert_nonnull(json);
-    return json;
-}
-
-/* The matches of a JSONPath, without the outer brackets. */
-static char *query(JsonNode *json, const char *path)
-{
-    g_autoptr(JsonNode) matches = json_path_query(path, json, NULL);
-    g_autofree char *text = json_to_string(matches, FALSE);
-
-    return g_strndup(text + 1, strlen(text) - 2);
-}
-
-static void assert_json(JsonNode *json, const char *path, const char *expected)
-{
-    g_autofree char *text = query(json, path);
-
-    g_assert_cmpstr(text, ==, expected);
-}
 
 static double query_number(JsonNode *json, const char *path)
 {
@@ -147,7 +78,7 @@ static void test_out_folder(void)
                                           "umatrix_clusters", "clusters",       "hits",
                                           "classes",          "planes",         "errors"};
     g_auto(Outcome) outcome =
-        run("som iris.tsv --target Species --width 6 --out a/b --figure-width 400");
+        run_cli("som iris.tsv --target Species --width 6 --out a/b --figure-width 400");
     g_autofree char *rows_path = scratch_path("a/b/rows.tsv");
     g_autofree char *codebook_path = scratch_path("a/b/codebook.tsv");
     g_autofree char *model_path = scratch_path("a/b/model.json");
@@ -180,10 +111,10 @@ static void test_out_folder(void)
 static void test_from_generate_to_predict(void)
 {
     g_auto(Outcome) made =
-        run("generate unbalanced --rows 200 --columns 2 --shares 3,1 --out t.tsv");
+        run_cli("generate unbalanced --rows 200 --columns 2 --shares 3,1 --out t.tsv");
     g_autoptr(JsonNode) json =
         run_for_json("lda t.tsv --target class --folds 5 --box-test --out fit --json");
-    g_auto(Outcome) predicted = run("predict fit/model.json t.tsv");
+    g_auto(Outcome) predicted = run_cli("predict fit/model.json t.tsv");
     g_autoptr(JsonNode) applied = run_for_json("predict fit/model.json t.tsv --json");
 
     g_assert_cmpstr(made.output, ==, "");
@@ -212,7 +143,7 @@ static void test_failed_export_changes_no_file(void)
     g_autofree char *data = write_file("rows.tsv", "a\n1\n2\n", -1);
     g_autofree char *earlier = write_file("codebook.tsv", "earlier", -1);
     g_autofree char *folder = scratch_path("");
-    g_auto(Outcome) outcome = run("som rows.tsv --out .");
+    g_auto(Outcome) outcome = run_cli("som rows.tsv --out .");
     g_autofree char *data_after = read_file(data);
     g_autofree char *earlier_after = read_file(earlier);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -229,11 +160,11 @@ static void test_a_report_keeps_the_choices(void)
 {
     g_free(write_file("t.tsv", "a\tb\tc\n1\t-9\t1\n2\t4\t1\n", -1));
     g_auto(Outcome) first =
-        run("prepare t.tsv --missing-words=-9 --rename a=x --ignore c --fill mean --json");
+        run_cli("prepare t.tsv --missing-words=-9 --rename a=x --ignore c --fill mean --json");
 
     g_free(write_file("report.json", first.output, -1));
     g_free(write_file("t.tsv", "b,a,c\n6,1,1\n-9,2,\n8,3,1\n", -1));
-    g_auto(Outcome) second = run("prepare t.tsv --like report.json --where x>1");
+    g_auto(Outcome) second = run_cli("prepare t.tsv --like report.json --where x>1");
     g_assert_cmpstr(second.output, ==, "b\tx\tc\n7\t2\tNA\n8\t3\t1\n");
 }
 
@@ -243,9 +174,9 @@ static void test_a_model_keeps_what_values_mean(void)
                       "a\tk\n1\tlow\n2\tlow\n-9\tlow\n8\thigh\n9\thigh\n7\thigh\n9\thigh\n", -1));
     g_free(write_file("new.tsv", "a\n-9\n1\n", -1));
     g_auto(Outcome) trained =
-        run("lda t.tsv --target k --missing-words=-9 --rename a=x --fill mode --out m");
+        run_cli("lda t.tsv --target k --missing-words=-9 --rename a=x --fill mode --out m");
     g_autoptr(JsonNode) json = run_for_json("predict m/model.json new.tsv --json");
-    g_auto(Outcome) scored = run("predict m/model.json new.tsv");
+    g_auto(Outcome) scored = run_cli("predict m/model.json new.tsv");
 
     g_assert_cmpint(trained.status, ==, 0);
     assert_contains(scored.output, "\n1\thigh\t");
@@ -370,7 +301,7 @@ static void test_case(const void *data)
     const Case *one = data;
 
     g_free(write_file("t.tsv", one->table, -1));
-    g_auto(Outcome) outcome = run(one->arguments);
+    g_auto(Outcome) outcome = run_cli(one->arguments);
     g_autofree char *said = g_strconcat(outcome.errors, outcome.output, NULL);
 
     assert_contains(said, one->message);
@@ -394,7 +325,7 @@ static void test_progress_on_a_terminal(void)
     GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
     const int terminal = add_terminal(launcher);
     char shown[256] = "";
-    g_auto(Outcome) outcome = launch(launcher, "som iris.tsv --json");
+    g_auto(Outcome) outcome = launch_cli(launcher, "som iris.tsv --json");
 
     g_assert_cmpint(read(terminal, shown, sizeof shown - 1), >, 0);
     close(terminal);

@@ -256,6 +256,43 @@ static void test_clusters_on_a_device(void)
     driver_close();
 }
 
+static void test_two_ranks_and_a_speed_up_chart(void)
+{
+    g_autofree char *result = fixture_path("result-1.aditresult");
+
+    driver_start(result);
+    driver_expect_label("^Exec. time: .* on 2 ranks × 1 thread$");
+    driver_close();
+
+    driver_start(NULL);
+    driver_press("^Iris");
+    driver_expect_label("^150 rows, 5 columns$");
+    driver_choose("Adit$", "^Run on", "End");
+    driver_fill("^Name", "<b>pair");
+    driver_fill("^Ranks", "2");
+    driver_press("^_?Test Connection");
+    driver_expect_label("^[0-9]+ cores?, .* Adit " ADIT_VERSION);
+    driver_press("^_?Save");
+    driver_expect_label("^2 ranks on this computer$");
+    driver_press("^Run\\b");
+    driver_expect_label("^Exec. time: .* on 2 ranks × ");
+    driver_expect_label("^Time of each rank$");
+
+    driver_point("Adit$", ATSPI_ROLE_LABEL, "^Timing$", TRUE);
+    driver_choose("Adit$", "^Vary", "Down");
+    driver_fill("^Workers", "2");
+    driver_fill("^Repeats", "1");
+    driver_press("^Start _?Study");
+    driver_expect_label("^Recommended: .* The results agree");
+    driver_press("^Export Figure…");
+
+    g_autoptr(Picture) chart = save_figure("speedup.png");
+    g_assert_cmpfloat(picture_measure(chart, &(AditBox){100, 100, 700, 700}).mean, <, 0.999);
+    driver_press("^_?Use This Setting");
+    driver_expect_label("^The next run will use the recommended setting$");
+    driver_close();
+}
+
 static void test_stop_and_keep_a_network(void)
 {
     driver_start(NULL);
@@ -300,6 +337,7 @@ int main(int argc, char **argv)
                     test_from_a_generated_table_to_predictions);
     g_test_add_func("/window/clusters-on-a-device", test_clusters_on_a_device);
     g_test_add_func("/window/stop-and-keep-a-network", test_stop_and_keep_a_network);
+    g_test_add_func("/window/two-ranks-and-a-speed-up-chart", test_two_ranks_and_a_speed_up_chart);
     g_test_add_func("/window/no-platform", test_no_platform);
     return g_test_run();
 }

@@ -118,6 +118,14 @@ static GtkWidget *make_buttons(AditClusterDialog *self)
     return adit_row_new(8, self->test_button, self->spinner, removal);
 }
 
+static void add_hints(const GPtrArray *fields)
+{
+    const AditChoice hints[] = {{"hosts", _("such as node1, node2")}, {"worker", _("the same as on this computer")}, {"mpiexec", _("automatic")}, {"interface", _("automatic")}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+        adit_field_suggest(adit_fields_find(fields, hints[i].key), hints[i].label);
+}
+
 void adit_cluster_dialog_present(void *owner, const AditJob *profile, AditProfileFunc on_changed)
 {
     AditClusterDialog *self = g_object_new(ADIT_TYPE_CLUSTER_DIALOG, "default-width", DIALOG_WIDTH, "default-height", DIALOG_HEIGHT, NULL);
@@ -136,6 +144,7 @@ void adit_cluster_dialog_present(void *owner, const AditJob *profile, AditProfil
     GtkWidget *body = adit_styled(adit_stack_new(12, needs, form, self->problem, make_buttons(self), found), "padded");
 
     g_signal_connect_swapped(adit_dialog_frame(self, owner, profile ? _("Edit Cluster") : _("Add Cluster"), _("_Save"), body), "clicked", G_CALLBACK(save), self);
+    add_hints(self->fields);
     if (profile)
         adit_fields_show(self->fields, profile);
     on_edited(self);

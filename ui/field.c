@@ -236,7 +236,7 @@ void adit_field_suggest(AditField *self, const char *value)
 
     g_autofree char *hint = NULL;
     if (!adit_parameter_allows_automatic(self->parameter))
-        hint = g_strdup(fallback);
+        hint = g_strdup(fallback ? fallback : value);
     else if (!value || g_str_equal(value, ADIT_AUTOMATIC))
         hint = g_strdup(_("automatic"));
     else
@@ -251,6 +251,15 @@ void adit_fields_show(const GPtrArray *fields, const AditJob *job)
             adit_job_print(job, adit_field_get_parameter(fields->pdata[i])->key);
         adit_field_set_text(fields->pdata[i], text);
     }
+}
+
+AditField *adit_fields_find(const GPtrArray *fields, const char *key)
+{
+    for (guint i = 0; i < fields->len; i++) {
+        if (g_str_equal(adit_field_get_parameter(fields->pdata[i])->key, key))
+            return fields->pdata[i];
+    }
+    return NULL;
 }
 
 gboolean adit_fields_check(const GPtrArray *fields, AditJob *job, GError **error)

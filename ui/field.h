@@ -34,6 +34,9 @@ gboolean adit_fields_read(const GPtrArray *fields, AditJob *job, GError **error)
 /* The same, and checks the job, and disables the fields that have no effect in it. */
 gboolean adit_fields_check(const GPtrArray *fields, AditJob *job, GError **error);
 
+/* NULL if none is for this key. */
+AditField *adit_fields_find(const GPtrArray *fields, const char *key);
+
 void adit_fields_show(const GPtrArray *fields, const AditJob *job);
 
 /* A box of fields for a method's own parameters, which are also added to `fields`. */
@@ -46,7 +49,8 @@ void adit_field_set_target(AditField *self, const AditColumn *target);
 /* For a field that names a column. */
 void adit_field_set_table(AditField *self, const AditTable *table);
 
-/* Shows what an automatic value would be; NULL if that is not known. */
+/* Shows what an automatic value would be, or what it means to leave out one that has no default;
+ * NULL if that is not known. */
 void adit_field_suggest(AditField *self, const char *value);
 
 /* Disables the control and says why, or with NULL enables it. One that belongs to another choice is

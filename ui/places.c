@@ -86,7 +86,7 @@ static const char *get_name(AditPlaces *self, Place place)
     if (place.kind == CLUSTER)
         return adit_job_get_text(self->profiles->pdata[place.index], "name");
     if (place.kind == RANKS_HERE)
-        return _("Ranks on this computer");
+        return _("Local ranks");
     return place.kind == HERE ? _("This computer") : _("Add a cluster…");
 }
 
@@ -103,7 +103,7 @@ static char *describe(AditPlaces *self, Place place)
     else if (place.kind == CLUSTER)
         facts = adit_profile_describe(self->profiles->pdata[place.index]);
     else
-        facts = g_strdup(place.kind == RANKS_HERE ? _("In several processes, with MPI") : _("Describe other computers once, and run on them with MPI"));
+        facts = g_strdup(place.kind == RANKS_HERE ? _("In several processes on this computer, with MPI") : _("Describe other computers once, and run on them with MPI"));
     return g_strjoin("\n", facts, explain_disabled(self, place), NULL);
 }
 
@@ -248,7 +248,7 @@ AditPlaces *adit_places_new(GtkSizeGroup *labels)
     g_signal_connect_object(entries, "setup", G_CALLBACK(set_up_entry), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(entries, "bind", G_CALLBACK(bind_entry), self, G_CONNECT_SWAPPED);
     gtk_drop_down_set_list_factory(self->list, entries);
-    gtk_box_append(GTK_BOX(self), adit_field_wrap(_(device->label), _(device->help),
+    gtk_box_append(GTK_BOX(self), adit_field_wrap(_(device->label), _("Where the work is done: on this computer's processor, on an OpenCL device such as a graphics card, or on MPI ranks."),
                                                   GTK_WIDGET(self->list), labels));
     gtk_box_append(GTK_BOX(self), adit_row_new(4, self->note, self->edit_button));
     gtk_box_append(GTK_BOX(self), adit_stack_new(6, self->ranks, self->uses_devices));

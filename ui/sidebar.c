@@ -44,15 +44,6 @@ static Form *get_form(AditSidebar *self)
     return &g_array_index(self->forms, Form, gtk_drop_down_get_selected(self->methods));
 }
 
-static AditField *find_field(const GPtrArray *fields, const char *key)
-{
-    for (guint i = 0; i < fields->len; i++) {
-        if (g_str_equal(adit_field_get_parameter(fields->pdata[i])->key, key))
-            return fields->pdata[i];
-    }
-    return NULL;
-}
-
 AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error)
 {
     g_autoptr(AditJob) job = adit_job_new(get_form(self)->method);
@@ -146,7 +137,7 @@ static void refresh(AditSidebar *self)
         show_matching_preset(form, job);
 
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->help));
-    gtk_widget_set_sensitive(GTK_WIDGET(find_field(self->shared_fields, "missing")),
+    gtk_widget_set_sensitive(GTK_WIDGET(adit_fields_find(self->shared_fields, "missing")),
                              method->learns);
     self->is_updating = FALSE;
     g_signal_emit_by_name(self, "changed");
@@ -225,7 +216,7 @@ static void add_form(AditSidebar *self, const AditMethod *method)
         add_presets(self, &form);
     for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
         const AditParameter *parameter = adit_job_get_parameter(job, i);
-        AditField *shared = find_field(self->shared_fields, parameter->key);
+        AditField *shared = adit_fields_find(self->shared_fields, parameter->key);
         if (shared)
             g_ptr_array_add(form.fields, shared);
         else if (parameter->type != ADIT_PARAMETER_COLUMN &&
@@ -262,7 +253,7 @@ static void show_cores(void *owner, void *was_asked, void *result, const GError 
         g_autofree char *found = adit_cores_describe(cores);
         gtk_label_set_text(self->cores_label, found);
         gtk_widget_set_visible(GTK_WIDGET(self->cores_label), TRUE);
-        adit_field_set_text(find_field(self->shared_fields, "threads"),
+        adit_field_set_text(adit_fields_find(self->shared_fields, "threads"),
                             adit_format_number(self->usable_cores, ADIT_DIGITS_EXACT, ADIT_TEXT));
     }
     refresh(self);
@@ -282,10 +273,10 @@ void adit_sidebar_follow(AditSidebar *self, AditPreparation *preparation)
 
 static void copy_to_field(const GPtrArray *fields, const AditJob *job, const char *key)
 {
-    g_autofree char *text = find_field(fields, key) ? adit_job_print(job, key) : NULL;
+    g_autofree char *text = adit_fields_find(fields, key) ? adit_job_print(job, key) : NULL;
 
     if (text)
-        adit_field_set_text(find_field(fields, key), text);
+        adit_field_set_text(adit_fields_find(fields, key), text);
 }
 
 void adit_sidebar_take_advice(AditSidebar *self, const AditJob *advice)

@@ -22,7 +22,7 @@ AditJob *adit_timing_page_make_study(AditTimingPage *self, GError **error)
 {
     g_autoptr(AditJob) study = adit_job_new(&adit_study_method);
 
-    return adit_fields_check(self->fields, study, error) ? g_steal_pointer(&study) : NULL;
+    return adit_fields_read(self->fields, study, error) && adit_job_check(study, error) ? g_steal_pointer(&study) : NULL;
 }
 
 AditResults *adit_timing_page_get_studies(AditTimingPage *self)
@@ -58,7 +58,7 @@ static void add_field(AditTimingPage *self, GtkWidget *form, const AditParameter
     g_object_set(field, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand", parameter->type != ADIT_PARAMETER_INTEGER,
                  "width-request", parameter->choices ? CHOICE_WIDTH : -1, NULL);
     if (parameter->type == ADIT_PARAMETER_NUMBERS)
-        gtk_entry_set_placeholder_text(GTK_ENTRY(gtk_widget_get_last_child(GTK_WIDGET(field))), _("automatic"));
+        adit_field_suggest(field, _("automatic"));
     g_ptr_array_add(self->fields, field);
     gtk_box_append(GTK_BOX(form), GTK_WIDGET(field));
     g_signal_connect_swapped(field, "changed", G_CALLBACK(on_edited), self);

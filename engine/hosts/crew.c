@@ -11,6 +11,7 @@
 
 enum { POLL_MILLISECONDS = 20, GREETING_SECONDS = 1 };
 
+#define STRAGGLING_SECONDS 2.0 /* that sound hosts get to answer, so that they are not blamed */
 #define ENDING_SECONDS 1.0 /* that mpiexec gets to end by itself */
 
 typedef struct {
@@ -27,6 +28,7 @@ struct AditCrew {
     Rank *ranks;
     GPollFD *sockets; /* each rank's, then the listener */
     double started;
+    double doomed_at; /* when a launcher was first seen to have ended; or 0 */
 };
 
 AditWire *adit_crew_get_wire(const AditCrew *crew, size_t rank)
@@ -190,7 +192,11 @@ static gboolean check_life(AditCrew *crew, double now, GError **error)
     size_t overdue = 0;
 
     if (crew->answered < crew->count) {
-        const gboolean has_ended = adit_process_has_ended(&crew->launch.process);
+        /* mpiexec waits for ever for a host whose ssh has given up. */
+        if (crew->doomed_at == 0 && adit_process_has_lost_child(&crew->launch.process))
+            crew->doomed_at = now;
+
+        const gboolean has_ended = adit_process_has_ended(&crew->launch.process) || (crew->doomed_at > 0 && now - crew->doomed_at > STRAGGLING_SECONDS);
         return (!has_ended && now - crew->started < ADIT_STARTING_SECONDS) ||
                fail_as_unanswered(crew, has_ended, error);
     }

@@ -100,10 +100,10 @@ static GStrv list_arguments(AditLaunch *launch, const AditJob *profile, GStrv ho
 
     g_strv_builder_add_many(arguments, mpiexec ? mpiexec : "mpiexec", "-hosts", places,
                             "-localhost", address, NULL);
-    if (launcher)
+    if (!g_str_equal(launcher, ADIT_AUTOMATIC))
         g_strv_builder_add_many(arguments, "-launcher",
                                 g_path_is_absolute(launcher) ? "ssh" : launcher, NULL);
-    if (launcher && g_path_is_absolute(launcher))
+    if (g_path_is_absolute(launcher))
         g_strv_builder_add_many(arguments, "-launcher-exec", launcher, NULL);
     if (interface)
         g_strv_builder_add_many(arguments, "-genv", "UCX_TLS", "tcp,self", "-genv",
@@ -134,7 +134,7 @@ gboolean adit_launch_start(AditLaunch *launch, const AditJob *profile, GCancella
     g_subprocess_launcher_setenv(starter, ADIT_TOKEN_VARIABLE, launch->token, TRUE);
     /* hwloc's plugins would load OpenCL drivers, and try X displays. */
     g_subprocess_launcher_setenv(starter, "HWLOC_PLUGINS_PATH", "/nonexistent", FALSE);
-    if (!launcher || g_str_equal(launcher, "ssh"))
+    if (g_str_equal(launcher, "ssh") || (g_str_equal(launcher, ADIT_AUTOMATIC) && !g_getenv("SLURM_JOB_ID")))
         g_subprocess_launcher_setenv(starter, "HYDRA_LAUNCHER_EXTRA_ARGS",
                                      "-oBatchMode=yes -oConnectTimeout=10", FALSE);
     return adit_process_start(&launch->process, starter, (const char *const *)arguments,

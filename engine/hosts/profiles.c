@@ -11,7 +11,7 @@
 #define FORMAT "adit-profiles"
 #define PLAIN_NAME "^[A-Za-z0-9_][A-Za-z0-9._-]{0,252}\\z"
 
-static const AditChoice launchers[] = {{"ssh", "ssh"},
+static const AditChoice launchers[] = {{ADIT_AUTOMATIC, N_("Automatic")}, {"ssh", "ssh"},
                                        {"rsh", "rsh"},
                                        {"slurm", "Slurm"},
                                        {"pbs", "PBS"},
@@ -46,10 +46,10 @@ static const AditParameter parameters[] = {
      .help = N_("Automatically each host's cores, shared among its ranks.")},
     {.key = "launcher",
      .type = ADIT_PARAMETER_TEXT,
-     .choices = launchers,
+     .fallback = ADIT_AUTOMATIC,
+.choices = launchers,
      .label = N_("Launcher"),
-     .help = N_("How mpiexec reaches the hosts: ssh unless chosen, rsh, slurm, pbs, lsf, sge, or "
-                "the full path of a program that works like ssh. It must need no password.")},
+     .help = N_("How mpiexec reaches the hosts: ssh, rsh, slurm, pbs, lsf, sge, or the full path of a program that works like ssh. Automatically it is the batch system that Adit runs under, or else ssh. It must need no password.")},
     {.key = "worker",
      .type = ADIT_PARAMETER_TEXT,
      .label = N_("Worker path"),

@@ -67,6 +67,22 @@ gboolean adit_process_has_ended(const AditProcess *process)
     return !process->subprocess || !g_subprocess_get_identifier(process->subprocess);
 }
 
+gboolean adit_process_has_lost_child(const AditProcess *process)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", process->id, process->id);
+    g_autofree char *list = NULL;
+    g_auto(GStrv) children = g_file_get_contents(path, &list, NULL, NULL) ? g_strsplit(g_strstrip(list), " ", -1) : NULL;
+
+    for (char **child = children; child && *child; child++) {
+        g_autofree char *own = g_build_filename("/proc", *child, "status", NULL);
+        g_autofree char *status = NULL;
+
+        if (g_file_get_contents(own, &status, NULL, NULL) && strstr(status, "\nState:\tZ"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void adit_process_end(AditProcess *process, double seconds)
 {
     for (const double end = adit_now() + seconds;

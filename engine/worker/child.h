@@ -19,6 +19,9 @@ gboolean adit_process_start(AditProcess *process, GSubprocessLauncher *launcher,
                             const char *const *arguments, GError **error);
 gboolean adit_process_has_ended(const AditProcess *process);
 
+/* Whether a process that it has started has ended unnoticed. */
+gboolean adit_process_has_lost_child(const AditProcess *process);
+
 /* Gives it some seconds to end, then kills it and what it has started, and waits for that. */
 void adit_process_end(AditProcess *process, double seconds);
 void adit_process_clear(AditProcess *process);

@@ -8,6 +8,7 @@ import discriminants
 import imports
 import maps
 import networks
+import ranks
 
 GROUPS = {
     "som": maps.KEYS,
@@ -15,6 +16,7 @@ GROUPS = {
     "kmeans": clusters.KEYS,
     "mlp": networks.KEYS,
     "import": tuple(imports.SHAPES),
+    "ranks": ranks.KEYS,
 }
 
 
@@ -53,6 +55,7 @@ def main() -> None:
     clusters.race_all(arguments)
     networks.race_all(arguments)
     imports.race_all(arguments)
+    ranks.race_all(arguments)
 
 
 if __name__ == "__main__":
