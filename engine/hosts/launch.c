@@ -132,6 +132,11 @@ gboolean adit_launch_start(AditLaunch *launch, const AditJob *profile, GCancella
     g_auto(GStrv) arguments = list_arguments(launch, profile, hosts, own);
     g_autoptr(GSubprocessLauncher) starter = adit_process_prepare();
     g_subprocess_launcher_setenv(starter, ADIT_TOKEN_VARIABLE, launch->token, TRUE);
+    /* Ranks on one computer need no network, and start sooner without looking for one. */
+    if (!*hosts && !adit_job_is_set(profile, "interface")) {
+        g_subprocess_launcher_setenv(starter, "UCX_TLS", "self,sm", FALSE);
+        g_subprocess_launcher_setenv(starter, "HWLOC_COMPONENTS", "-linuxio,-pci", FALSE);
+    }
     /* hwloc's plugins would load OpenCL drivers, and try X displays. */
     g_subprocess_launcher_setenv(starter, "HWLOC_PLUGINS_PATH", "/nonexistent", FALSE);
     if (g_str_equal(launcher, "ssh") || (g_str_equal(launcher, ADIT_AUTOMATIC) && !g_getenv("SLURM_JOB_ID")))

@@ -8,9 +8,9 @@
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-#define COLUMN_TYPE                                                                                \
-    "(subasadai)" /* name, role, whether it has categories, those, numbers, keys                   \
-                   */
+/* Its name, role, whether it has categories, those, and its rows. The cells follow the frame as they
+ * lie in memory, so that neither end copies them. */
+#define COLUMN_TYPE "(subast)"
 
 typedef struct {
     char magic[4];
@@ -140,6 +140,17 @@ gboolean adit_wire_require(AditWire *wire, gboolean is_sound)
     return !wire->failure;
 }
 
+static void write_parts(AditWire *wire, GOutputVector *parts, size_t count)
+{
+    count -= parts[count - 1].size == 0 ? 1 : 0;
+    for (size_t i = 0; wire->peers && i < count; i++)
+        wire->peers->exchange(wire->peers, wire->rank, parts[i].buffer, parts[i].size, NULL, 0);
+    if (wire->output && !wire->is_deaf && count > 0)
+        wire->is_deaf =
+            !g_output_stream_writev_all(wire->output, parts, count, NULL, wire->cancellable,
+                                        wire->connection ? NULL : &wire->failure);
+}
+
 void adit_wire_send(AditWire *wire, AditMessageKind kind, GVariant *payload)
 {
     g_autoptr(GVariant) owned = g_variant_ref_sink(payload ? payload : g_variant_new("()"));
@@ -148,15 +159,7 @@ void adit_wire_send(AditWire *wire, AditMessageKind kind, GVariant *payload)
     g_assert(g_variant_is_of_type(owned, G_VARIANT_TYPE(payload_types[kind])));
     if (kind != ADIT_MESSAGE_COLUMN)
         g_hash_table_remove_all(wire->sent);
-
-    GOutputVector parts[] = {{&header, sizeof header}, {g_variant_get_data(owned), header.length}};
-    const size_t count = header.length > 0 ? 2 : 1;
-    for (size_t i = 0; wire->peers && i < count; i++)
-        wire->peers->exchange(wire->peers, wire->rank, parts[i].buffer, parts[i].size, NULL, 0);
-    if (wire->output && !wire->is_deaf)
-        wire->is_deaf =
-            !g_output_stream_writev_all(wire->output, parts, count, NULL, wire->cancellable,
-                                        wire->connection ? NULL : &wire->failure);
+    write_parts(wire, (GOutputVector[]){{&header, sizeof header}, {g_variant_get_data(owned), header.length}}, 2);
 }
 
 gboolean adit_wire_wait(AditWire *wire, gint64 microseconds)
@@ -217,30 +220,26 @@ static void receive_column(AditWire *wire, GVariant *payload)
     guint32 role = 0;
     gboolean has_levels = FALSE;
     GVariant *texts = NULL;
-    g_autoptr(GVariant) numbers = NULL;
-    g_autoptr(GVariant) keys = NULL;
+    guint64 rows = 0;
 
-    g_variant_get(payload, "(&sub@as@ad@ai)", &name, &role, &has_levels, &texts, &numbers, &keys);
+    g_variant_get(payload, "(&sub@ast)", &name, &role, &has_levels, &texts, &rows);
 
     g_autoptr(GPtrArray) levels = adit_wire_take_texts(texts);
     const size_t size = has_levels ? sizeof(int32_t) : sizeof(double);
-    gsize rows = 0;
-    const void *cells = g_variant_get_fixed_array(has_levels ? keys : numbers, &rows, size);
-    gboolean is_sound = role <= ADIT_ROLE_SPLIT;
+    if (!adit_wire_require(wire, role <= ADIT_ROLE_SPLIT && rows <= G_MAXUINT32) || !adit_memory_check((double)rows * (double)size, _("A column"), &wire->failure))
+        return;
+
+    g_autofree void *cells = adit_allocate_column((size_t)rows, size, &wire->failure);
+    gboolean is_sound = read_exactly(wire, cells, (size_t)rows * size);
 
     levels = levels ? levels : g_ptr_array_new();
-    for (size_t row = 0; has_levels && row < rows; row++)
-        is_sound &= (guint)((const int32_t *)cells)[row] + 1 <= levels->len;
-
-    void *copy =
-        adit_wire_require(wire, is_sound) ? adit_allocate_column(rows, size, &wire->failure) : NULL;
-    if (!copy)
+    for (size_t row = 0; is_sound && has_levels && row < rows; row++)
+        is_sound = (guint)((const int32_t *)cells)[row] + 1 <= levels->len;
+    if (!adit_wire_require(wire, is_sound))
         return;
-    if (rows > 0)
-        memcpy(copy, cells, rows * size);
 
-    g_autoptr(AditColumn) column = has_levels ? adit_column_new_keyed(name, copy, rows, levels)
-                                              : adit_column_new_numeric(name, copy, rows);
+    g_autoptr(AditColumn) column = has_levels ? adit_column_new_keyed(name, g_steal_pointer(&cells), (size_t)rows, levels)
+                                              : adit_column_new_numeric(name, g_steal_pointer(&cells), (size_t)rows);
     g_ptr_array_add(wire->received, adit_column_with_role(column, role));
 }
 
@@ -256,12 +255,6 @@ GVariant *adit_wire_receive(AditWire *wire, AditMessageKind *kind)
     }
 }
 
-/* Without a copy. */
-static GVariant *lend_array(const char *type, const void *cells, size_t size)
-{
-    return g_variant_new_from_data(G_VARIANT_TYPE(type), cells, cells ? size : 0, TRUE, NULL, NULL);
-}
-
 static void send_column(AditWire *wire, const AditColumn *column)
 {
     const size_t rows = adit_column_get_rows(column);
@@ -271,13 +264,11 @@ static void send_column(AditWire *wire, const AditColumn *column)
 
     for (size_t row = 0; looked_up && row < rows; row++)
         looked_up[row] = adit_column_get_number(column, row);
-    adit_wire_send(
-        wire, ADIT_MESSAGE_COLUMN,
-        g_variant_new("(sub@as@ad@ai)", adit_column_get_name(column), adit_column_get_role(column),
-                      levels != NULL, adit_wire_put_texts(levels),
-                      lend_array("ad", numbers ? numbers : looked_up, rows * sizeof(double)),
-                      lend_array("ai", levels ? adit_column_peek_keys(column) : NULL,
-                                 rows * sizeof(int32_t))));
+    adit_wire_send(wire, ADIT_MESSAGE_COLUMN, g_variant_new("(sub@ast)", adit_column_get_name(column), adit_column_get_role(column), levels != NULL, adit_wire_put_texts(levels), (guint64)rows));
+    if (levels)
+        write_parts(wire, &(GOutputVector){adit_column_peek_keys(column), rows * sizeof(int32_t)}, 1);
+    else
+        write_parts(wire, &(GOutputVector){numbers ? numbers : looked_up, rows * sizeof(double)}, 1);
 }
 
 gint32 adit_wire_put_column(AditWire *wire, const AditColumn *column)

@@ -2,7 +2,8 @@
  *
  * A frame is "ADIT", the protocol's version and the kind of message as 16 bits each, the length of
  * the payload as 64 bits, and then the payload as a serialized GVariant. All is little-endian.
- * Columns travel ahead in frames of their own, and the next other message names them by number.
+ * Columns travel ahead, each as a frame and then its cells, and the next other message names them
+ * by number.
  *
  * A result file holds such frames too, so those of a report may change only with a new version of
  * that format, and kinds keep their numbers. */

@@ -1,6 +1,7 @@
 """Two MPI ranks of one thread against one serial run, with adit-cli's own scaling study."""
 
 import argparse
+import contextlib
 import json
 import os
 import statistics
@@ -12,11 +13,12 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "resources" / "samples"
-NETWORK = "--target class --hidden 136 --patience 0"
+NETWORK = "--target class --hidden 136"
 
 # For each: the table (Shuttle, or the options that generate it), and the job.
 CASES = {
-    "ranks-som": ("", "som --width 60 --height 60 --epochs 400"),
+    "ranks-som": ("waveform --rows 200000", "som --width 30 --height 30 --epochs 100"),
+    "ranks-shuttle": ("", "som --width 60 --height 60 --epochs 400"),
     "ranks-kmeans": (
         "waveform --rows 400000 --noise 20",
         "kmeans --clusters 256 --restarts 1 --iterations 60 --tolerance 0",
@@ -94,23 +96,30 @@ def time_link(cli: Path, folder: str) -> None:
 
 
 def measure_memory(cli: Path, folder: str) -> None:
-    """Each rank's peak, for a table of 400 MB as numbers."""
+    """The peak of each of four ranks, for a table of 400 MB as numbers."""
     table = make_table(cli, "waveform --rows 500000 --noise 79", folder)
     worker = Path(folder) / "worker"
-    worker.write_text('#!/bin/sh\nexec /usr/bin/time -f %M -o "$0-$PMI_RANK" "$REAL" "$@"\n')
+    worker.write_text('#!/bin/sh\nln -sfn /proc/$$ "$0-$PMI_RANK"\nexec "$REAL" "$@"\n')
     worker.chmod(0o700)
+    variables = os.environ | {"ADIT_WORKER": str(worker), "REAL": str(cli.with_name("adit-worker"))}
     for options in ((), ("--shared-file",)):
-        variables = {"ADIT_WORKER": str(worker), "REAL": str(cli.with_name("adit-worker"))}
-        ask(cli, "lda", table, "--target=class", "--ranks=4", *options, **variables)
-        peaks = (Path(f"{worker}-{rank}").read_text().split()[-1] for rank in range(4))
-        listed = ", ".join(f"{int(peak) * 1024 / 1e6:.0f}" for peak in peaks)
+        command = (cli, "lda", table, "--target=class", "--ranks=4", *options)
+        peaks = [0.0] * 4
+        with subprocess.Popen(command, env=variables, stdout=subprocess.DEVNULL) as run:
+            while run.poll() is None:
+                time.sleep(0.005)
+                for rank in range(4):
+                    with contextlib.suppress(OSError, IndexError):
+                        status = Path(f"{worker}-{rank}/status").read_text()
+                        peaks[rank] = int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+        listed = ", ".join(f"{peak:.0f}" for peak in peaks)
         print(f"  {'shared file' if options else 'dealt rows'}: {listed} MB")
 
 
 def race_all(arguments: argparse.Namespace) -> None:
     cli = arguments.build / "app" / "adit-cli"
     for key in (key for key in KEYS if key in arguments.only):
-        print(f"\n{key}", *CASES.get(key, ()), sep="; ", flush=True)
+        print(f"\n{key}", *filter(None, CASES.get(key, ())), sep="; ", flush=True)
         with tempfile.TemporaryDirectory() as folder:
             if key == "ranks-start":
                 time_start(cli)

@@ -89,6 +89,7 @@ typedef struct {
     size_t clusters;
     const double *sizes; /* of the clusters, for each labelling */
     double *silhouettes;
+    size_t first; /* of the rows that this rank surveys */
 } Survey;
 
 static double compare(const double *sums, const double *sizes, size_t clusters, size_t own)
@@ -111,8 +112,9 @@ static void survey_row(void *data, const AditTask *task)
     const AditKmeansSample *sample = survey->sample;
     double *distances = task->scratch;
     double *sums = distances + sample->places;
+    const size_t row = survey->first + task->index;
 
-    measure(sample, sample->rows + task->index * sample->space->columns, distances);
+    measure(sample, sample->rows + row * sample->space->columns, distances);
     for (size_t i = 0; i < sample->count; i++)
         distances[i] = sqrt(distances[i]);
     for (guint l = 0; l < survey->labellings->len; l++) {
@@ -121,9 +123,9 @@ static void survey_row(void *data, const AditTask *task)
         memset(sums, 0, survey->clusters * sizeof *sums);
         for (size_t i = 0; i < sample->count; i++)
             sums[labels[i]] += distances[i];
-        survey->silhouettes[l * sample->count + task->index] =
+        survey->silhouettes[l * sample->count + row] =
             compare(sums, survey->sizes + l * survey->clusters, survey->clusters,
-                    (size_t)labels[task->index]);
+                    (size_t)labels[row]);
     }
 }
 
@@ -131,16 +133,20 @@ double *adit_silhouettes_measure(const AditKmeansSample *sample, const GPtrArray
                                  size_t clusters, AditTeam *team)
 {
     g_autofree double *sizes = g_new0(double, labellings->len *clusters);
+    AditPeers *peers = adit_team_get_peers(team);
+    const size_t rank = adit_peers_get_rank(peers);
+    const size_t end = adit_share_start(sample->count, rank + 1, adit_peers_count(peers));
     Survey survey = {sample, labellings, clusters, sizes,
-                     g_new0(double, labellings->len * sample->count)};
+                     g_new0(double, labellings->len * sample->count), adit_share_start(sample->count, rank, adit_peers_count(peers))};
 
     for (guint l = 0; l < labellings->len; l++) {
         for (size_t i = 0; i < sample->count; i++)
             sizes[l * clusters + (size_t)((const int32_t *)labellings->pdata[l])[i]]++;
     }
     adit_monitor_begin(adit_team_get_monitor(team), N_("Measuring silhouettes"), 1);
-    adit_team_run(team, sample->count, (sample->places + clusters) * sizeof(double), survey_row,
+    adit_team_run(team, end - survey.first, (sample->places + clusters) * sizeof(double), survey_row,
                   &survey);
+    adit_peers_add(peers, survey.silhouettes, labellings->len * sample->count);
     return survey.silhouettes;
 }
 
