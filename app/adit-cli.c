@@ -4,17 +4,17 @@
 #include "app/help.h"
 #include "app/profile-command.h"
 #include "app/progress-bar.h"
-#include "engine/hosts/batch.h"
-#include "engine/timing/breakdown.h"
-#include "engine/timing/study.h"
-#include "engine/worker/remote.h"
 #include "engine/base/error.h"
 #include "engine/base/save.h"
 #include "engine/generate/generate.h"
+#include "engine/hosts/batch.h"
 #include "engine/import/import.h"
 #include "engine/prepare/prepare.h"
 #include "engine/report/views.h"
 #include "engine/run/run.h"
+#include "engine/timing/breakdown.h"
+#include "engine/timing/study.h"
+#include "engine/worker/remote.h"
 
 #include <errno.h>
 #include <gio/gunixoutputstream.h>
@@ -66,7 +66,10 @@ static AditReport *fetch(const AditCommand *command, GError **error)
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
     g_autoptr(AditProgressBar) bar = adit_progress_bar_start(monitor, FALSE);
     const char *path = g_file_peek_path(command->file);
-    AditReport *report = command->shares_file ? adit_run_shared(&adit_remote, path, command->import, command->job, command->out != NULL, monitor, error) : adit_result_load(path, error);
+    AditReport *report = command->shares_file
+                             ? adit_run_shared(&adit_remote, path, command->import, command->job,
+                                               command->out != NULL, monitor, error)
+                             : adit_result_load(path, error);
 
     g_clear_pointer(&bar, adit_progress_bar_stop);
     if (report)
@@ -87,7 +90,9 @@ static AditReport *compute(const AditCommand *command, GError **error)
     AditReport *report = NULL;
 
     if (dataset)
-        report = command->study ? adit_study_run(dataset, command->job, command->study, monitor, error) : adit_run(dataset, command->job, monitor, error);
+        report = command->study
+                     ? adit_study_run(dataset, command->job, command->study, monitor, error)
+                     : adit_run(dataset, command->job, monitor, error);
 
     /* What the importer found odd is often why the run failed. */
     g_clear_pointer(&bar, adit_progress_bar_stop);
@@ -141,19 +146,25 @@ static gboolean export_job(const AditCommand *command, GError **error)
 {
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
     g_autofree char *folder = g_filename_display_name(command->job_folder);
-    g_autofree char *text = g_strdup_printf(_("The job is in %s. Submit it from there with “sbatch job.slurm”.\n"), folder);
+    g_autofree char *text = g_strdup_printf(
+        _("The job is in %s. Submit it from there with “sbatch job.slurm”.\n"), folder);
 
     warn(command->warnings);
     if (command->shares_file)
-        return adit_batch_export_shared(g_file_peek_path(command->file), command->import, command->job, command->job_folder, monitor, error) && print(text, error);
+        return adit_batch_export_shared(g_file_peek_path(command->file), command->import,
+                                        command->job, command->job_folder, monitor, error) &&
+               print(text, error);
 
     g_autoptr(AditDataset) source = import(command, monitor, error);
     if (!source)
         return FALSE;
     warn(source->warnings);
 
-    g_autoptr(AditDataset) dataset = adit_prepare_for_job(source, command->steps, command->job, monitor, error);
-    return dataset && adit_batch_export(dataset, command->job, command->job_folder, monitor, error) && print(text, error);
+    g_autoptr(AditDataset) dataset =
+        adit_prepare_for_job(source, command->steps, command->job, monitor, error);
+    return dataset &&
+           adit_batch_export(dataset, command->job, command->job_folder, monitor, error) &&
+           print(text, error);
 }
 
 static gboolean execute(const AditCommand *command, GError **error)
@@ -176,7 +187,8 @@ static gboolean execute(const AditCommand *command, GError **error)
 
 static gboolean is_command(const char *name)
 {
-    return adit_commands_find(name) || g_str_equal(name, adit_study_method.id) || g_str_equal(name, "profiles");
+    return adit_commands_find(name) || g_str_equal(name, adit_study_method.id) ||
+           g_str_equal(name, "profiles");
 }
 
 static gboolean dispatch(char **arguments, GError **error)
@@ -202,7 +214,9 @@ static gboolean dispatch(char **arguments, GError **error)
     }
     if (!is_command(name))
         return adit_fail(error, ADIT_ERROR_USAGE, _("There is no command named “%s”."), name);
-    if (adit_commands_find(name) ? !adit_command_parse(&command, adit_commands_find(name), arguments, error) : !adit_command_parse_study(&command, arguments, error))
+    if (adit_commands_find(name)
+            ? !adit_command_parse(&command, adit_commands_find(name), arguments, error)
+            : !adit_command_parse_study(&command, arguments, error))
         return FALSE;
     if (command.help)
         return print(command.help, error);

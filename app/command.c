@@ -14,7 +14,9 @@ const AditMethod adit_show_command = {
     .label = N_("Show"),
     .help = N_("Prints the result that a batch job has left, or saves its tables and figures."),
     .is_form = TRUE,
-    .examples = (const AditExample[]){{N_("Draw the figures of a batch job"), "results/result.aditresult --out figures"}, {0}},
+    .examples = (const AditExample[]){{N_("Draw the figures of a batch job"),
+                                       "results/result.aditresult --out figures"},
+                                      {0}},
 };
 
 void adit_command_clear(AditCommand *command)
@@ -134,7 +136,9 @@ static gboolean apply_flags(AditCommand *command, const GArray *flags, GError **
     }
     for (guint i = 0; i < flags->len; i++) {
         const char *key = g_array_index(flags, Flag, i).parameter->key;
-        const AditJob *owner = command->study && adit_job_find_parameter(command->study, key) ? command->study : command->job;
+        const AditJob *owner = command->study && adit_job_find_parameter(command->study, key)
+                                   ? command->study
+                                   : command->job;
         const char *reason =
             g_hash_table_contains(given, key) ? adit_job_explain_unused(owner, key) : NULL;
         if (reason)
@@ -204,20 +208,25 @@ static gboolean follow_report(AditCommand *command, const char *path, GError **e
 static gboolean check_sharing(const AditCommand *command, GError **error)
 {
     if (!adit_job_is_on_cluster(command->job) && !command->job_folder)
-        return adit_fail(error, ADIT_ERROR_USAGE, _("--shared-file is for a run on ranks. Add --ranks, --hosts or --profile."));
+        return adit_fail(
+            error, ADIT_ERROR_USAGE,
+            _("--shared-file is for a run on ranks. Add --ranks, --hosts or --profile."));
     return command->steps->len == 0 ||
-           adit_fail(error, ADIT_ERROR_USAGE, _("--shared-file takes no steps of preparation, which need the whole table in one place. Prepare it first with “adit-cli table”."));
+           adit_fail(error, ADIT_ERROR_USAGE,
+                     _("--shared-file takes no steps of preparation, which need the whole table in "
+                       "one place. Prepare it first with “adit-cli prepare”."));
 }
 
 static gboolean check_all(const AditCommand *command, GError **error)
 {
-    gboolean is_valid =
-        adit_job_check(command->job, error) && adit_job_check(command->import, error) &&
-        (!command->study || adit_job_check(command->study, error)) &&
-        (!command->shares_file || check_sharing(command, error));
+    gboolean is_valid = adit_job_check(command->job, error) &&
+                        adit_job_check(command->import, error) &&
+                        (!command->study || adit_job_check(command->study, error)) &&
+                        (!command->shares_file || check_sharing(command, error));
 
     if (is_valid && command->job_folder && (command->out || command->wants_json))
-        return adit_fail(error, ADIT_ERROR_USAGE, _("--export-job runs nothing, so it does not go with --out or --json."));
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("--export-job runs nothing, so it does not go with --out or --json."));
     for (guint i = 0; is_valid && i < command->steps->len; i++)
         is_valid = adit_job_check(command->steps->pdata[i], error);
     return is_valid;
@@ -254,23 +263,36 @@ static GArray *list_switches(AditCommand *command, Asides *asides)
         {TRUE, {"preset", 0, 0, G_OPTION_ARG_FILENAME, &asides->preset}},
         {TRUE, {"help", 'h', 0, G_OPTION_ARG_NONE, &asides->wants_help}},
         {TRUE, {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &asides->operands}},
-        {reports, {"bare", 0, 0, G_OPTION_ARG_NONE, &command->export.is_bare,
-         _("Save each figure of one map as its cells alone, without axes, title or legend.")}},
-        {reports, {"json", 0, 0, G_OPTION_ARG_NONE, &command->wants_json,
-         _("Print the report as JSON, with every table in full.")}},
-        {reports, {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
-         _("Save the tables, the figures, rows.tsv and model.json in this folder."), "FOLDER"}},
-        {!reports, {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
-         _("Save the table in this file, and do not print it."), "FILE"}},
-        {reports && !command->study, {"timing", 0, 0, G_OPTION_ARG_NONE, &command->wants_timing,
-         _("Add tables and figures of where the time went, and of each thread's or rank's share.")}},
-        {fits, {"shared-file", 0, 0, G_OPTION_ARG_NONE, &command->shares_file,
-         _("Have each rank read its own part of the file, which every host must see under the same path. Only --out then collects the per-row results.")}},
-        {fits, {"export-job", 0, 0, G_OPTION_ARG_FILENAME, &command->job_folder,
-         _("Save the job, its rows and a Slurm script in this folder, and do not run it."), "FOLDER"}},
-        {reads_table, {"like", 0, 0, G_OPTION_ARG_FILENAME, &asides->like,
-         _("Read and prepare the table as in this report, which --json has printed."), "FILE"}},
-        {reads_table, {"no-header", 0, 0, G_OPTION_ARG_NONE, &asides->has_no_header, _("The same as --header no.")}},
+        {reports,
+         {"bare", 0, 0, G_OPTION_ARG_NONE, &command->export.is_bare,
+          _("Save each figure of one map as its cells alone, without axes, title or legend.")}},
+        {reports,
+         {"json", 0, 0, G_OPTION_ARG_NONE, &command->wants_json,
+          _("Print the report as JSON, with every table in full.")}},
+        {reports,
+         {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
+          _("Save the tables, the figures, rows.tsv and model.json in this folder."), "FOLDER"}},
+        {!reports,
+         {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
+          _("Save the table in this file, and do not print it."), "FILE"}},
+        {reports && !command->study,
+         {"timing", 0, 0, G_OPTION_ARG_NONE, &command->wants_timing,
+          _("Add tables and figures of where the time went, and of each thread's or rank's "
+            "share.")}},
+        {fits,
+         {"shared-file", 0, 0, G_OPTION_ARG_NONE, &command->shares_file,
+          _("Have each rank read its own part of the file, which every host must see under the "
+            "same path. Only --out then collects the per-row results.")}},
+        {fits,
+         {"export-job", 0, 0, G_OPTION_ARG_FILENAME, &command->job_folder,
+          _("Save the job, its rows and a Slurm script in this folder, and do not run it."),
+          "FOLDER"}},
+        {reads_table,
+         {"like", 0, 0, G_OPTION_ARG_FILENAME, &asides->like,
+          _("Read and prepare the table as in this report, which --json has printed."), "FILE"}},
+        {reads_table,
+         {"no-header", 0, 0, G_OPTION_ARG_NONE, &asides->has_no_header,
+          _("The same as --header no.")}},
     };
     GArray *switches = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
 
@@ -280,7 +302,8 @@ static GArray *list_switches(AditCommand *command, Asides *asides)
 }
 
 /* Takes `study`. */
-static gboolean parse(AditCommand *command, const AditMethod *method, AditJob *study, char **arguments, GError **error)
+static gboolean parse(AditCommand *command, const AditMethod *method, AditJob *study,
+                      char **arguments, GError **error)
 {
     *command = (AditCommand){.job = adit_job_new(method),
                              .import = adit_job_new(&adit_import_method),
@@ -303,7 +326,10 @@ static gboolean parse(AditCommand *command, const AditMethod *method, AditJob *s
     if (!g_option_context_parse_strv(context, &remaining, error))
         return FALSE;
     if (asides.wants_help) {
-        command->help = study ? adit_help_describe_study() : adit_help_describe_command(method, parameters, &g_array_index(switches, GOptionEntry, 0), reads_table);
+        command->help =
+            study ? adit_help_describe_study()
+                  : adit_help_describe_command(
+                        method, parameters, &g_array_index(switches, GOptionEntry, 0), reads_table);
         return TRUE;
     }
     return (!asides.preset || apply_preset(command->job, asides.preset, error)) &&
@@ -326,7 +352,8 @@ gboolean adit_command_parse_study(AditCommand *command, char **arguments, GError
     if (method && method->learns)
         return parse(command, method, adit_job_new(&adit_study_method), arguments + 1, error);
     if (!arguments[1] || !adit_help_is_asked(arguments[1]))
-        return adit_fail(error, ADIT_ERROR_USAGE, _("Name a method that learns first, as in “adit-cli scaling som FILE”."));
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("Name a method that learns first, as in “adit-cli scaling som FILE”."));
     *command = (AditCommand){.help = adit_help_describe_study()};
     return TRUE;
 }

@@ -17,8 +17,8 @@ typedef struct {
     gboolean shares_file; /* each rank reads its own part of it */
     char *job_folder;     /* to export the job to, instead of running it; or NULL */
     AditJob *study;       /* for "scaling"; otherwise NULL */
-    GPtrArray *warnings; /* of flags that have no effect */
-    char *help;          /* to print instead of running, or NULL */
+    GPtrArray *warnings;  /* of flags that have no effect */
+    char *help;           /* to print instead of running, or NULL */
 } AditCommand;
 
 void adit_command_clear(AditCommand *command);

@@ -7,8 +7,8 @@
 #include "engine/generate/generate.h"
 #include "engine/hosts/profiles.h"
 #include "engine/import/options.h"
-#include "engine/timing/study.h"
 #include "engine/prepare/step.h"
+#include "engine/timing/study.h"
 
 #define PROFILES_HELP N_("Lists, saves, removes and tests the clusters that --profile names.")
 
@@ -180,7 +180,8 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
 }
 
 /* Of a command whose flags are the parameters of a form, and of which `more` tells the rest. */
-static char *describe_form(const char *usage, const char *summary, const char *more, const AditParameter *parameters, const AditMethod *examples)
+static char *describe_form(const char *usage, const char *summary, const char *more,
+                           const AditParameter *parameters, const AditMethod *examples)
 {
     GString *help = g_string_new(usage);
 
@@ -197,22 +198,28 @@ static char *describe_form(const char *usage, const char *summary, const char *m
 
 char *adit_help_describe_study(void)
 {
-    return describe_form(_("Usage: adit-cli scaling METHOD FILE [OPTION…]\n\n"), _(adit_study_method.help),
-                         _("It also takes the options in “adit-cli METHOD --help”, such as --json and --out. Ctrl+C ends it with what it has measured."),
+    return describe_form(_("Usage: adit-cli scaling METHOD FILE [OPTION…]\n\n"),
+                         _(adit_study_method.help),
+                         _("It also takes the options in “adit-cli METHOD --help”, such as --json "
+                           "and --out. Ctrl+C ends it with what it has measured."),
                          adit_study_method.parameters, &adit_study_method);
 }
 
 char *adit_help_describe_profiles(void)
 {
-    const AditMethod examples = {"profiles", .examples = (const AditExample[]){
-        {N_("Describe a cluster once"), "save lab --hosts node1,node2,node3"},
-        {N_("List its hosts' cores, devices and versions"), "test lab"}, {0}}};
+    const AditMethod examples = {
+        "profiles", .examples = (const AditExample[]){
+                        {N_("Describe a cluster once"), "save lab --hosts node1,node2,node3"},
+                        {N_("List its hosts' cores, devices and versions"), "test lab"},
+                        {0}}};
 
     return describe_form(_("Usage: adit-cli profiles [--json]\n"
                            "       adit-cli profiles save NAME [OPTION…]\n"
                            "       adit-cli profiles remove NAME\n"
                            "       adit-cli profiles test [NAME] [OPTION…] [--json]\n\n"),
-                         _(PROFILES_HELP), _("Saving under a name that exists changes only the options that are given. An empty value sets one back to its default."),
+                         _(PROFILES_HELP),
+                         _("Saving under a name that exists changes only the options that are "
+                           "given. An empty value sets one back to its default."),
                          adit_profile_method.parameters + 1, &examples);
 }
 

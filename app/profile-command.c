@@ -13,9 +13,13 @@
 static char *print_table(AditDraft *draft, const char *format, AditChoice name, gboolean wants_json)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new();
-    g_autoptr(AditTable) table = wants_json ? adit_draft_to_table(draft) : adit_draft_to_shown_table(draft);
+    g_autoptr(AditTable) table =
+        wants_json ? adit_draft_to_table(draft) : adit_draft_to_shown_table(draft);
 
-    return wants_json ? adit_table_to_document(format, &(AditReportTable){name.key, name.label, .table = table}, warnings) : adit_table_to_text(table);
+    return wants_json
+               ? adit_table_to_document(
+                     format, &(AditReportTable){name.key, name.label, .table = table}, warnings)
+               : adit_table_to_text(table);
 }
 
 static char *list_profiles(gboolean wants_json, GError **error)
@@ -56,8 +60,10 @@ static char *test_profile(const AditJob *profile, gboolean wants_json, GError **
 
         adit_draft_text(draft, "host", _("Host"), host->host);
         adit_draft_text(draft, NULL, _("Found"), facts);
-        adit_draft_number(draft, "cores", ADIT_FOR_SCRIPTS, host->problem ? NAN : (double)host->cores);
-        adit_draft_number(draft, "memory", ADIT_FOR_SCRIPTS, host->problem ? NAN : (double)host->memory);
+        adit_draft_number(draft, "cores", ADIT_FOR_SCRIPTS,
+                          host->problem ? NAN : (double)host->cores);
+        adit_draft_number(draft, "memory", ADIT_FOR_SCRIPTS,
+                          host->problem ? NAN : (double)host->memory);
         adit_draft_text(draft, "devices", ADIT_FOR_SCRIPTS, host->devices);
         adit_draft_text(draft, "version", ADIT_FOR_SCRIPTS, host->problem ? NULL : ADIT_VERSION);
         adit_draft_text(draft, "problem", ADIT_FOR_SCRIPTS, host->problem);
@@ -68,7 +74,8 @@ static char *test_profile(const AditJob *profile, gboolean wants_json, GError **
 }
 
 /* The saved profile, or for saving a new one, with the values of the flags. */
-static AditJob *make_profile(const char *name, gboolean may_be_new, char *const *texts, gboolean *is_saved, GError **error)
+static AditJob *make_profile(const char *name, gboolean may_be_new, char *const *texts,
+                             gboolean *is_saved, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     g_autoptr(AditJob) profile = name ? adit_profiles_find(name, &failure) : NULL;
@@ -98,15 +105,19 @@ static char *act(char **words, char *const *texts, gboolean wants_json, GError *
     const gboolean saves = g_str_equal(words[0], "save");
     gboolean is_saved = FALSE;
 
-    if ((!tests && !saves && !g_str_equal(words[0], "remove")) || (!name && !tests) || (name && words[2])) {
-        adit_fail(error, ADIT_ERROR_USAGE, _("The command takes save, remove or test, and then one name."));
+    if ((!tests && !saves && !g_str_equal(words[0], "remove")) || (!name && !tests) ||
+        (name && words[2])) {
+        adit_fail(error, ADIT_ERROR_USAGE,
+                  _("The command takes save, remove or test, and then one name."));
         return NULL;
     }
 
     g_autoptr(AditJob) profile = make_profile(name, saves, texts, &is_saved, error);
     if (profile && tests)
         return test_profile(profile, wants_json, error);
-    return profile && adit_profiles_change(is_saved ? name : NULL, saves ? profile : NULL, error) ? list_profiles(wants_json, error) : NULL;
+    return profile && adit_profiles_change(is_saved ? name : NULL, saves ? profile : NULL, error)
+               ? list_profiles(wants_json, error)
+               : NULL;
 }
 
 char *adit_profile_command_run(char **arguments, GError **error)
@@ -120,15 +131,26 @@ char *adit_profile_command_run(char **arguments, GError **error)
     gboolean wants_help = FALSE;
 
     g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, (GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &wants_json}, {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help}, {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words}, {0}}, NULL);
+    g_option_context_add_main_entries(
+        context,
+        (GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &wants_json},
+                         {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help},
+                         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words},
+                         {0}},
+        NULL);
     while (parameters[texts->len].key)
         g_ptr_array_add(texts, NULL);
     /* The first is the name, which is an operand. */
     for (guint i = 1; i < texts->len; i++)
-        g_option_context_add_main_entries(context, (GOptionEntry[]){{parameters[i].key, 0, 0, G_OPTION_ARG_FILENAME, &texts->pdata[i]}, {0}}, NULL);
+        g_option_context_add_main_entries(
+            context,
+            (GOptionEntry[]){{parameters[i].key, 0, 0, G_OPTION_ARG_FILENAME, &texts->pdata[i]},
+                             {0}},
+            NULL);
     if (!g_option_context_parse_strv(context, &remaining, error))
         return NULL;
     if (wants_help)
         return adit_help_describe_profiles();
-    return words ? act(words, (char **)texts->pdata, wants_json, error) : list_profiles(wants_json, error);
+    return words ? act(words, (char **)texts->pdata, wants_json, error)
+                 : list_profiles(wants_json, error);
 }

@@ -50,12 +50,12 @@ static void *follow(void *data)
                                  adit_monitor_get_progress(bar->monitor).can_finish;
         sigaction(SIGINT, listens ? &once : &usual, NULL);
         if (bar->is_shown)
-        fprintf(stderr, ERASE_LINE "[%-*s] %3.0f%%  %s%s", BAR_CELLS, done, 100 * fraction, text,
-                listens ? _(" (Ctrl+C: stop and keep)") : "");
+            fprintf(stderr, ERASE_LINE "[%-*s] %3.0f%%  %s%s", BAR_CELLS, done, 100 * fraction,
+                    text, listens ? _(" (Ctrl+C: stop and keep)") : "");
     } while (!g_async_queue_timeout_pop(bar->stop, REFRESH_MICROSECONDS));
     sigaction(SIGINT, &usual, NULL);
     if (bar->is_shown)
-    fputs(ERASE_LINE, stderr);
+        fputs(ERASE_LINE, stderr);
     return NULL;
 }
 

@@ -3,7 +3,8 @@
 
 enum { PATIENCE_SECONDS = 60 };
 
-static void assert_same_summary(const AditReport *actual, const AditReport *expected, double tolerance)
+static void assert_same_summary(const AditReport *actual, const AditReport *expected,
+                                double tolerance)
 {
     g_assert_cmpuint(actual->summary->len, ==, expected->summary->len);
     for (guint i = 0; i < expected->summary->len; i++) {
@@ -12,7 +13,8 @@ static void assert_same_summary(const AditReport *actual, const AditReport *expe
 
         g_test_message("%s", item->key);
         if (!g_str_equal(item->key, "mcups") && !(isnan(number) && isnan(item->number)))
-            g_assert_cmpfloat(fabs(number - item->number), <=, tolerance * fmax(fabs(item->number), 1));
+            g_assert_cmpfloat(fabs(number - item->number), <=,
+                              tolerance * fmax(fabs(item->number), 1));
     }
 }
 

@@ -30,7 +30,9 @@ static void test_killed_adit_leaves_nothing(void)
     g_autofree char *first = scratch_path("rank-0");
 
     note_ranks();
-    g_autoptr(GSubprocess) cli = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, program, "som", iris, "--epochs=1000000", "--ranks=2", "--checkpoint=0", NULL);
+    g_autoptr(GSubprocess) cli =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, program, "som", iris, "--epochs=1000000",
+                         "--ranks=2", "--checkpoint=0", NULL);
     while (!g_file_test(first, G_FILE_TEST_EXISTS) || !g_file_test(last, G_FILE_TEST_EXISTS))
         g_usleep(10000);
     g_usleep(300000);
@@ -58,7 +60,8 @@ static void test_resume_on_fewer(const void *data)
     g_autoptr(AditReport) whole = run_method(job[0], shuttle, "%s", job[1]);
     g_autoptr(AditReport) resumed = run_method(job[0], shuttle, "%s ranks=2", job[1]);
     g_assert_true(has_warning(resumed->warnings, "resumed from its checkpoint"));
-    g_assert_cmpfloat_with_epsilon(get_summary(resumed, job[2]) / get_summary(whole, job[2]), 1, 0.01);
+    g_assert_cmpfloat_with_epsilon(get_summary(resumed, job[2]) / get_summary(whole, job[2]), 1,
+                                   0.01);
     g_assert_cmpuint(count_checkpoints(), ==, 0);
 }
 
@@ -98,8 +101,10 @@ static void test_failures_to_start(void)
     assert_refused("som", iris, "profile=locked", "“127.0.0.2”");
 
     /* The same program, but for the release that it says it is. */
-    wrap_worker("sed 's/" ADIT_VERSION "\\x00/0.0.0\\x00/g' \"$WORKER\" >old-$$; chmod +x old-$$; exec ./old-$$ \"$@\"");
-    assert_refused("som", iris, "ranks=2", "is of version 0.0.0, and this Adit of version " ADIT_VERSION);
+    wrap_worker("sed 's/" ADIT_VERSION
+                "\\x00/0.0.0\\x00/g' \"$WORKER\" >old-$$; chmod +x old-$$; exec ./old-$$ \"$@\"");
+    assert_refused("som", iris, "ranks=2",
+                   "is of version 0.0.0, and this Adit of version " ADIT_VERSION);
 }
 
 static void test_text_stays_text(void)
@@ -109,7 +114,9 @@ static void test_text_stays_text(void)
     g_autoptr(GFile) file = g_file_new_for_path(link);
     g_autoptr(AditJob) profile = adit_job_new(&adit_profile_method);
 
-    for (const char *const *hosts = (const char *[]){"hosts=-oProxyCommand", "hosts=a;b", "hosts=$(x)", "hosts=a:2", "hosts=me@a", NULL}; *hosts; hosts++)
+    for (const char *const *hosts = (const char *[]){"hosts=-oProxyCommand", "hosts=a;b",
+                                                     "hosts=$(x)", "hosts=a:2", "hosts=me@a", NULL};
+         *hosts; hosts++)
         assert_refused("som", iris, *hosts, "is not a host's name");
 
     g_assert_true(g_file_make_symbolic_link(file, g_getenv("WORKER"), NULL, NULL));
@@ -172,7 +179,9 @@ static void test_profiles_of_version_1(void)
 
     g_autoptr(AditJob) profile = adit_profiles_find("lab", NULL);
     g_autoptr(AditJob) expected = adit_job_new(&adit_profile_method);
-    apply_settings(expected, "name=lab hosts=node1,node2 ranks=4 threads=8 launcher=rsh worker=/opt/adit/adit-worker mpiexec=/usr/bin/mpiexec.mpich interface=eth0");
+    apply_settings(expected,
+                   "name=lab hosts=node1,node2 ranks=4 threads=8 launcher=rsh "
+                   "worker=/opt/adit/adit-worker mpiexec=/usr/bin/mpiexec.mpich interface=eth0");
     g_assert_true(adit_job_equals(profile, expected));
 
     put_profiles("{\"format\": \"adit-profiles\", \"version\": 2}");
@@ -182,7 +191,8 @@ static void test_profiles_of_version_1(void)
 /* As Slurm would, from the job's folder. */
 static AditReport *submit(const char *ranks)
 {
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
     g_autofree char *folder = scratch_path("job");
     g_autofree char *script = g_build_filename(folder, "job.slurm", NULL);
     g_autofree char *result = g_build_filename(folder, "results", "result.aditresult", NULL);
@@ -190,7 +200,8 @@ static AditReport *submit(const char *ranks)
     g_subprocess_launcher_setenv(launcher, "SLURM_SUBMIT_DIR", folder, TRUE);
     g_subprocess_launcher_setenv(launcher, "SLURM_NTASKS", ranks, TRUE);
 
-    g_autoptr(GSubprocess) process = g_subprocess_launcher_spawn(launcher, NULL, "sh", script, NULL);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawn(launcher, NULL, "sh", script, NULL);
     g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
     return adit_result_load(result, NULL);
 }
@@ -201,12 +212,16 @@ static void test_batch_job(void)
     g_auto(Outcome) exported = run_cli(JOB " --ranks 2 --export-job job");
     g_autoptr(AditReport) result = submit("3");
     g_autoptr(JsonNode) here = run_for_json(JOB " --json");
-    g_autoptr(JsonNode) shown = run_for_json("show job/results/result.aditresult --json --out figures");
+    g_autoptr(JsonNode) shown =
+        run_for_json("show job/results/result.aditresult --json --out figures");
     g_autoptr(JsonNode) scored = run_for_json("predict job/results/model.json iris.tsv --json");
     g_autofree char *figure = scratch_path("figures/canonical.png");
 
     g_assert_cmpuint(result->workers->len, ==, 3);
-    for (const char *const *path = (const char *[]){"$.tables.confusion", "$.tables.*.title", "$.job.steps", "$.summary.error_rate", "$.warnings", NULL}; *path; path++) {
+    for (const char *const *path =
+             (const char *[]){"$.tables.confusion", "$.tables.*.title", "$.job.steps",
+                              "$.summary.error_rate", "$.warnings", NULL};
+         *path; path++) {
         g_autofree char *expected = query(here, *path);
         g_assert_cmpstr(expected, !=, "");
         assert_json(shown, *path, expected);
@@ -219,7 +234,8 @@ static void test_batch_job(void)
 
 static void test_batch_job_on_a_shared_file(void)
 {
-    g_auto(Outcome) exported = run_cli("kmeans iris.tsv --clusters 3 --shared-file --export-job job");
+    g_auto(Outcome) exported =
+        run_cli("kmeans iris.tsv --clusters 3 --shared-file --export-job job");
     g_autoptr(AditReport) result = submit("2");
     g_autoptr(AditDataset) iris = import_sample("iris.tsv");
     g_autoptr(AditReport) here = run_method("kmeans", iris, "clusters=3");
@@ -270,9 +286,16 @@ int main(int argc, char **argv)
     start_worker_tests(&argc, &argv);
     g_test_add_func("/cluster/cancel-leaves-nothing", test_cancel_leaves_nothing);
     g_test_add_func("/cluster/killed-adit-leaves-nothing", test_killed_adit_leaves_nothing);
-    g_test_add_data_func("/cluster/resume/som", (const char *[]){"som", "epochs=100", "quantization_error"}, test_resume_on_fewer);
-    g_test_add_data_func("/cluster/resume/kmeans", (const char *[]){"kmeans", "clusters=60 restarts=6", "wcss"}, test_resume_on_fewer);
-    g_test_add_data_func("/cluster/resume/mlp", (const char *[]){"mlp", "target=Class epochs=40 patience=0 batch=50000", "loss"}, test_resume_on_fewer);
+    g_test_add_data_func("/cluster/resume/som",
+                         (const char *[]){"som", "epochs=100", "quantization_error"},
+                         test_resume_on_fewer);
+    g_test_add_data_func("/cluster/resume/kmeans",
+                         (const char *[]){"kmeans", "clusters=60 restarts=6", "wcss"},
+                         test_resume_on_fewer);
+    g_test_add_data_func(
+        "/cluster/resume/mlp",
+        (const char *[]){"mlp", "target=Class epochs=40 patience=0 batch=50000", "loss"},
+        test_resume_on_fewer);
     g_test_add_func("/cluster/checkpoint-of-other-rows", test_checkpoint_of_other_rows);
     g_test_add_func("/cluster/failures-to-start", test_failures_to_start);
     g_test_add_func("/cluster/text-stays-text", test_text_stays_text);

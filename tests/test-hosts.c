@@ -24,7 +24,8 @@ static AditJob *find_hosts(void)
 
 static char *run_in(const char *name, const char *command)
 {
-    g_autofree char *line = g_strdup_printf("ip netns exec %s-%s %s", g_getenv("ADIT_TEST_NETWORK"), name, command);
+    g_autofree char *line =
+        g_strdup_printf("ip netns exec %s-%s %s", g_getenv("ADIT_TEST_NETWORK"), name, command);
     char *output = NULL;
     int status = -1;
 
@@ -87,7 +88,8 @@ static void test_connection(void)
 
     g_autoptr(AditProbe) sound = adit_probe_run(profile, monitor, NULL);
     g_assert_true(adit_probe_check(sound, NULL));
-    g_assert_cmpuint(g_array_index(sound->hosts, AditHostInfo, 2).cores, ==, adit_choose_threads(0));
+    g_assert_cmpuint(g_array_index(sound->hosts, AditHostInfo, 2).cores, ==,
+                     adit_choose_threads(0));
 
     /* The second has no namespace, and no route leads to the third. */
     apply_settings(profile, "hosts=10.77.0.1,10.77.0.4,10.78.0.1");
@@ -126,7 +128,9 @@ static void test_killed_cut_and_resumed(void)
     g_autoptr(AditReport) whole = run_som(shuttle, "epochs=200");
     g_autoptr(AditReport) resumed = run_som(shuttle, "epochs=200 profile=three ranks=2");
     g_assert_true(has_warning(resumed->warnings, "resumed from its checkpoint"));
-    g_assert_cmpfloat_with_epsilon(get_summary(resumed, "quantization_error") / get_summary(whole, "quantization_error"), 1, 0.01);
+    g_assert_cmpfloat_with_epsilon(get_summary(resumed, "quantization_error") /
+                                       get_summary(whole, "quantization_error"),
+                                   1, 0.01);
     g_free(run_in("switch", "ip link set port3 up"));
 }
 

@@ -23,12 +23,16 @@ static const Case everywhere[] = {
 };
 
 static const Case on_three[] = {
-    {"torus", "som", "wine.tsv", "width=6 epochs=5 grid=hexagonal topology=toroidal init=random", 1e-4},
+    {"torus", "som", "wine.tsv", "width=6 epochs=5 grid=hexagonal topology=toroidal init=random",
+     1e-4},
     {"random-starts", "kmeans", "wine.tsv", "clusters=4 init=random scale=range", 1e-4},
-    {"stepwise", "lda", "wine.tsv", "target=class selection=stepwise evaluation=leave-one-out", 1e-8},
-    {"parsimonious", "qda", "iris.tsv", "target=Species strategy=parsimonious evaluation=leave-one-out", 1e-8},
+    {"stepwise", "lda", "wine.tsv", "target=class selection=stepwise evaluation=leave-one-out",
+     1e-8},
+    {"parsimonious", "qda", "iris.tsv",
+     "target=Species strategy=parsimonious evaluation=leave-one-out", 1e-8},
     {"gaps-and-roc", "lda", "pima.tsv", "target=diabetes missing=mean evaluation=folds", 1e-8},
-    {"network-folds", "mlp", "pima.tsv", "target=diabetes hidden=3 epochs=3 evaluation=folds folds=2", 1e-3},
+    {"network-folds", "mlp", "pima.tsv",
+     "target=diabetes hidden=3 epochs=3 evaluation=folds folds=2", 1e-3},
 };
 
 static void compare(const Case *job, const AditDataset *dataset, const char *place)
@@ -47,11 +51,15 @@ static void test_everywhere(const void *data)
     const Case *job = data;
     g_autoptr(AditDataset) dataset = import_sample(job->sample);
 
-    for (const char *const *place = (const char *[]){"ranks=1", "ranks=2 threads=3", "ranks=3", "ranks=5", NULL}; *place; place++)
+    for (const char *const *place =
+             (const char *[]){"ranks=1", "ranks=2 threads=3", "ranks=3", "ranks=5", NULL};
+         *place; place++)
         compare(job, dataset, *place);
 
-    g_autoptr(AditReport) first = run_method(job->method, dataset, "%s ranks=3 threads=1", job->settings);
-    g_autoptr(AditReport) second = run_method(job->method, dataset, "%s ranks=3 threads=2", job->settings);
+    g_autoptr(AditReport) first =
+        run_method(job->method, dataset, "%s ranks=3 threads=1", job->settings);
+    g_autoptr(AditReport) second =
+        run_method(job->method, dataset, "%s ranks=3 threads=2", job->settings);
     g_autofree char *expected = spell_out(first);
     g_autofree char *actual = spell_out(second);
     g_assert_true(g_str_equal(actual, expected));
@@ -87,12 +95,19 @@ static void test_categories_and_gaps(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
 
     for (int row = 0; row < 301; row++)
-        g_string_append_printf(text, "%.3f\t%s\t%s\t%s\n", draw_normal(random) + row % 2, row < 110 ? "NA" : adit_format_number(draw_normal(random), 4, ADIT_TEXT),
-                               row > 250 ? "blue" : row % 3 ? "red" : "green", row % 2 ? "odd" : "even");
+        g_string_append_printf(text, "%.3f\t%s\t%s\t%s\n", draw_normal(random) + row % 2,
+                               row < 110 ? "NA"
+                                         : adit_format_number(draw_normal(random), 4, ADIT_TEXT),
+                               row > 250 ? "blue"
+                               : row % 3 ? "red"
+                                         : "green",
+                               row % 2 ? "odd" : "even");
 
     g_autoptr(AditDataset) dataset = import_text(text->str, NULL);
-    compare(&(Case){.method = "lda", .settings = "target=kind inputs=x,y,colour", 1e-8}, dataset, "ranks=3");
-    compare(&(Case){.method = "mlp", .settings = "target=kind hidden=3 epochs=3", 1e-3}, dataset, "ranks=3");
+    compare(&(Case){.method = "lda", .settings = "target=kind inputs=x,y,colour", 1e-8}, dataset,
+            "ranks=3");
+    compare(&(Case){.method = "mlp", .settings = "target=kind hidden=3 epochs=3", 1e-3}, dataset,
+            "ranks=3");
     compare(&(Case){.method = "kmeans", .settings = "clusters=3", 1e-4}, dataset, "ranks=3");
 }
 
@@ -103,7 +118,8 @@ static void test_files_travel(void)
     g_autofree char *test = sample_path("iris.tsv");
     g_autofree char *start = write_file("start.tsv", "Sepal.Length\tSepal.Width\n5\t3\n7\t3\n", -1);
     g_autofree char *tested = g_strconcat("target=Species evaluation=test test=", test, NULL);
-    g_autofree char *started = g_strconcat("inputs=Sepal.Length,Sepal.Width init-from=", start, NULL);
+    g_autofree char *started =
+        g_strconcat("inputs=Sepal.Length,Sepal.Width init-from=", start, NULL);
 
     compare(&(Case){.method = "lda", .settings = tested, 1e-8}, iris, "ranks=2");
     compare(&(Case){.method = "kmeans", .settings = started, 1e-4}, iris, "ranks=2");
@@ -130,7 +146,9 @@ static void test_stop_and_keep(void)
 
 static void test_a_device_on_each(void)
 {
-    static const char *const jobs[][3] = {{"kmeans", "clusters=3 restarts=2", "wcss"}, {"som", "width=6 epochs=6", "quantization_error"}, {"mlp", "target=class hidden=4 epochs=4", "loss"}};
+    static const char *const jobs[][3] = {{"kmeans", "clusters=3 restarts=2", "wcss"},
+                                          {"som", "width=6 epochs=6", "quantization_error"},
+                                          {"mlp", "target=class hidden=4 epochs=4", "loss"}};
     g_autoptr(AditDataset) wine = import_sample("wine.tsv");
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
     g_autoptr(GArray) devices = adit_remote_list_devices(monitor, NULL);
@@ -141,9 +159,11 @@ static void test_a_device_on_each(void)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
         g_autoptr(AditReport) here = run_method(jobs[i][0], wine, "%s", jobs[i][1]);
-        g_autoptr(AditReport) there = run_method(jobs[i][0], wine, "%s ranks=2 device=opencl", jobs[i][1]);
+        g_autoptr(AditReport) there =
+            run_method(jobs[i][0], wine, "%s ranks=2 device=opencl", jobs[i][1]);
 
-        g_assert_cmpfloat_with_epsilon(get_summary(there, jobs[i][2]) / get_summary(here, jobs[i][2]), 1, 1e-3);
+        g_assert_cmpfloat_with_epsilon(
+            get_summary(there, jobs[i][2]) / get_summary(here, jobs[i][2]), 1, 1e-3);
         g_assert_nonnull(there->device_name);
         g_assert_cmpfloat(g_array_index(there->workers, AditWorkerTime, 1).computing, >, 0);
     }
@@ -152,12 +172,22 @@ static void test_a_device_on_each(void)
 /* Quoted line breaks lie where the ranks' parts meet, and a category first occurs in the last. */
 static void test_shared_file(void)
 {
-    static const Case jobs[] = {{.method = "lda", .settings = "target=kind", 1e-8}, {.method = "kmeans", .settings = "clusters=3 target=kind", 1e-4}};
+    static const Case jobs[] = {{.method = "lda", .settings = "target=kind", 1e-8},
+                                {.method = "kmeans", .settings = "clusters=3 target=kind", 1e-4}};
     g_autoptr(GString) text = g_string_new("x;y;note;kind\r\n");
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
 
     for (int row = 0; row < 30011; row++)
-        g_string_append_printf(text, "%d,%02d;%s;\"one\n1;2;3;%d\";%s\r\n", row % 7 + row / 9000, g_rand_int_range(random, 0, 100), row % 1000 == 5 ? "" : adit_format_number(g_rand_int_range(random, 0, 1000000000), ADIT_DIGITS_EXACT, ADIT_TEXT), row % 2, row > 29000 ? "late" : row % 2 ? "odd" : "even");
+        g_string_append_printf(text, "%d,%02d;%s;\"one\n1;2;3;%d\";%s\r\n", row % 7 + row / 9000,
+                               g_rand_int_range(random, 0, 100),
+                               row % 1000 == 5
+                                   ? ""
+                                   : adit_format_number(g_rand_int_range(random, 0, 1000000000),
+                                                        ADIT_DIGITS_EXACT, ADIT_TEXT),
+                               row % 2,
+                               row > 29000 ? "late"
+                               : row % 2   ? "odd"
+                                           : "even");
 
     g_autofree char *path = write_file("shared.csv", text->str, -1);
     g_autoptr(AditDataset) dataset = import_path(path, NULL);
@@ -170,7 +200,8 @@ static void test_shared_file(void)
         apply_settings(job, "ranks=3");
 
         g_autoptr(AditReport) dealt = try_job(dataset, job, 1, NULL);
-        g_autoptr(AditReport) read = adit_run_shared(&adit_remote, path, options, job, TRUE, monitor, &error);
+        g_autoptr(AditReport) read =
+            adit_run_shared(&adit_remote, path, options, job, TRUE, monitor, &error);
         g_assert_no_error(error);
         assert_same_report(read, dealt, jobs[i].tolerance);
         g_assert_cmpuint(g_array_index(read->workers, AditWorkerTime, 2).rows, <, 11000);

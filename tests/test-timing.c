@@ -14,7 +14,8 @@ static AditJob *make_study(const char *settings)
     return study;
 }
 
-static AditReport *try_study(const char *method, const char *job_settings, const char *settings, GError **error)
+static AditReport *try_study(const char *method, const char *job_settings, const char *settings,
+                             GError **error)
 {
     g_autoptr(AditDataset) wine = import_sample("wine.tsv");
     g_autoptr(AditJob) job = make_job(method, job_settings);
@@ -31,7 +32,8 @@ static void assert_column(const AditReport *report, const char *column, const ch
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (size_t row = 0; row < adit_column_get_rows(cells); row++)
-        g_string_append_printf(text, "%s%s", row ? " " : "", adit_column_format(cells, row, ADIT_DIGITS_EXACT, ADIT_TEXT));
+        g_string_append_printf(text, "%s%s", row ? " " : "",
+                               adit_column_format(cells, row, ADIT_DIGITS_EXACT, ADIT_TEXT));
     g_assert_cmpstr(text->str, ==, expected);
 }
 
@@ -44,7 +46,8 @@ static void test_phases_add_up(void)
 
     for (size_t row = 0; row < ADIT_PHASES; row++)
         total += get_cell(phases, "seconds", row);
-    g_assert_cmpfloat_with_epsilon(total, shuttle->origin->seconds + adit_report_get_run_seconds(report), 1e-4);
+    g_assert_cmpfloat_with_epsilon(
+        total, shuttle->origin->seconds + adit_report_get_run_seconds(report), 1e-4);
     g_assert_cmpfloat(get_cell(phases, "seconds", find_row(phases, "phase", "computing")), >, 0);
     g_assert_cmpfloat(get_cell(phases, "seconds", find_row(phases, "phase", "transfer")), ==, 0);
     g_assert_cmpuint(adit_table_get_rows(get_table(report, "workers")), ==, 3);
@@ -76,18 +79,22 @@ static void test_arithmetic(void)
     g_assert_cmpfloat(get_cell(get_table(report, "speedup"), "least", 2), ==, 1.25);
     g_assert_cmpfloat(get_cell(get_table(report, "efficiency"), "median", 2), ==, 0.625);
     g_assert_cmpfloat(get_cell(get_table(report, "throughput"), "median", 2), ==, 250);
-    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "amdahl"), "parallel_fraction", 0), 0.8, 1e-12);
-    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "amdahl"), "projected_limit", 0), 5, 1e-12);
+    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "amdahl"), "parallel_fraction", 0),
+                                   0.8, 1e-12);
+    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "amdahl"), "projected_limit", 0), 5,
+                                   1e-12);
 
     /* Seven threads come within 5% of eight. */
     g_assert_cmpuint(adit_job_get_size(report->advice, "threads"), ==, 7);
-    g_assert_true(g_ptr_array_find_with_equal_func(get_figure(report, "speedup")->chart.groups, "More workers than cores", g_str_equal, NULL));
+    g_assert_true(g_ptr_array_find_with_equal_func(get_figure(report, "speedup")->chart.groups,
+                                                   "More workers than cores", g_str_equal, NULL));
 }
 
 static void test_threads_and_strategies(void)
 {
     g_autoptr(AditReport) network = try_study("mlp", "target=class epochs=3", "counts=3", NULL);
-    g_autoptr(AditReport) strategies = try_study("qda", "target=class strategy=single", "over=strategies counts=2,3", NULL);
+    g_autoptr(AditReport) strategies =
+        try_study("qda", "target=class strategy=single", "over=strategies counts=2,3", NULL);
 
     assert_column(network, "result", "identical identical");
     assert_column(network, "repeats", "2 2");
@@ -99,7 +106,8 @@ static void test_threads_and_strategies(void)
 
 static void test_rows(void)
 {
-    g_autoptr(AditReport) sizes = try_study("som", "epochs=2 threads=2", "over=rows sizes=178,50", NULL);
+    g_autoptr(AditReport) sizes =
+        try_study("som", "epochs=2 threads=2", "over=rows sizes=178,50", NULL);
     g_autoptr(AditReport) weak = try_study("lda", "target=class", "over=weak counts=2,4", NULL);
 
     assert_column(sizes, "rows", "50 50 178 178");
@@ -111,7 +119,8 @@ static void test_rows(void)
 
 static void test_side_by_side(void)
 {
-    g_autoptr(AditReport) report = try_study("kmeans", "clusters=3", "over=both counts=4 repeats=1", NULL);
+    g_autoptr(AditReport) report =
+        try_study("kmeans", "clusters=3", "over=both counts=4 repeats=1", NULL);
 
     if (report->warnings->len > 0 && has_warning(report->warnings, "built without MPI")) {
         g_test_skip("Built without MPI");
@@ -126,13 +135,16 @@ static void test_side_by_side(void)
 static void test_devices(void)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(AditReport) report = try_study("kmeans", "clusters=3 restarts=1", "over=devices repeats=1", &error);
+    g_autoptr(AditReport) report =
+        try_study("kmeans", "clusters=3 restarts=1", "over=devices repeats=1", &error);
 
     if (error && g_str_equal(error->message, adit_devices_explain_none())) {
         g_test_skip("Built without OpenCL");
         return;
     }
-    g_assert_cmpstr(get_text(get_table(report, "settings"), "result", find_row(get_table(report, "settings"), "series", "opencl-1")), !=, "different");
+    g_assert_cmpstr(get_text(get_table(report, "settings"), "result",
+                             find_row(get_table(report, "settings"), "series", "opencl-1")),
+                    !=, "different");
 }
 
 static void test_a_failure_keeps_the_rest(void)
@@ -146,7 +158,8 @@ static void test_a_failure_keeps_the_rest(void)
 
 static void *cancel_after_three_runs(void *monitor)
 {
-    while (!adit_monitor_get_progress(monitor).can_finish || adit_monitor_get_progress(monitor).passes_done < 3)
+    while (!adit_monitor_get_progress(monitor).can_finish ||
+           adit_monitor_get_progress(monitor).passes_done < 3)
         g_usleep(200);
     adit_monitor_cancel(monitor);
     return NULL;
@@ -192,16 +205,21 @@ static void test_refusals(void)
 
 static void test_command(void)
 {
-    g_autoptr(JsonNode) study = run_for_json("scaling som iris.tsv --epochs 2 --counts 2 --repeats 1 --json --out charts --figure-format svg");
-    g_autoptr(JsonNode) report = run_for_json("som iris.tsv --epochs 2 --threads 2 --timing --json");
+    g_autoptr(JsonNode) study = run_for_json("scaling som iris.tsv --epochs 2 --counts 2 --repeats "
+                                             "1 --json --out charts --figure-format svg");
+    g_autoptr(JsonNode) report =
+        run_for_json("som iris.tsv --epochs 2 --threads 2 --timing --json");
     g_auto(Outcome) unnamed = run_cli("scaling iris.tsv");
     g_auto(Outcome) help = run_cli("scaling --help");
 
     assert_json(study, "$.tables.speedup.rows[*][0]", "\"serial\",\"openmp\"");
-    for (const char *const *id = (const char *[]){"speedup", "time", "efficiency", "throughput", "phases", NULL}; *id; id++) {
+    for (const char *const *id =
+             (const char *[]){"speedup", "time", "efficiency", "throughput", "phases", NULL};
+         *id; id++) {
         g_autofree char *figure = g_strdup_printf("%s/charts/%s.svg", g_get_user_cache_dir(), *id);
         g_autofree char *table = g_strdup_printf("%s/charts/%s.tsv", g_get_user_cache_dir(), *id);
-        g_assert_true(g_file_test(figure, G_FILE_TEST_EXISTS) && g_file_test(table, G_FILE_TEST_EXISTS));
+        g_assert_true(g_file_test(figure, G_FILE_TEST_EXISTS) &&
+                      g_file_test(table, G_FILE_TEST_EXISTS));
     }
     assert_json(report, "$.tables.workers.rows[*][0]", "1,2");
     assert_json(report, "$.timing.start", "0");

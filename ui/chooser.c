@@ -51,7 +51,8 @@ void adit_chooser_set_text(AditChooser *self, const char *text)
     const guint position = find(self, text);
 
     if (self->other)
-        gtk_editable_set_text(GTK_EDITABLE(self->other), self->keys->pdata[position] || !text ? "" : text);
+        gtk_editable_set_text(GTK_EDITABLE(self->other),
+                              self->keys->pdata[position] || !text ? "" : text);
     gtk_drop_down_set_selected(self->list, position);
 }
 
@@ -131,8 +132,8 @@ AditChooser *adit_chooser_new(const AditParameter *parameter)
     for (const AditChoice *choice = parameter->choices; choice && choice->key; choice++)
         g_ptr_array_add(self->keys, g_strdup(choice->key));
     if (parameter->type == ADIT_PARAMETER_TEXT) {
-        self->other = g_object_new(GTK_TYPE_ENTRY, "width-chars", 7, "max-width-chars", 7, "hexpand", TRUE,
-                                   "visible", FALSE, NULL);
+        self->other = g_object_new(GTK_TYPE_ENTRY, "width-chars", 7, "max-width-chars", 7,
+                                   "hexpand", TRUE, "visible", FALSE, NULL);
         adit_widget_describe(self->other, _(parameter->label), NULL);
         gtk_box_append(GTK_BOX(self), self->other);
         g_signal_connect_swapped(self->other, "changed", G_CALLBACK(on_changed), self);

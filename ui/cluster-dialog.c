@@ -40,18 +40,24 @@ static void on_edited(AditClusterDialog *self)
     adit_background_drop(&self->test);
     gtk_spinner_stop(GTK_SPINNER(self->spinner));
     adit_box_clear(self->findings);
-    gtk_widget_set_sensitive(self->test_button, adit_fields_check(self->fields, self->profile, &error));
+    gtk_widget_set_sensitive(self->test_button,
+                             adit_fields_check(self->fields, self->profile, &error));
     show_problem(self, error);
 }
 
-static void add_finding(AditClusterDialog *self, const char *heading, const char *text, gboolean is_good)
+static void add_finding(AditClusterDialog *self, const char *heading, const char *text,
+                        gboolean is_good)
 {
-    GtkWidget *icon = adit_styled(gtk_image_new_from_icon_name(is_good ? "emblem-ok-symbolic" : "dialog-error-symbolic"), is_good ? "success" : "error");
+    GtkWidget *icon = adit_styled(
+        gtk_image_new_from_icon_name(is_good ? "emblem-ok-symbolic" : "dialog-error-symbolic"),
+        is_good ? "success" : "error");
     GtkWidget *detail = adit_paragraph_new(text, NULL);
 
     gtk_widget_set_valign(icon, GTK_ALIGN_START);
     g_object_set(detail, "selectable", TRUE, "hexpand", TRUE, NULL);
-    gtk_box_append(self->findings, adit_row_new(8, icon, adit_stack_new(1, adit_line_new(heading, "heading"), detail)));
+    gtk_box_append(
+        self->findings,
+        adit_row_new(8, icon, adit_stack_new(1, adit_line_new(heading, "heading"), detail)));
 }
 
 static void *probe_hosts(void *profile, AditMonitor *monitor, GError **error)
@@ -77,7 +83,8 @@ static void show_findings(void *owner, void *data, void *result, const GError *e
 
 static void test_connection(AditClusterDialog *self)
 {
-    static const AditWork work = {probe_hosts, show_findings, (GDestroyNotify)adit_job_free, (GDestroyNotify)adit_probe_free};
+    static const AditWork work = {probe_hosts, show_findings, (GDestroyNotify)adit_job_free,
+                                  (GDestroyNotify)adit_probe_free};
 
     adit_box_clear(self->findings);
     gtk_spinner_start(GTK_SPINNER(self->spinner));
@@ -88,7 +95,8 @@ static void store(AditClusterDialog *self, gboolean keeps)
 {
     g_autoptr(GError) error = NULL;
 
-    if ((keeps && !adit_fields_check(self->fields, self->profile, &error)) || !adit_profiles_change(self->saved_name, keeps ? self->profile : NULL, &error)) {
+    if ((keeps && !adit_fields_check(self->fields, self->profile, &error)) ||
+        !adit_profiles_change(self->saved_name, keeps ? self->profile : NULL, &error)) {
         show_problem(self, error);
         return;
     }
@@ -108,11 +116,16 @@ static void remove_profile(AditClusterDialog *self)
 
 static GtkWidget *make_buttons(AditClusterDialog *self)
 {
-    GtkWidget *removal = adit_styled(adit_button_new(GTK_TYPE_BUTTON, _("_Remove Cluster"), NULL, _("Forget this profile")), "destructive-action");
+    GtkWidget *removal = adit_styled(
+        adit_button_new(GTK_TYPE_BUTTON, _("_Remove Cluster"), NULL, _("Forget this profile")),
+        "destructive-action");
 
-    self->test_button = adit_button_new(GTK_TYPE_BUTTON, _("_Test Connection"), NULL, _("Start a rank on each host, and list its cores, devices and version"));
+    self->test_button =
+        adit_button_new(GTK_TYPE_BUTTON, _("_Test Connection"), NULL,
+                        _("Start a rank on each host, and list its cores, devices and version"));
     self->spinner = gtk_spinner_new();
-    g_object_set(removal, "visible", self->saved_name != NULL, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
+    g_object_set(removal, "visible", self->saved_name != NULL, "hexpand", TRUE, "halign",
+                 GTK_ALIGN_END, NULL);
     g_signal_connect_swapped(self->test_button, "clicked", G_CALLBACK(test_connection), self);
     g_signal_connect_swapped(removal, "clicked", G_CALLBACK(remove_profile), self);
     return adit_row_new(8, self->test_button, self->spinner, removal);
@@ -120,7 +133,10 @@ static GtkWidget *make_buttons(AditClusterDialog *self)
 
 static void add_hints(const GPtrArray *fields)
 {
-    const AditChoice hints[] = {{"hosts", _("such as node1, node2")}, {"worker", _("the same as on this computer")}, {"mpiexec", _("automatic")}, {"interface", _("automatic")}};
+    const AditChoice hints[] = {{"hosts", _("such as node1, node2")},
+                                {"worker", _("the same as on this computer")},
+                                {"mpiexec", _("automatic")},
+                                {"interface", _("automatic")}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
         adit_field_suggest(adit_fields_find(fields, hints[i].key), hints[i].label);
@@ -128,7 +144,8 @@ static void add_hints(const GPtrArray *fields)
 
 void adit_cluster_dialog_present(void *owner, const AditJob *profile, AditProfileFunc on_changed)
 {
-    AditClusterDialog *self = g_object_new(ADIT_TYPE_CLUSTER_DIALOG, "default-width", DIALOG_WIDTH, "default-height", DIALOG_HEIGHT, NULL);
+    AditClusterDialog *self = g_object_new(ADIT_TYPE_CLUSTER_DIALOG, "default-width", DIALOG_WIDTH,
+                                           "default-height", DIALOG_HEIGHT, NULL);
 
     self->owner = owner;
     self->on_changed = on_changed;
@@ -138,12 +155,21 @@ void adit_cluster_dialog_present(void *owner, const AditJob *profile, AditProfil
     self->problem = adit_paragraph_new(NULL, "error");
     self->findings = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 10));
 
-    GtkWidget *form = adit_form_new(&adit_profile_method, self->fields, G_CALLBACK(on_edited), self);
-    GtkWidget *needs = adit_paragraph_new(_("Each host needs MPICH and adit-worker, and must let you in without a password. It needs no desktop, and no copy of the data."), "detail");
-    GtkWidget *found = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->findings, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
-    GtkWidget *body = adit_styled(adit_stack_new(12, needs, form, self->problem, make_buttons(self), found), "padded");
+    GtkWidget *form =
+        adit_form_new(&adit_profile_method, self->fields, G_CALLBACK(on_edited), self);
+    GtkWidget *needs =
+        adit_paragraph_new(_("Each host needs MPICH and adit-worker, and must let you in without a "
+                             "password. It needs no desktop, and no copy of the data."),
+                           "detail");
+    GtkWidget *found = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->findings,
+                                    "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
+    GtkWidget *body = adit_styled(
+        adit_stack_new(12, needs, form, self->problem, make_buttons(self), found), "padded");
 
-    g_signal_connect_swapped(adit_dialog_frame(self, owner, profile ? _("Edit Cluster") : _("Add Cluster"), _("_Save"), body), "clicked", G_CALLBACK(save), self);
+    g_signal_connect_swapped(adit_dialog_frame(self, owner,
+                                               profile ? _("Edit Cluster") : _("Add Cluster"),
+                                               _("_Save"), body),
+                             "clicked", G_CALLBACK(save), self);
     add_hints(self->fields);
     if (profile)
         adit_fields_show(self->fields, profile);

@@ -82,7 +82,8 @@ static const char *explain_disabled(AditPlaces *self, Place place)
 static const char *get_name(AditPlaces *self, Place place)
 {
     if (place.kind == DEVICE)
-        return self->why_none ? _("OpenCL") : g_array_index(self->devices, AditDeviceInfo, place.index).name;
+        return self->why_none ? _("OpenCL")
+                              : g_array_index(self->devices, AditDeviceInfo, place.index).name;
     if (place.kind == CLUSTER)
         return adit_job_get_text(self->profiles->pdata[place.index], "name");
     if (place.kind == RANKS_HERE)
@@ -103,7 +104,9 @@ static char *describe(AditPlaces *self, Place place)
     else if (place.kind == CLUSTER)
         facts = adit_profile_describe(self->profiles->pdata[place.index]);
     else
-        facts = g_strdup(place.kind == RANKS_HERE ? _("In several processes on this computer, with MPI") : _("Describe other computers once, and run on them with MPI"));
+        facts = g_strdup(place.kind == RANKS_HERE
+                             ? _("In several processes on this computer, with MPI")
+                             : _("Describe other computers once, and run on them with MPI"));
     return g_strjoin("\n", facts, explain_disabled(self, place), NULL);
 }
 
@@ -140,11 +143,14 @@ static void show_choice(AditPlaces *self)
     g_autofree char *detail = describe(self, self->chosen);
 
     gtk_label_set_text(GTK_LABEL(self->note), detail);
-    gtk_widget_set_visible(gtk_widget_get_parent(self->note), kind == DEVICE || kind == CLUSTER || explain_disabled(self, self->chosen));
+    gtk_widget_set_visible(gtk_widget_get_parent(self->note),
+                           kind == DEVICE || kind == CLUSTER ||
+                               explain_disabled(self, self->chosen));
     gtk_widget_set_visible(self->edit_button, kind == CLUSTER);
     gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->ranks)), kind >= RANKS_HERE);
     adit_field_set_unused(self->uses_devices, self->why_no_device);
-    adit_field_suggest(self->ranks, kind == RANKS_HERE ? adit_format_count(count_local_ranks(), ADIT_TEXT) : NULL);
+    adit_field_suggest(
+        self->ranks, kind == RANKS_HERE ? adit_format_count(count_local_ranks(), ADIT_TEXT) : NULL);
     (explain_disabled(self, self->chosen) ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(
         GTK_WIDGET(self->list), "error");
 }
@@ -158,7 +164,8 @@ static void list_places(AditPlaces *self)
 
     g_auto(GStrv) names = g_strv_builder_end(builder);
     self->is_updating = TRUE;
-    adit_drop_down_set_choices(self->list, (const char *const *)names, find_position(self, self->chosen));
+    adit_drop_down_set_choices(self->list, (const char *const *)names,
+                               find_position(self, self->chosen));
     self->is_updating = FALSE;
     show_choice(self);
 }
@@ -240,7 +247,11 @@ AditPlaces *adit_places_new(GtkSizeGroup *labels)
     self->why_none = g_strdup(_("Looking for devices…"));
     self->list = GTK_DROP_DOWN(adit_drop_down_new());
     self->note = adit_paragraph_new(NULL, "detail");
-    self->edit_button = adit_styled(adit_styled(adit_button_new(GTK_TYPE_BUTTON, NULL, "document-edit-symbolic", _("Edit or test this cluster")), "flat"), "tool");
+    self->edit_button =
+        adit_styled(adit_styled(adit_button_new(GTK_TYPE_BUTTON, NULL, "document-edit-symbolic",
+                                                _("Edit or test this cluster")),
+                                "flat"),
+                    "tool");
     self->ranks = adit_field_new(adit_parameters_find(adit_cluster_parameters, "ranks"), labels);
     self->uses_devices = adit_field_new(&uses_devices, labels);
     gtk_widget_set_hexpand(self->note, TRUE);
@@ -248,8 +259,11 @@ AditPlaces *adit_places_new(GtkSizeGroup *labels)
     g_signal_connect_object(entries, "setup", G_CALLBACK(set_up_entry), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(entries, "bind", G_CALLBACK(bind_entry), self, G_CONNECT_SWAPPED);
     gtk_drop_down_set_list_factory(self->list, entries);
-    gtk_box_append(GTK_BOX(self), adit_field_wrap(_(device->label), _("Where the work is done: on this computer's processor, on an OpenCL device such as a graphics card, or on MPI ranks."),
-                                                  GTK_WIDGET(self->list), labels));
+    gtk_box_append(GTK_BOX(self),
+                   adit_field_wrap(_(device->label),
+                                   _("Where the work is done: on this computer's processor, on an "
+                                     "OpenCL device such as a graphics card, or on MPI ranks."),
+                                   GTK_WIDGET(self->list), labels));
     gtk_box_append(GTK_BOX(self), adit_row_new(4, self->note, self->edit_button));
     gtk_box_append(GTK_BOX(self), adit_stack_new(6, self->ranks, self->uses_devices));
     list_profiles(self, NULL);
@@ -267,7 +281,8 @@ gboolean adit_places_sets(const char *key)
 static gboolean apply_ranks(AditPlaces *self, AditJob *job, GError **error)
 {
     if (!adit_job_get_method(job)->learns)
-        return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."), adit_job_explain_no_cluster(job));
+        return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."),
+                         adit_job_explain_no_cluster(job));
 
     g_autoptr(JsonNode) ranks = adit_field_read(self->ranks, error);
     if (!ranks)
@@ -277,7 +292,8 @@ static gboolean apply_ranks(AditPlaces *self, AditJob *job, GError **error)
         adit_job_set(job, "profile", get_name(self, self->chosen), NULL);
     else if (!adit_job_is_set(job, "ranks"))
         adit_job_set_number(job, "ranks", (double)count_local_ranks());
-    if (g_strcmp0(adit_field_get_text(self->uses_devices), ADIT_YES) == 0 && !adit_job_explain_no_device(job))
+    if (g_strcmp0(adit_field_get_text(self->uses_devices), ADIT_YES) == 0 &&
+        !adit_job_explain_no_device(job))
         adit_job_set(job, "device", "opencl", NULL);
     return TRUE;
 }
@@ -309,7 +325,8 @@ void adit_places_show(AditPlaces *self, const AditJob *job)
 
 void adit_places_suit(AditPlaces *self, const AditJob *job)
 {
-    if (adit_job_explain_no_device(job) == self->why_no_device && adit_job_explain_no_cluster(job) == self->why_no_cluster)
+    if (adit_job_explain_no_device(job) == self->why_no_device &&
+        adit_job_explain_no_cluster(job) == self->why_no_cluster)
         return;
     self->why_no_device = adit_job_explain_no_device(job);
     self->why_no_cluster = adit_job_explain_no_cluster(job);

@@ -294,8 +294,12 @@ void adit_results_add(AditResults *self, const AditReport *report)
 
 void adit_results_hold_studies(AditResults *self)
 {
-    g_object_set(self->empty_page, "icon-name", "alarm-symbolic", "title", _("No Studies Yet"), "description",
-                 _("A study times the job on the left under several settings, draws the speed-up, and recommends one. Where a single run's time went is listed with its results."), NULL);
+    g_object_set(
+        self->empty_page, "icon-name", "alarm-symbolic", "title", _("No Studies Yet"),
+        "description",
+        _("A study times the job on the left under several settings, draws the speed-up, and "
+          "recommends one. Where a single run's time went is listed with its results."),
+        NULL);
     gtk_label_set_text(self->runs_heading, _("Studies"));
     adit_widget_describe(self->runs, _("Studies"), NULL);
     gtk_widget_set_visible(self->apply_button, FALSE);

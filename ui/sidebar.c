@@ -52,7 +52,9 @@ AditJob *adit_sidebar_make_job(AditSidebar *self, GError **error)
         return NULL;
     if (adit_job_find_parameter(job, "inputs"))
         adit_variables_apply(self->variables, job);
-    return adit_places_apply(self->places, job, error) && adit_job_check(job, error) ? g_steal_pointer(&job) : NULL;
+    return adit_places_apply(self->places, job, error) && adit_job_check(job, error)
+               ? g_steal_pointer(&job)
+               : NULL;
 }
 
 /* The job that an entry of the presets' list stands for, or NULL for "Custom". */
@@ -126,7 +128,9 @@ static void refresh(AditSidebar *self)
         adit_field_set_target(field, adit_variables_get_target(self->variables));
         adit_field_set_unused(field, adit_job_explain_unused(job, key));
         if (g_str_equal(key, "threads"))
-            suggest(field, adit_job_is_on_cluster(job) ? NAN : why_serial ? 1.0 : self->usable_cores);
+            suggest(field, adit_job_is_on_cluster(job) ? NAN
+                           : why_serial                ? 1.0
+                                                       : self->usable_cores);
         else if (method->suggest)
             suggest(field, method->suggest(job, key, table ? adit_table_get_rows(table) : 0));
     }

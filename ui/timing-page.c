@@ -22,7 +22,9 @@ AditJob *adit_timing_page_make_study(AditTimingPage *self, GError **error)
 {
     g_autoptr(AditJob) study = adit_job_new(&adit_study_method);
 
-    return adit_fields_read(self->fields, study, error) && adit_job_check(study, error) ? g_steal_pointer(&study) : NULL;
+    return adit_fields_read(self->fields, study, error) && adit_job_check(study, error)
+               ? g_steal_pointer(&study)
+               : NULL;
 }
 
 AditResults *adit_timing_page_get_studies(AditTimingPage *self)
@@ -37,7 +39,9 @@ static void on_edited(AditTimingPage *self)
 
     adit_fields_read(self->fields, study, NULL);
     for (guint i = 0; i < self->fields->len; i++)
-        gtk_widget_set_visible(self->fields->pdata[i], !adit_job_explain_unused(study, adit_field_get_parameter(self->fields->pdata[i])->key));
+        gtk_widget_set_visible(
+            self->fields->pdata[i],
+            !adit_job_explain_unused(study, adit_field_get_parameter(self->fields->pdata[i])->key));
 }
 
 static void show_verdict(AditTimingPage *self)
@@ -55,8 +59,9 @@ static void add_field(AditTimingPage *self, GtkWidget *form, const AditParameter
     g_autoptr(GtkSizeGroup) alone = gtk_size_group_new(GTK_SIZE_GROUP_NONE);
     AditField *field = adit_field_new(parameter, alone);
 
-    g_object_set(field, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand", parameter->type != ADIT_PARAMETER_INTEGER,
-                 "width-request", parameter->choices ? CHOICE_WIDTH : -1, NULL);
+    g_object_set(field, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand",
+                 parameter->type != ADIT_PARAMETER_INTEGER, "width-request",
+                 parameter->choices ? CHOICE_WIDTH : -1, NULL);
     if (parameter->type == ADIT_PARAMETER_NUMBERS)
         adit_field_suggest(field, _("automatic"));
     g_ptr_array_add(self->fields, field);
@@ -77,8 +82,12 @@ static void adit_timing_page_class_init(AditTimingPageClass *class)
 
 static void adit_timing_page_init(AditTimingPage *self)
 {
-    GtkWidget *form = adit_styled(adit_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10), "job-form"), "study-form");
-    GtkWidget *start = adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("Start _Study"), NULL, _("Time the job on the left under each setting")), "win.study");
+    GtkWidget *form = adit_styled(
+        adit_styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10), "job-form"), "study-form");
+    GtkWidget *start =
+        adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("Start _Study"), NULL,
+                                         _("Time the job on the left under each setting")),
+                         "win.study");
 
     self->fields = g_ptr_array_new();
     for (const AditParameter *parameter = adit_study_method.parameters; parameter->key; parameter++)
@@ -87,16 +96,21 @@ static void adit_timing_page_init(AditTimingPage *self)
     gtk_box_append(GTK_BOX(form), start);
 
     self->verdict = adit_paragraph_new(NULL, NULL);
-    self->advice_button = adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("_Use This Setting"), NULL, _("Put the recommended setting in the form on the left")), "win.take-advice");
+    self->advice_button =
+        adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("_Use This Setting"), NULL,
+                                         _("Put the recommended setting in the form on the left")),
+                         "win.take-advice");
     self->studies = g_object_new(ADIT_TYPE_RESULTS, "vexpand", TRUE, NULL);
     gtk_widget_set_hexpand(self->verdict, TRUE);
     gtk_widget_set_valign(self->advice_button, GTK_ALIGN_CENTER);
     adit_results_hold_studies(self->studies);
-    g_signal_connect_object(self->studies, "changed", G_CALLBACK(show_verdict), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->studies, "changed", G_CALLBACK(show_verdict), self,
+                            G_CONNECT_SWAPPED);
 
     gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
     gtk_box_append(GTK_BOX(self), form);
-    gtk_box_append(GTK_BOX(self), adit_styled(adit_row_new(12, self->verdict, self->advice_button), "verdict"));
+    gtk_box_append(GTK_BOX(self),
+                   adit_styled(adit_row_new(12, self->verdict, self->advice_button), "verdict"));
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->studies));
     on_edited(self);
     show_verdict(self);

@@ -48,7 +48,8 @@ static void take_advice(GSimpleAction *action, GVariant *parameter, void *data)
 {
     AditWindow *self = data;
 
-    adit_sidebar_take_advice(self->sidebar, adit_results_get_report(adit_timing_page_get_studies(self->timing))->advice);
+    adit_sidebar_take_advice(
+        self->sidebar, adit_results_get_report(adit_timing_page_get_studies(self->timing))->advice);
     adit_window_show_toast(self, _("The next run will use the recommended setting"));
 }
 
@@ -65,7 +66,8 @@ static void export_job(GSimpleAction *action, GVariant *parameter, void *self)
     g_autoptr(AditJob) job = make_job(self);
 
     if (job)
-        adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_SAVE, _("Name a Folder for the Job"), "adit-job", export_job_to);
+        adit_choose_file(self, GTK_FILE_CHOOSER_ACTION_SAVE, _("Name a Folder for the Job"),
+                         "adit-job", export_job_to);
 }
 
 static void cancel(GSimpleAction *action, GVariant *parameter, void *self)
@@ -142,14 +144,16 @@ static void export_model(GSimpleAction *action, GVariant *parameter, void *data)
 {
     AditWindow *self = data;
 
-    adit_exporter_save_model(self->exporter, adit_results_get_report(adit_window_get_results(self)));
+    adit_exporter_save_model(self->exporter,
+                             adit_results_get_report(adit_window_get_results(self)));
 }
 
 static void export_report(GSimpleAction *action, GVariant *parameter, void *data)
 {
     AditWindow *self = data;
 
-    adit_exporter_save_report(self->exporter, adit_results_get_report(adit_window_get_results(self)));
+    adit_exporter_save_report(self->exporter,
+                              adit_results_get_report(adit_window_get_results(self)));
 }
 
 /* By a number of steps; 0 shows the whole figure. */
@@ -169,8 +173,8 @@ void adit_window_add_actions(AditWindow *self)
     static const GActionEntry entries[] = {
         {"run", run},
         {"study", start_study},
-{"take-advice", take_advice},
-{"export-job", export_job},
+        {"take-advice", take_advice},
+        {"export-job", export_job},
         {"cancel", cancel},
         {"finish", finish},
         {"undo", undo},
@@ -220,6 +224,7 @@ void adit_window_update_actions(AditWindow *self)
     enable(self, "export-report", report != NULL);
     gtk_widget_set_sensitive(self->export_button, has_data || report);
     gtk_widget_set_tooltip_text(self->export_button,
-                                has_data || report ? _("Save or copy what is in view, or the selected run")
-                                         : _("There is nothing to export until a table is open."));
+                                has_data || report
+                                    ? _("Save or copy what is in view, or the selected run")
+                                    : _("There is nothing to export until a table is open."));
 }

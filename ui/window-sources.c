@@ -63,7 +63,8 @@ static gboolean is_of_batch(GFile *file)
 {
     const char *path = g_file_peek_path(file);
 
-    return path && (g_str_has_suffix(path, ADIT_RESULT_SUFFIX) || g_str_has_suffix(path, ADIT_JOB_SUFFIX));
+    return path &&
+           (g_str_has_suffix(path, ADIT_RESULT_SUFFIX) || g_str_has_suffix(path, ADIT_JOB_SUFFIX));
 }
 
 void adit_window_open(AditWindow *self, GFile *file)

@@ -22,8 +22,9 @@ static void on_busy_changed(AditWindow *self)
 {
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
 
-    gtk_widget_set_visible(self->status_bar,
-                           is_busy || adit_preparation_get_dataset(self->preparation) || adit_results_get_report(self->results));
+    gtk_widget_set_visible(self->status_bar, is_busy ||
+                                                 adit_preparation_get_dataset(self->preparation) ||
+                                                 adit_results_get_report(self->results));
     gtk_widget_set_visible(GTK_WIDGET(self->progress), is_busy);
     gtk_widget_set_visible(self->finish_button, FALSE);
     gtk_widget_set_visible(self->cancel_button, is_busy);
@@ -93,7 +94,8 @@ static void on_opened(AditWindow *self)
 static void on_finished(AditWindow *self, const AditReport *report)
 {
     gtk_label_set_text(self->status, _("Done"));
-    adit_results_add(report->verdict ? adit_timing_page_get_studies(self->timing) : self->results, report);
+    adit_results_add(report->verdict ? adit_timing_page_get_studies(self->timing) : self->results,
+                     report);
     adw_view_stack_set_visible_child_name(self->views, report->verdict ? "timing" : "results");
     gtk_stack_set_visible_child_name(self->pages, "work");
     gtk_widget_set_visible(self->status_bar, TRUE);
@@ -128,7 +130,9 @@ static void on_results_changed(AditWindow *self)
 
     const char *total = adit_format_duration(adit_report_get_run_seconds(report), ADIT_TEXT);
     g_autofree char *place = adit_report_describe_place(report);
-    g_autofree char *time = report->device_name ? g_strdup_printf(_("Exec. time: %s with OpenCL"), total) : g_strdup_printf(_("Exec. time: %s on %s"), total, place);
+    g_autofree char *time = report->device_name
+                                ? g_strdup_printf(_("Exec. time: %s with OpenCL"), total)
+                                : g_strdup_printf(_("Exec. time: %s on %s"), total, place);
     g_autofree char *parts = adit_report_describe_phases(report);
     gtk_label_set_text(self->time, time);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->time), parts);
@@ -230,7 +234,7 @@ static void adit_window_init(AditWindow *self)
         {"busy-changed", G_CALLBACK(on_busy_changed)}, {"progressed", G_CALLBACK(on_progressed)},
         {"previewed", G_CALLBACK(on_previewed)},       {"opened", G_CALLBACK(on_opened)},
         {"finished", G_CALLBACK(on_finished)},         {"stopped", G_CALLBACK(on_stopped)},
-{"exported", G_CALLBACK(on_job_exported)},
+        {"exported", G_CALLBACK(on_job_exported)},
     };
     g_autoptr(GtkWindowGroup) group = gtk_window_group_new();
 
@@ -249,7 +253,8 @@ static void adit_window_init(AditWindow *self)
     self->preparation = adit_workbench_get_preparation(self->workbench);
     g_signal_connect_swapped(self->preparation, "changed", G_CALLBACK(on_prepared), self);
     g_signal_connect_swapped(self->sidebar, "changed", G_CALLBACK(show_row_count), self);
-    g_signal_connect_object(adit_timing_page_get_studies(self->timing), "changed", G_CALLBACK(on_results_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(adit_timing_page_get_studies(self->timing), "changed",
+                            G_CALLBACK(on_results_changed), self, G_CONNECT_SWAPPED);
     adit_sidebar_follow(self->sidebar, self->preparation);
     adit_steps_follow(self->steps, self->preparation);
     adit_explorer_follow(self->explorer, self->preparation);

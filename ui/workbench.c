@@ -147,7 +147,9 @@ static void *make_report(void *data, AditMonitor *monitor, GError **error)
         return adit_study_run(order->dataset, order->job, order->study, monitor, error);
     if (order->file)
         return adit_report_add_timing(adit_result_load(g_file_peek_path(order->file), error));
-    return adit_report_add_timing(order->source ? adit_apply(order->source, order->dataset, monitor, error) : adit_run(order->dataset, order->job, monitor, error));
+    return adit_report_add_timing(order->source
+                                      ? adit_apply(order->source, order->dataset, monitor, error)
+                                      : adit_run(order->dataset, order->job, monitor, error));
 }
 
 static const char *name_failure(const Order *order)
@@ -166,7 +168,8 @@ static void announce_report(void *owner, void *order, void *report, const GError
         g_signal_emit(owner, signals[FINISHED], 0, report);
 }
 
-static const AditWork reporting = {make_report, announce_report, free_order, (GDestroyNotify)adit_report_unref};
+static const AditWork reporting = {make_report, announce_report, free_order,
+                                   (GDestroyNotify)adit_report_unref};
 
 static AditDataset *ref_dataset(AditWorkbench *self)
 {
@@ -180,7 +183,10 @@ void adit_workbench_run(AditWorkbench *self, const AditJob *job)
 
 void adit_workbench_study(AditWorkbench *self, const AditJob *job, const AditJob *study)
 {
-    begin(self, &reporting, (Order){.dataset = ref_dataset(self), .job = adit_job_dup(job), .study = adit_job_dup(study)});
+    begin(self, &reporting,
+          (Order){.dataset = ref_dataset(self),
+                  .job = adit_job_dup(job),
+                  .study = adit_job_dup(study)});
 }
 
 void adit_workbench_open_result(AditWorkbench *self, GFile *file)
@@ -190,7 +196,8 @@ void adit_workbench_open_result(AditWorkbench *self, GFile *file)
 
 void adit_workbench_apply(AditWorkbench *self, const AditReport *source, const AditDataset *dataset)
 {
-    begin(self, &reporting, (Order){.dataset = adit_dataset_ref(dataset), .source = adit_report_ref(source)});
+    begin(self, &reporting,
+          (Order){.dataset = adit_dataset_ref(dataset), .source = adit_report_ref(source)});
 }
 
 static void *export_job(void *data, AditMonitor *monitor, GError **error)
@@ -198,7 +205,10 @@ static void *export_job(void *data, AditMonitor *monitor, GError **error)
     const Order *order = data;
 
     adit_monitor_begin(monitor, N_("Exporting the job"), 1);
-    return adit_batch_export(order->dataset, order->job, g_file_peek_path(order->file), monitor, error) ? data : NULL;
+    return adit_batch_export(order->dataset, order->job, g_file_peek_path(order->file), monitor,
+                             error)
+               ? data
+               : NULL;
 }
 
 static void announce_export(void *owner, void *data, void *result, const GError *error)

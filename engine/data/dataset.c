@@ -134,11 +134,16 @@ AditDataset *adit_dataset_thin_out(const AditDataset *dataset, size_t count)
     GPtrArray *columns = adit_columns_new();
     for (size_t i = 0; i < adit_table_get_column_count(picked); i++) {
         const AditColumn *column = adit_table_get_column(picked, i);
-        double *values = adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? g_new(double, count) : NULL;
+        double *values =
+            adit_column_get_type(column) == ADIT_COLUMN_NUMERIC ? g_new(double, count) : NULL;
 
         for (size_t row = 0; values && row < count; row++)
             values[row] = adit_column_get_number(column, row);
-        g_ptr_array_add(columns, values ? adit_column_new_counted(adit_column_get_name(column), values, count, NULL, adit_column_get_missing(column), adit_column_get_role(column)) : adit_column_ref(column));
+        g_ptr_array_add(columns, values ? adit_column_new_counted(adit_column_get_name(column),
+                                                                  values, count, NULL,
+                                                                  adit_column_get_missing(column),
+                                                                  adit_column_get_role(column))
+                                        : adit_column_ref(column));
     }
     return adit_dataset_derive(dataset, adit_table_new(columns));
 }

@@ -12,7 +12,7 @@
 enum { POLL_MILLISECONDS = 20, GREETING_SECONDS = 1 };
 
 #define STRAGGLING_SECONDS 2.0 /* that sound hosts get to answer, so that they are not blamed */
-#define ENDING_SECONDS 1.0 /* that mpiexec gets to end by itself */
+#define ENDING_SECONDS 1.0     /* that mpiexec gets to end by itself */
 
 typedef struct {
     AditWire *wire; /* NULL until it has answered */
@@ -196,7 +196,9 @@ static gboolean check_life(AditCrew *crew, double now, GError **error)
         if (crew->doomed_at == 0 && adit_process_has_lost_child(&crew->launch.process))
             crew->doomed_at = now;
 
-        const gboolean has_ended = adit_process_has_ended(&crew->launch.process) || (crew->doomed_at > 0 && now - crew->doomed_at > STRAGGLING_SECONDS);
+        const gboolean has_ended =
+            adit_process_has_ended(&crew->launch.process) ||
+            (crew->doomed_at > 0 && now - crew->doomed_at > STRAGGLING_SECONDS);
         return (!has_ended && now - crew->started < ADIT_STARTING_SECONDS) ||
                fail_as_unanswered(crew, has_ended, error);
     }

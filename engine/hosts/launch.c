@@ -139,7 +139,8 @@ gboolean adit_launch_start(AditLaunch *launch, const AditJob *profile, GCancella
     }
     /* hwloc's plugins would load OpenCL drivers, and try X displays. */
     g_subprocess_launcher_setenv(starter, "HWLOC_PLUGINS_PATH", "/nonexistent", FALSE);
-    if (g_str_equal(launcher, "ssh") || (g_str_equal(launcher, ADIT_AUTOMATIC) && !g_getenv("SLURM_JOB_ID")))
+    if (g_str_equal(launcher, "ssh") ||
+        (g_str_equal(launcher, ADIT_AUTOMATIC) && !g_getenv("SLURM_JOB_ID")))
         g_subprocess_launcher_setenv(starter, "HYDRA_LAUNCHER_EXTRA_ARGS",
                                      "-oBatchMode=yes -oConnectTimeout=10", FALSE);
     return adit_process_start(&launch->process, starter, (const char *const *)arguments,

@@ -116,7 +116,9 @@ gboolean adit_probe_check(const AditProbe *probe, GError **error)
         if (info->problem)
             return adit_fail(error, ADIT_ERROR_DEVICE, "%s", info->problem);
     }
-    return !probe->problem || adit_fail(error, ADIT_ERROR_DEVICE, _("Each host works alone, but not with the others. %s"), probe->problem);
+    return !probe->problem ||
+           adit_fail(error, ADIT_ERROR_DEVICE,
+                     _("Each host works alone, but not with the others. %s"), probe->problem);
 }
 
 /* A host of another version has a problem that names it. */

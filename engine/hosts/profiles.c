@@ -11,7 +11,8 @@
 #define FORMAT "adit-profiles"
 #define PLAIN_NAME "^[A-Za-z0-9_][A-Za-z0-9._-]{0,252}\\z"
 
-static const AditChoice launchers[] = {{ADIT_AUTOMATIC, N_("Automatic")}, {"ssh", "ssh"},
+static const AditChoice launchers[] = {{ADIT_AUTOMATIC, N_("Automatic")},
+                                       {"ssh", "ssh"},
                                        {"rsh", "rsh"},
                                        {"slurm", "Slurm"},
                                        {"pbs", "PBS"},
@@ -47,9 +48,11 @@ static const AditParameter parameters[] = {
     {.key = "launcher",
      .type = ADIT_PARAMETER_TEXT,
      .fallback = ADIT_AUTOMATIC,
-.choices = launchers,
+     .choices = launchers,
      .label = N_("Launcher"),
-     .help = N_("How mpiexec reaches the hosts: ssh, rsh, slurm, pbs, lsf, sge, or the full path of a program that works like ssh. Automatically it is the batch system that Adit runs under, or else ssh. It must need no password.")},
+     .help = N_("How mpiexec reaches the hosts: ssh, rsh, slurm, pbs, lsf, sge, or the full path "
+                "of a program that works like ssh. Automatically it is the batch system that Adit "
+                "runs under, or else ssh. It must need no password.")},
     {.key = "worker",
      .type = ADIT_PARAMETER_TEXT,
      .label = N_("Worker path"),

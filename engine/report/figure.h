@@ -53,13 +53,13 @@ typedef enum {
     ADIT_SERIES_ROWS,  /* bars from the left, one for each of the names on the y axis */
     ADIT_SERIES_AREA,  /* bars of width 1 that touch, above or below 0 */
     ADIT_SERIES_DOTS,
-    ADIT_SERIES_OUTLINE, /* a closed line */
-    ADIT_SERIES_CENTRE,  /* a large mark */
-    ADIT_SERIES_STACK, /* as ROWS, but each bar starts where that of the series before ends */
-    ADIT_SERIES_TRACK, /* a line through marked points */
-    ADIT_SERIES_SPREAD, /* a whisker between each pair of points */
+    ADIT_SERIES_OUTLINE,    /* a closed line */
+    ADIT_SERIES_CENTRE,     /* a large mark */
+    ADIT_SERIES_STACK,      /* as ROWS, but each bar starts where that of the series before ends */
+    ADIT_SERIES_TRACK,      /* a line through marked points */
+    ADIT_SERIES_SPREAD,     /* a whisker between each pair of points */
     ADIT_SERIES_PROJECTION, /* a dotted line */
-    ADIT_SERIES_RINGS, /* around the points of other series */
+    ADIT_SERIES_RINGS,      /* around the points of other series */
     ADIT_SERIES_STYLES,
 } AditSeriesStyle;
 

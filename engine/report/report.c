@@ -208,7 +208,8 @@ double adit_report_get_run_seconds(const AditReport *report)
 
 char *adit_report_describe_place(const AditReport *report)
 {
-    return adit_workers_describe(adit_job_is_on_cluster(report->job) ? report->workers->len : 0, adit_job_get_size(report->job, "threads"));
+    return adit_workers_describe(adit_job_is_on_cluster(report->job) ? report->workers->len : 0,
+                                 adit_job_get_size(report->job, "threads"));
 }
 
 char *adit_report_describe_phases(const AditReport *report)
@@ -218,7 +219,9 @@ char *adit_report_describe_phases(const AditReport *report)
     for (AditPhase phase = 0; phase < ADIT_PHASES; phase++) {
         const double seconds = adit_report_get_seconds(report, phase);
         if (seconds > 0)
-            g_string_append_printf(text, "%s%s %s", text->len > 0 ? " · " : "", _(adit_phases[phase].label), adit_format_duration(seconds, ADIT_TEXT));
+            g_string_append_printf(text, "%s%s %s", text->len > 0 ? " · " : "",
+                                   _(adit_phases[phase].label),
+                                   adit_format_duration(seconds, ADIT_TEXT));
     }
     return g_string_free(text, FALSE);
 }

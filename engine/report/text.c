@@ -112,9 +112,10 @@ static void append_timing(GString *text, const AditReport *report)
     g_autofree char *phases = adit_report_describe_phases(report);
 
     g_string_append_printf(text, _("\nImport %s, fit %s, evaluation %s, on %s.\n"),
-        adit_format_duration(report->seconds[ADIT_PHASE_IMPORT], ADIT_TEXT),
-        adit_format_duration(report->fit_seconds, ADIT_TEXT),
-        adit_format_duration(report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT), place);
+                           adit_format_duration(report->seconds[ADIT_PHASE_IMPORT], ADIT_TEXT),
+                           adit_format_duration(report->fit_seconds, ADIT_TEXT),
+                           adit_format_duration(report->seconds[ADIT_PHASE_EVALUATION], ADIT_TEXT),
+                           place);
     if (adit_job_get_method(report->job)->learns)
         g_string_append_printf(text, "%s\n", phases);
     if (report->device_name) {

@@ -16,9 +16,11 @@ const AditChoice adit_phases[ADIT_PHASES] = {
 
 char *adit_workers_describe(size_t ranks, size_t threads)
 {
-    g_autofree char *each = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%zu thread", "%zu threads", threads), threads);
+    g_autofree char *each = g_strdup_printf(
+        g_dngettext(GETTEXT_PACKAGE, "%zu thread", "%zu threads", threads), threads);
 
     if (ranks == 0)
         return g_steal_pointer(&each);
-    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%zu rank × %s", "%zu ranks × %s", ranks), ranks, each);
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%zu rank × %s", "%zu ranks × %s", ranks),
+                           ranks, each);
 }

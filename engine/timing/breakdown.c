@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-AditFigure *adit_figure_new_bars(const char *id, const char *title, const char *x_label, const char *y_label)
+AditFigure *adit_figure_new_bars(const char *id, const char *title, const char *x_label,
+                                 const char *y_label)
 {
     AditFigure *figure = adit_figure_new_chart(id, title, x_label, y_label);
 
@@ -30,13 +31,15 @@ void adit_bars_stack(AditChart *chart, const char *name, const double *lengths)
     chart->y.high = -0.5;
     for (guint i = 0; i < chart->y.names->len; i++) {
         adit_points_add(points, lengths[i], i, 0);
-        chart->x.high = fmax(chart->x.high, 1.05 * (adit_chart_get_start(chart, part, i) + lengths[i]));
+        chart->x.high =
+            fmax(chart->x.high, 1.05 * (adit_chart_get_start(chart, part, i) + lengths[i]));
     }
 }
 
 static void add_phases(AditReport *report)
 {
-    AditFigure *figure = adit_figure_new_bars("phases", _("Where the time went"), _("Seconds"), _("Phase"));
+    AditFigure *figure =
+        adit_figure_new_bars("phases", _("Where the time went"), _("Seconds"), _("Phase"));
     g_autofree char *place = adit_report_describe_place(report);
     AditDraft *draft = adit_draft_new();
     double seconds[ADIT_PHASES];
@@ -46,14 +49,16 @@ static void add_phases(AditReport *report)
         total += seconds[phase] = adit_report_get_seconds(report, phase);
     for (AditPhase phase = 0; phase < ADIT_PHASES; phase++) {
         g_ptr_array_add(figure->chart.y.names, g_strdup(_(adit_phases[phase].label)));
-        adit_draft_word(draft, "phase", _("Phase"), adit_phases[phase].key, _(adit_phases[phase].label));
+        adit_draft_word(draft, "phase", _("Phase"), adit_phases[phase].key,
+                        _(adit_phases[phase].label));
         adit_draft_number(draft, "seconds", _("Seconds"), seconds[phase]);
         adit_draft_number(draft, "share", ADIT_FOR_SCRIPTS, seconds[phase] / total);
         adit_draft_number(draft, NULL, _("Share (%)"), rint(1000 * seconds[phase] / total) / 10);
         adit_draft_end_row(draft);
     }
     adit_bars_stack(&figure->chart, NULL, seconds);
-    figure->subtitle = g_strdup_printf(_("%s in all, on %s"), adit_format_duration(total, ADIT_TEXT), place);
+    figure->subtitle =
+        g_strdup_printf(_("%s in all, on %s"), adit_format_duration(total, ADIT_TEXT), place);
     g_ptr_array_add(report->figures, figure);
     adit_draft_add(draft, report, "phases", N_("Where the time went"), ADIT_TABLE_MAIN);
 }
@@ -72,7 +77,8 @@ static void add_workers(AditReport *report)
     const guint count = report->workers->len;
     const gboolean has_ranks = adit_job_is_on_cluster(report->job);
     const char *title = has_ranks ? N_("Time of each rank") : N_("Time of each thread");
-    AditFigure *figure = adit_figure_new_bars("workers", _(title), _("Seconds"), has_ranks ? _("Rank") : _("Thread"));
+    AditFigure *figure = adit_figure_new_bars("workers", _(title), _("Seconds"),
+                                              has_ranks ? _("Rank") : _("Thread"));
     g_autofree double *computing = g_new(double, count);
     g_autofree double *waiting = g_new(double, count);
     AditDraft *draft = adit_draft_new();
@@ -86,7 +92,8 @@ static void add_workers(AditReport *report)
         total += computing[i] = time->computing;
         waiting[i] = time->waiting;
         most = fmax(most, time->computing);
-        adit_draft_number(draft, has_ranks ? "rank" : "thread", has_ranks ? _("Rank") : _("Thread"), has_ranks ? i : i + 1);
+        adit_draft_number(draft, has_ranks ? "rank" : "thread", has_ranks ? _("Rank") : _("Thread"),
+                          has_ranks ? i : i + 1);
         if (has_ranks) {
             adit_draft_text(draft, "host", _("Host"), time->host);
             adit_draft_number(draft, "rows", _("Rows"), (double)time->rows);
@@ -97,8 +104,12 @@ static void add_workers(AditReport *report)
     }
     adit_bars_stack(&figure->chart, _(adit_phases[ADIT_PHASE_COMPUTING].label), computing);
     adit_bars_stack(&figure->chart, _(adit_phases[ADIT_PHASE_WAITING].label), waiting);
-    figure->subtitle = count > 1 && total > 0 ? g_strdup_printf(_("In the fit's passes, the busiest has computed %.0f%% longer than the mean"), 100 * (most * count / total - 1))
-                                              : g_strdup(_("In the fit's passes"));
+    figure->subtitle =
+        count > 1 && total > 0
+            ? g_strdup_printf(
+                  _("In the fit's passes, the busiest has computed %.0f%% longer than the mean"),
+                  100 * (most * count / total - 1))
+            : g_strdup(_("In the fit's passes"));
     g_ptr_array_add(report->figures, figure);
     adit_draft_add(draft, report, "workers", title, ADIT_TABLE_MAIN);
 }

@@ -7,7 +7,8 @@
 AditReport *adit_report_add_timing(AditReport *report);
 
 /* An empty chart of bars from the left, with a name for each bar and for each of their parts. */
-AditFigure *adit_figure_new_bars(const char *id, const char *title, const char *x_label, const char *y_label);
+AditFigure *adit_figure_new_bars(const char *id, const char *title, const char *x_label,
+                                 const char *y_label);
 
 /* Adds a part to the end of every bar, and names it unless `name` is NULL. */
 void adit_bars_stack(AditChart *chart, const char *name, const double *lengths);

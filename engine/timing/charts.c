@@ -27,14 +27,16 @@ static GPtrArray *list_measured(const AditPlan *plan)
     return trials;
 }
 
-static AditFigure *start_bars(const AditPlan *plan, const GPtrArray *trials, const char *id, const char *title, const char *unit)
+static AditFigure *start_bars(const AditPlan *plan, const GPtrArray *trials, const char *id,
+                              const char *title, const char *unit)
 {
     AditFigure *figure = adit_figure_new_bars(id, title, unit, _("Setting"));
 
     for (guint i = 0; i < trials->len; i++) {
         const AditTrial *trial = trials->pdata[i];
         g_autofree char *name = adit_trial_describe(plan, trial);
-        g_ptr_array_add(figure->chart.y.names, g_strconcat(name, trial->is_crowded ? " *" : "", NULL));
+        g_ptr_array_add(figure->chart.y.names,
+                        g_strconcat(name, trial->is_crowded ? " *" : "", NULL));
     }
     return figure;
 }
@@ -44,12 +46,14 @@ static void draw_bars(const Sketch *sketch)
     g_autofree double *medians = g_new(double, sketch->trials->len);
 
     for (guint i = 0; i < sketch->trials->len; i++)
-        medians[i] = adit_trial_measure(sketch->plan, sketch->trials->pdata[i], sketch->measure).median;
+        medians[i] =
+            adit_trial_measure(sketch->plan, sketch->trials->pdata[i], sketch->measure).median;
     adit_bars_stack(sketch->chart, NULL, medians);
 
     GArray *ends = adit_chart_add_series(sketch->chart, ADIT_SERIES_SPREAD, 0);
     for (guint i = 0; i < sketch->trials->len; i++) {
-        const AditSpread spread = adit_trial_measure(sketch->plan, sketch->trials->pdata[i], sketch->measure);
+        const AditSpread spread =
+            adit_trial_measure(sketch->plan, sketch->trials->pdata[i], sketch->measure);
         adit_points_add(ends, spread.least, i, 0);
         adit_points_add(ends, spread.most, i, 0);
         sketch->chart->x.high = fmax(sketch->chart->x.high, 1.05 * spread.most);
@@ -58,7 +62,8 @@ static void draw_bars(const Sketch *sketch)
 
 static double get_x(const Sketch *sketch, const AditTrial *trial)
 {
-    return (double)(sketch->plan->axis == ADIT_OVER_ROWS ? trial->rows : adit_trial_count_workers(trial));
+    return (double)(sketch->plan->axis == ADIT_OVER_ROWS ? trial->rows
+                                                         : adit_trial_count_workers(trial));
 }
 
 /* A series that has an entry of its own in the legend. */
@@ -71,7 +76,8 @@ static GArray *add_named(AditChart *chart, AditSeriesStyle style, const char *na
 static void draw_projections(const Sketch *sketch)
 {
     AditChart *chart = sketch->chart;
-    const double serial = adit_trial_measure(sketch->plan, sketch->trials->pdata[0], ADIT_TIME).median;
+    const double serial =
+        adit_trial_measure(sketch->plan, sketch->trials->pdata[0], ADIT_TIME).median;
     const double reach = PROJECTED_REACH * chart->x.high;
     AditAmdahl fit;
 
@@ -126,8 +132,10 @@ static void draw_series(const Sketch *sketch)
 
             if (trial->series != series)
                 continue;
-            if (line->len == 0 && x > get_x(sketch, serial) && (trial->ranks <= 1 || sketch->plan->is_weak))
-                adit_points_add(line, 1, adit_trial_measure(sketch->plan, serial, sketch->measure).median, 0);
+            if (line->len == 0 && x > get_x(sketch, serial) &&
+                (trial->ranks <= 1 || sketch->plan->is_weak))
+                adit_points_add(
+                    line, 1, adit_trial_measure(sketch->plan, serial, sketch->measure).median, 0);
             adit_points_add(line, x, spread.median, 0);
             adit_points_add(ends, x, spread.least, 0);
             adit_points_add(ends, x, spread.most, 0);
@@ -152,7 +160,8 @@ static void draw_lines(const Sketch *sketch)
         const AditTrial *trial = sketch->trials->pdata[i];
         most_workers = fmax(most_workers, (double)adit_trial_count_workers(trial));
         chart->x.high = fmax(chart->x.high, get_x(sketch, trial));
-        chart->y.high = fmax(chart->y.high, adit_trial_measure(sketch->plan, trial, sketch->measure).most);
+        chart->y.high =
+            fmax(chart->y.high, adit_trial_measure(sketch->plan, trial, sketch->measure).most);
     }
     if (sketch->measure == ADIT_SPEEDUP)
         draw_projections(sketch);
@@ -164,14 +173,22 @@ static void draw_lines(const Sketch *sketch)
     draw_series(sketch);
 }
 
-void adit_findings_draw(const AditPlan *plan, AditMeasure measure, const char *id, const char *title, const char *unit, AditReport *report)
+void adit_findings_draw(const AditPlan *plan, AditMeasure measure, const char *id,
+                        const char *title, const char *unit, AditReport *report)
 {
     g_autoptr(GPtrArray) trials = list_measured(plan);
-    const char *across = plan->axis == ADIT_OVER_ROWS ? _("Rows") : plan->is_weak ? _("Workers, each with as many rows") : _("Workers (ranks × threads)");
-    AditFigure *figure = plan->axis == ADIT_OVER_NAMES ? start_bars(plan, trials, id, title, unit) : adit_figure_new_chart(id, title, across, unit);
+    const char *across = plan->axis == ADIT_OVER_ROWS ? _("Rows")
+                         : plan->is_weak              ? _("Workers, each with as many rows")
+                                                      : _("Workers (ranks × threads)");
+    AditFigure *figure = plan->axis == ADIT_OVER_NAMES
+                             ? start_bars(plan, trials, id, title, unit)
+                             : adit_figure_new_chart(id, title, across, unit);
 
-    (plan->axis == ADIT_OVER_NAMES ? draw_bars : draw_lines)(&(Sketch){plan, measure, trials, &figure->chart});
-    figure->subtitle = g_strdup_printf(_("%s on %s: the median and the range of the repeats"), _(adit_job_get_method(report->job)->label), report->data_name);
+    (plan->axis == ADIT_OVER_NAMES ? draw_bars
+                                   : draw_lines)(&(Sketch){plan, measure, trials, &figure->chart});
+    figure->subtitle =
+        g_strdup_printf(_("%s on %s: the median and the range of the repeats"),
+                        _(adit_job_get_method(report->job)->label), report->data_name);
     g_ptr_array_add(report->figures, figure);
 }
 
@@ -190,6 +207,8 @@ void adit_findings_draw_phases(const AditPlan *plan, AditReport *report)
         }
         adit_bars_stack(&figure->chart, _(adit_phases[phase].label), means);
     }
-    figure->subtitle = g_strdup(is_crowded ? _("The mean of the repeats; * marks more workers than cores") : _("The mean of the repeats"));
+    figure->subtitle =
+        g_strdup(is_crowded ? _("The mean of the repeats; * marks more workers than cores")
+                            : _("The mean of the repeats"));
     g_ptr_array_add(report->figures, figure);
 }

@@ -10,7 +10,8 @@
 static void put_measured(AditDraft *draft, const char *key, const char *label, double number)
 {
     adit_draft_number(draft, key, ADIT_FOR_SCRIPTS, number);
-    adit_draft_number(draft, NULL, label, g_ascii_strtod(adit_format_rounded(number, 4, ADIT_TEXT), NULL));
+    adit_draft_number(draft, NULL, label,
+                      g_ascii_strtod(adit_format_rounded(number, 4, ADIT_TEXT), NULL));
 }
 
 static void put_setting(AditDraft *draft, const AditPlan *plan, const AditTrial *trial)
@@ -27,12 +28,15 @@ static void put_setting(AditDraft *draft, const AditPlan *plan, const AditTrial 
 
 static void put_crowding(AditDraft *draft, const AditTrial *trial)
 {
-    adit_draft_word(draft, "oversubscribed", _("Over cores"), trial->is_crowded ? ADIT_YES : ADIT_NO, trial->is_crowded ? _("yes") : _("no"));
+    adit_draft_word(draft, "oversubscribed", _("Over cores"),
+                    trial->is_crowded ? ADIT_YES : ADIT_NO, trial->is_crowded ? _("yes") : _("no"));
 }
 
 static void add_overview(const AditPlan *plan, const AditTrial *best, AditReport *report)
 {
-    static const AditChoice agreements[] = {{"identical", N_("identical")}, {"close", N_("within 0.1%")}, {"different", N_("different")}};
+    static const AditChoice agreements[] = {{"identical", N_("identical")},
+                                            {"close", N_("within 0.1%")},
+                                            {"different", N_("different")}};
     AditDraft *draft = adit_draft_new();
 
     for (guint i = 0; i < plan->trials->len; i++) {
@@ -40,11 +44,14 @@ static void add_overview(const AditPlan *plan, const AditTrial *best, AditReport
         if (trial->seconds->len == 0)
             continue;
         put_setting(draft, plan, trial);
-        put_measured(draft, "seconds", _("Seconds"), adit_trial_measure(plan, trial, ADIT_TIME).median);
-        put_measured(draft, "speedup", _("Speed-up"), adit_trial_measure(plan, trial, ADIT_SPEEDUP).median);
+        put_measured(draft, "seconds", _("Seconds"),
+                     adit_trial_measure(plan, trial, ADIT_TIME).median);
+        put_measured(draft, "speedup", _("Speed-up"),
+                     adit_trial_measure(plan, trial, ADIT_SPEEDUP).median);
         adit_draft_number(draft, "repeats", _("Repeats"), trial->seconds->len);
         put_crowding(draft, trial);
-        adit_draft_word(draft, "result", _("Result"), agreements[trial->agreement].key, _(agreements[trial->agreement].label));
+        adit_draft_word(draft, "result", _("Result"), agreements[trial->agreement].key,
+                        _(agreements[trial->agreement].label));
         adit_draft_number(draft, "difference", ADIT_FOR_SCRIPTS, trial->difference);
         adit_draft_text(draft, "recommended", ADIT_FOR_SCRIPTS, trial == best ? ADIT_YES : ADIT_NO);
         adit_draft_end_row(draft);
@@ -52,7 +59,8 @@ static void add_overview(const AditPlan *plan, const AditTrial *best, AditReport
     adit_draft_add(draft, report, "settings", N_("All settings"), ADIT_TABLE_MAIN);
 }
 
-static void add_measure(const AditPlan *plan, AditMeasure measure, AditChoice name, const char *unit, AditReport *report)
+static void add_measure(const AditPlan *plan, AditMeasure measure, AditChoice name,
+                        const char *unit, AditReport *report)
 {
     AditDraft *draft = adit_draft_new();
 
@@ -83,7 +91,8 @@ static void add_phases(const AditPlan *plan, AditReport *report)
             continue;
         put_setting(draft, plan, trial);
         for (AditPhase phase = ADIT_PHASE_START; phase < ADIT_PHASES; phase++)
-            put_measured(draft, adit_phases[phase].key, _(adit_phases[phase].label), trial->phases[phase] / trial->seconds->len);
+            put_measured(draft, adit_phases[phase].key, _(adit_phases[phase].label),
+                         trial->phases[phase] / trial->seconds->len);
         adit_draft_end_row(draft);
     }
     adit_draft_add(draft, report, "phases", N_("Where the time went"), ADIT_TABLE_EXTRA);
@@ -100,9 +109,12 @@ static void add_amdahl(const AditPlan *plan, AditReport *report)
             continue;
 
         const double serial = adit_trial_measure(plan, adit_plan_get(plan, 0), ADIT_TIME).median;
-        adit_draft_word(draft, "series", _("Series"), plan->keys->pdata[series], plan->labels->pdata[series]);
-        put_measured(draft, "parallel_fraction", _("Parallel fraction"), fit.parallel / (fit.serial + fit.parallel));
-        put_measured(draft, "projected_limit", _("Projected limit of the speed-up"), fit.serial > 0 ? serial / fit.serial : NAN);
+        adit_draft_word(draft, "series", _("Series"), plan->keys->pdata[series],
+                        plan->labels->pdata[series]);
+        put_measured(draft, "parallel_fraction", _("Parallel fraction"),
+                     fit.parallel / (fit.serial + fit.parallel));
+        put_measured(draft, "projected_limit", _("Projected limit of the speed-up"),
+                     fit.serial > 0 ? serial / fit.serial : NAN);
         adit_draft_number(draft, "points", _("Points"), (double)fit.points);
         adit_draft_end_row(draft);
     }
@@ -123,12 +135,17 @@ static char *judge_agreement(const AditPlan *plan, AditReport *report)
     adit_report_add_number(report, "settings", N_("Settings"), (double)count);
     adit_report_add_number(report, "largest_difference", NULL, difference);
     if (worst == ADIT_DIFFERENT)
-        return g_strdup_printf(_("The results differ between settings, by up to %s%% in a summary value."), adit_format_rounded(100 * difference, 2, ADIT_TEXT));
+        return g_strdup_printf(
+            _("The results differ between settings, by up to %s%% in a summary value."),
+            adit_format_rounded(100 * difference, 2, ADIT_TEXT));
     if (worst == ADIT_CLOSE)
         return g_strdup(_("The results agree within 0.1%, though not bit for bit."));
     if (plan->is_weak || count == 1)
-        return g_strdup(_("No two settings had the same rows, so their results were not compared."));
-    return g_strdup(plan->axis == ADIT_OVER_ROWS ? _("On the same rows, the results agree bit for bit.") : _("The results agree bit for bit."));
+        return g_strdup(
+            _("No two settings had the same rows, so their results were not compared."));
+    return g_strdup(plan->axis == ADIT_OVER_ROWS
+                        ? _("On the same rows, the results agree bit for bit.")
+                        : _("The results agree bit for bit."));
 }
 
 static void give_verdict(const AditPlan *plan, const AditTrial *best, AditReport *report)
@@ -145,16 +162,23 @@ static void give_verdict(const AditPlan *plan, const AditTrial *best, AditReport
     const double speedup = adit_trial_measure(plan, best, ADIT_SPEEDUP).median;
 
     report->advice = adit_job_dup(best->job);
-    report->verdict = best == adit_plan_get(plan, best->baseline)
-                          ? g_strdup_printf(_("Recommended: %s, which takes %s. Nothing else is clearly faster. %s"), name, adit_format_duration(seconds, ADIT_TEXT), agreement)
-                          : g_strdup_printf(_("Recommended: %s, which takes %s and is %.2f times as fast as serial. %s"), name, adit_format_duration(seconds, ADIT_TEXT), speedup, agreement);
-    adit_report_add_number(report, "recommended_ranks", NULL, best->ranks ? (double)best->ranks : NAN);
+    report->verdict =
+        best == adit_plan_get(plan, best->baseline)
+            ? g_strdup_printf(
+                  _("Recommended: %s, which takes %s. Nothing else is clearly faster. %s"), name,
+                  adit_format_duration(seconds, ADIT_TEXT), agreement)
+            : g_strdup_printf(
+                  _("Recommended: %s, which takes %s and is %.2f times as fast as serial. %s"),
+                  name, adit_format_duration(seconds, ADIT_TEXT), speedup, agreement);
+    adit_report_add_number(report, "recommended_ranks", NULL,
+                           best->ranks ? (double)best->ranks : NAN);
     adit_report_add_number(report, "recommended_threads", NULL, (double)best->threads);
     adit_report_add_number(report, "recommended_seconds", N_("Seconds, as recommended"), seconds);
     adit_report_add_number(report, "recommended_speedup", N_("Speed-up"), speedup);
 }
 
-void adit_findings_report(const AditPlan *plan, const AditJob *study, size_t rows, AditReport *report)
+void adit_findings_report(const AditPlan *plan, const AditJob *study, size_t rows,
+                          AditReport *report)
 {
     const AditParameter *over = adit_job_find_parameter(study, "over");
     const AditTrial *best = adit_plan_recommend(plan, rows);
@@ -163,14 +187,19 @@ void adit_findings_report(const AditPlan *plan, const AditJob *study, size_t row
     for (guint i = 0; i < plan->trials->len; i++)
         has_mcups |= adit_plan_get(plan, i)->mcups->len > 0;
     g_free(report->title);
-    report->title = g_strdup_printf(_("%s · %s"), _(adit_job_get_method(report->job)->label), _(over->choices[adit_parameter_find_choice(over, adit_job_get_text(study, "over"))].label));
+    report->title = g_strdup_printf(
+        _("%s · %s"), _(adit_job_get_method(report->job)->label),
+        _(over->choices[adit_parameter_find_choice(over, adit_job_get_text(study, "over"))].label));
     give_verdict(plan, best, report);
     add_overview(plan, best, report);
-    add_measure(plan, ADIT_SPEEDUP, (AditChoice){"speedup", N_("Speed-up")}, plan->is_weak ? _("Scaled speed-up") : _("Speed-up"), report);
+    add_measure(plan, ADIT_SPEEDUP, (AditChoice){"speedup", N_("Speed-up")},
+                plan->is_weak ? _("Scaled speed-up") : _("Speed-up"), report);
     add_measure(plan, ADIT_TIME, (AditChoice){"time", N_("Time")}, _("Seconds"), report);
     if (plan->axis != ADIT_OVER_NAMES)
-        add_measure(plan, ADIT_EFFICIENCY, (AditChoice){"efficiency", N_("Efficiency")}, _("Speed-up per worker"), report);
-    add_measure(plan, ADIT_THROUGHPUT, (AditChoice){"throughput", N_("Throughput")}, has_mcups ? _("MCUPS") : _("Rows per second"), report);
+        add_measure(plan, ADIT_EFFICIENCY, (AditChoice){"efficiency", N_("Efficiency")},
+                    _("Speed-up per worker"), report);
+    add_measure(plan, ADIT_THROUGHPUT, (AditChoice){"throughput", N_("Throughput")},
+                has_mcups ? _("MCUPS") : _("Rows per second"), report);
     add_phases(plan, report);
     add_amdahl(plan, report);
 }

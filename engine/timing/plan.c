@@ -54,7 +54,8 @@ static size_t get_size(const GArray *sizes, size_t index)
 static gboolean is_crowded(const Planner *planner, size_t ranks, size_t threads)
 {
     for (size_t host = 0; host < planner->cores->len; host++) {
-        if (adit_ranks_on_host(MAX(ranks, 1), planner->cores->len, host) * threads > get_size(planner->cores, host))
+        if (adit_ranks_on_host(MAX(ranks, 1), planner->cores->len, host) * threads >
+            get_size(planner->cores, host))
             return TRUE;
     }
     return FALSE;
@@ -75,11 +76,19 @@ static AditJob *add(Planner *planner, AditChoice series, size_t ranks, size_t th
     adit_job_set_number(job, "threads", (double)threads);
     if (ranks > 0)
         adit_job_set_number(job, "ranks", (double)ranks);
-    for (const char *const *key = (const char *[]){"ranks", "hosts", "profile", NULL}; ranks == 0 && *key; key++)
+    for (const char *const *key = (const char *[]){"ranks", "hosts", "profile", NULL};
+         ranks == 0 && *key; key++)
         adit_job_set(job, *key, NULL, NULL);
 
-    const AditTrial trial = {job, place, ranks, threads, rows, planner->baseline, is_crowded(planner, ranks, threads),
-                             g_array_new(FALSE, FALSE, sizeof(double)), g_array_new(FALSE, FALSE, sizeof(double))};
+    const AditTrial trial = {job,
+                             place,
+                             ranks,
+                             threads,
+                             rows,
+                             planner->baseline,
+                             is_crowded(planner, ranks, threads),
+                             g_array_new(FALSE, FALSE, sizeof(double)),
+                             g_array_new(FALSE, FALSE, sizeof(double))};
     g_array_append_val(plan->trials, trial);
     return job;
 }
@@ -112,7 +121,8 @@ static AditJob *add_serial(Planner *planner, size_t rows)
 static void plan_threads(Planner *planner, AditChoice series)
 {
     /* Threads stay on one host, so the other hosts' cores are not for them. */
-    const size_t most = planner->cores->len > 1 ? 2 * get_size(planner->cores, 0) : ADIT_MOST_THREADS;
+    const size_t most =
+        planner->cores->len > 1 ? 2 * get_size(planner->cores, 0) : ADIT_MOST_THREADS;
 
     for (guint i = 1; i < planner->counts->len && get_size(planner->counts, i) <= most; i++)
         add(planner, series, 0, get_size(planner->counts, i), planner->rows);
@@ -121,7 +131,8 @@ static void plan_threads(Planner *planner, AditChoice series)
 static void plan_ranks(Planner *planner)
 {
     for (guint i = 0; i < planner->counts->len; i++)
-        add(planner, has_device(planner) ? (AditChoice){"mpi-opencl", _("MPI with OpenCL")} : MPI, get_size(planner->counts, i), 1, planner->rows);
+        add(planner, has_device(planner) ? (AditChoice){"mpi-opencl", _("MPI with OpenCL")} : MPI,
+            get_size(planner->counts, i), 1, planner->rows);
 }
 
 /* On the fewest ranks, but two or more, whose threads fit a host. */
@@ -145,7 +156,8 @@ static gboolean plan_strategies(Planner *planner, GError **error)
     const AditParameter *parameter = adit_job_find_parameter(planner->job, "strategy");
 
     if (!parameter)
-        return adit_fail(error, ADIT_ERROR_USAGE, _("Only discriminant analysis has strategies to compare."));
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("Only discriminant analysis has strategies to compare."));
     adit_job_set(add_serial(planner, planner->rows), "strategy", "single", NULL);
     for (const AditChoice *choice = parameter->choices; choice->key; choice++) {
         adit_job_set(planner->job, "strategy", choice->key, NULL);
@@ -169,7 +181,9 @@ static gboolean plan_devices(Planner *planner, AditMonitor *monitor, GError **er
         add(planner, OPENMP, 0, planner->all_cores, planner->rows);
     for (guint i = 0; i < devices->len; i++) {
         g_autofree char *key = g_strdup_printf("opencl-%u", i + 1);
-        AditJob *job = add(planner, (AditChoice){key, g_array_index(devices, AditDeviceInfo, i).name}, 0, planner->all_cores, planner->rows);
+        AditJob *job =
+            add(planner, (AditChoice){key, g_array_index(devices, AditDeviceInfo, i).name}, 0,
+                planner->all_cores, planner->rows);
 
         adit_job_set(job, "device", "opencl", NULL);
         adit_job_set_number(job, "opencl", i + 1);
@@ -179,7 +193,8 @@ static gboolean plan_devices(Planner *planner, AditMonitor *monitor, GError **er
 
 static int compare_sizes(const void *one, const void *other)
 {
-    return (*(const size_t *)one > *(const size_t *)other) - (*(const size_t *)one < *(const size_t *)other);
+    return (*(const size_t *)one > *(const size_t *)other) -
+           (*(const size_t *)one < *(const size_t *)other);
 }
 
 static void insert_size(GArray *sizes, size_t size)
@@ -208,18 +223,27 @@ static gboolean plan_rows(Planner *planner, const AditJob *study, GError **error
     g_autoptr(GArray) sizes = list_sizes(study, "sizes");
     const AditJob *place = planner->profile ? planner->profile : planner->job;
     const size_t ranks = planner->profile ? adit_job_get_size(place, "ranks") : 0;
-    const size_t shared = get_size(planner->cores, 0) / adit_ranks_on_host(MAX(ranks, 1), planner->cores->len, 0);
-    const size_t threads = adit_job_is_set(place, "threads") ? adit_job_get_size(place, "threads") : MAX(shared, 1);
-    const AditChoice series = has_device(planner) ? (AditChoice){"opencl", _("OpenCL")} : ranks == 0 ? OPENMP : threads == 1 ? MPI : HYBRID;
+    const size_t shared =
+        get_size(planner->cores, 0) / adit_ranks_on_host(MAX(ranks, 1), planner->cores->len, 0);
+    const size_t threads =
+        adit_job_is_set(place, "threads") ? adit_job_get_size(place, "threads") : MAX(shared, 1);
+    const AditChoice series = has_device(planner) ? (AditChoice){"opencl", _("OpenCL")}
+                              : ranks == 0        ? OPENMP
+                              : threads == 1      ? MPI
+                                                  : HYBRID;
 
     for (size_t i = 0; !adit_job_is_set(study, "sizes") && i < DEFAULT_SIZES; i++)
         insert_size(sizes, MAX(planner->rows >> i, 1));
     if (get_size(sizes, sizes->len - 1) > planner->rows)
-        return adit_fail(error, ADIT_ERROR_USAGE, _("The table has only %s rows. Choose sizes up to that, or generate a larger one."), adit_format_count(planner->rows, ADIT_TEXT));
+        return adit_fail(
+            error, ADIT_ERROR_USAGE,
+            _("The table has only %s rows. Choose sizes up to that, or generate a larger one."),
+            adit_format_count(planner->rows, ADIT_TEXT));
     planner->plan->axis = ADIT_OVER_ROWS;
     for (guint i = 0; i < sizes->len; i++) {
         add_serial(planner, get_size(sizes, i));
-        if (ranks > 0 || has_device(planner) || (threads > 1 && !adit_job_explain_unused(planner->job, "threads")))
+        if (ranks > 0 || has_device(planner) ||
+            (threads > 1 && !adit_job_explain_unused(planner->job, "threads")))
             add(planner, series, ranks, threads, get_size(sizes, i));
     }
     return TRUE;
@@ -233,7 +257,8 @@ static void plan_weak(Planner *planner)
     add_serial(planner, MAX(planner->rows / most, 1));
     for (guint i = 1; i < planner->counts->len; i++) {
         const size_t workers = get_size(planner->counts, i);
-        add(planner, planner->profile ? MPI : OPENMP, planner->profile ? workers : 0, planner->profile ? 1 : workers, MAX(planner->rows * workers / most, 1));
+        add(planner, planner->profile ? MPI : OPENMP, planner->profile ? workers : 0,
+            planner->profile ? 1 : workers, MAX(planner->rows * workers / most, 1));
     }
 }
 
@@ -260,7 +285,9 @@ static gboolean find_cores(Planner *planner, AditMonitor *monitor, GError **erro
 
 static void list_counts(Planner *planner, const AditJob *study)
 {
-    const size_t most = CLAMP(planner->all_cores, adit_job_is(study, "over", "both") ? FEWEST_FOR_HYBRID : 2, ADIT_MOST_RANKS);
+    const size_t most =
+        CLAMP(planner->all_cores, adit_job_is(study, "over", "both") ? FEWEST_FOR_HYBRID : 2,
+              ADIT_MOST_RANKS);
 
     planner->counts = list_sizes(study, "counts");
     insert_size(planner->counts, 1);
@@ -273,9 +300,12 @@ static void pin_automatic_values(AditJob *job, size_t rows)
 {
     const AditMethod *method = adit_job_get_method(job);
 
-    for (const AditParameter *parameter = method->parameters; method->suggest && parameter->key; parameter++) {
-        if (adit_parameter_allows_automatic(parameter) && parameter->type == ADIT_PARAMETER_INTEGER && !adit_job_is_set(job, parameter->key) &&
-            !adit_job_explain_unused(job, parameter->key) && !isnan(method->suggest(job, parameter->key, rows)))
+    for (const AditParameter *parameter = method->parameters; method->suggest && parameter->key;
+         parameter++) {
+        if (adit_parameter_allows_automatic(parameter) &&
+            parameter->type == ADIT_PARAMETER_INTEGER && !adit_job_is_set(job, parameter->key) &&
+            !adit_job_explain_unused(job, parameter->key) &&
+            !isnan(method->suggest(job, parameter->key, rows)))
             adit_job_set_number(job, parameter->key, method->suggest(job, parameter->key, rows));
     }
 }
@@ -285,7 +315,8 @@ static gboolean plan_workers(Planner *planner, const AditJob *study, GError **er
     const char *why_serial = adit_job_explain_unused(planner->job, "threads");
 
     if (why_serial)
-        return adit_fail(error, ADIT_ERROR_USAGE, _("%s There is nothing to compare on more workers."), why_serial);
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("%s There is nothing to compare on more workers."), why_serial);
     if (adit_job_is(study, "over", "weak")) {
         plan_weak(planner);
         return TRUE;
@@ -303,10 +334,13 @@ static gboolean plan_workers(Planner *planner, const AditJob *study, GError **er
 gboolean adit_plan_make(AditPlan *plan, const AditJob *job, size_t rows, const AditJob *study,
                         AditMonitor *monitor, GError **error)
 {
-    const gboolean stays_here = adit_job_is(study, "over", "devices") || adit_job_is(study, "over", "strategies");
+    const gboolean stays_here =
+        adit_job_is(study, "over", "devices") || adit_job_is(study, "over", "strategies");
     g_auto(Planner) planner = {plan, adit_job_dup(job), .rows = rows};
 
-    *plan = (AditPlan){.keys = g_ptr_array_new_with_free_func(g_free), .labels = g_ptr_array_new_with_free_func(g_free), .trials = g_array_new(FALSE, FALSE, sizeof(AditTrial))};
+    *plan = (AditPlan){.keys = g_ptr_array_new_with_free_func(g_free),
+                       .labels = g_ptr_array_new_with_free_func(g_free),
+                       .trials = g_array_new(FALSE, FALSE, sizeof(AditTrial))};
     g_array_set_clear_func(plan->trials, clear_trial);
     if (!stays_here && adit_job_is_on_cluster(job)) {
         planner.profile = adit_profile_for_job(job, error);

@@ -25,22 +25,27 @@ static const AditParameter parameters[] = {
                                      {"weak", N_("Rows with workers (weak)")},
                                      {0}},
      .label = N_("Vary"),
-     .help = N_("What changes between the runs: threads, ranks, or both and their hybrid (strong scaling); this computer's devices; the strategies of discriminant analysis; the rows; or the rows in step with the workers (weak scaling).")},
+     .help = N_("What changes between the runs: threads, ranks, or both and their hybrid (strong "
+                "scaling); this computer's devices; the strategies of discriminant analysis; the "
+                "rows; or the rows in step with the workers (weak scaling).")},
     {.key = "counts",
      .type = ADIT_PARAMETER_NUMBERS,
      .label = N_("Workers"),
-     .help = N_("The numbers of threads or ranks to try, such as 1,2,4,8. Unless given, they double up to the number of cores.")},
+     .help = N_("The numbers of threads or ranks to try, such as 1,2,4,8. Unless given, they "
+                "double up to the number of cores.")},
     {.key = "sizes",
      .type = ADIT_PARAMETER_NUMBERS,
      .label = N_("Sizes"),
-     .help = N_("The numbers of rows to try, spread evenly over the table. Unless given, an eighth, a quarter, a half and all.")},
+     .help = N_("The numbers of rows to try, spread evenly over the table. Unless given, an "
+                "eighth, a quarter, a half and all.")},
     {.key = "repeats",
      .type = ADIT_PARAMETER_INTEGER,
      .fallback = "3",
      .minimum = 1,
      .maximum = 100,
      .label = N_("Repeats"),
-     .help = N_("How often each setting is timed. The median counts, and the rest shows the spread.")},
+     .help =
+         N_("How often each setting is timed. The median counts, and the rest shows the spread.")},
     {.key = "warm-ups",
      .type = ADIT_PARAMETER_INTEGER,
      .fallback = "1",
@@ -54,7 +59,8 @@ static const char *explain_unused(const AditJob *study, const char *key)
 {
     if (g_str_equal(key, "sizes") && !adit_job_is(study, "over", "rows"))
         return _("Only a study over rows has sizes.");
-    if (g_str_equal(key, "counts") && (adit_job_is(study, "over", "rows") || adit_job_is(study, "over", "devices")))
+    if (g_str_equal(key, "counts") &&
+        (adit_job_is(study, "over", "rows") || adit_job_is(study, "over", "devices")))
         return _("This study does not vary the workers.");
     return NULL;
 }
@@ -69,22 +75,29 @@ static gboolean check_list(const AditJob *study, const char *key, double most, G
         const double number = g_array_index(listed, AditListed, i).number;
         is_valid &= number >= 1 && number <= most && number == floor(number);
     }
-    return is_valid || adit_fail(error, ADIT_ERROR_USAGE, _("%s (--%s) takes up to %d whole numbers from 1 to %s."),
-                                 _(adit_job_find_parameter(study, key)->label), key, MOST_LISTED, adit_format_count((guint64)most, ADIT_TEXT));
+    return is_valid || adit_fail(error, ADIT_ERROR_USAGE,
+                                 _("%s (--%s) takes up to %d whole numbers from 1 to %s."),
+                                 _(adit_job_find_parameter(study, key)->label), key, MOST_LISTED,
+                                 adit_format_count((guint64)most, ADIT_TEXT));
 }
 
 static gboolean check(const AditJob *study, GError **error)
 {
-    return check_list(study, "counts", ADIT_MOST_RANKS, error) && check_list(study, "sizes", G_MAXUINT32, error);
+    return check_list(study, "counts", ADIT_MOST_RANKS, error) &&
+           check_list(study, "sizes", G_MAXUINT32, error);
 }
 
 const AditMethod adit_study_method = {
     .id = "scaling",
     .label = N_("Scaling study"),
-    .help = N_("Times a method over threads, ranks, devices, strategies or sizes, and recommends a setting."),
+    .help = N_("Times a method over threads, ranks, devices, strategies or sizes, and recommends a "
+               "setting."),
     .is_form = TRUE,
     .parameters = parameters,
-    .examples = (const AditExample[]){{N_("Compare OpenMP, MPI and both together, and save the charts"), "som shuttle.tsv --over both --out charts"}, {0}},
+    .examples =
+        (const AditExample[]){{N_("Compare OpenMP, MPI and both together, and save the charts"),
+                               "som shuttle.tsv --over both --out charts"},
+                              {0}},
     .check = check,
     .explain_unused = explain_unused,
 };
@@ -134,7 +147,8 @@ static double find_difference(const GArray *summary, const GArray *other)
         const double expected = g_array_index(other, AditSummaryItem, i).number;
 
         if (!g_str_equal(item->key, "mcups"))
-            most = fmax(most, fabs(item->number - expected) / fmax(fabs(item->number), fabs(expected)));
+            most = fmax(most,
+                        fabs(item->number - expected) / fmax(fabs(item->number), fabs(expected)));
     }
     return most;
 }
@@ -142,12 +156,14 @@ static double find_difference(const GArray *summary, const GArray *other)
 static void compare(Bench *bench, AditTrial *trial, const AditReport *result)
 {
     g_autofree char *model = adit_report_to_model_json(result);
-    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, model ? model : "", -1);
+    g_autofree char *checksum =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, model ? model : "", -1);
     const Reference *first = g_hash_table_lookup(bench->references, GSIZE_TO_POINTER(trial->rows));
 
     if (!first) {
         const Reference reference = {g_steal_pointer(&checksum), g_array_ref(result->summary)};
-        g_hash_table_insert(bench->references, GSIZE_TO_POINTER(trial->rows), g_memdup2(&reference, sizeof reference));
+        g_hash_table_insert(bench->references, GSIZE_TO_POINTER(trial->rows),
+                            g_memdup2(&reference, sizeof reference));
         return;
     }
     trial->difference = fmax(trial->difference, find_difference(result->summary, first->summary));
@@ -165,7 +181,8 @@ static gboolean run_trial(Bench *bench, AditTrial *trial, gboolean is_timed, GEr
     if (!result || !is_timed)
         return result != NULL;
 
-    g_array_append_vals(trial->seconds, &(double){fmax(adit_report_get_run_seconds(result), 1e-6)}, 1);
+    g_array_append_vals(trial->seconds, &(double){fmax(adit_report_get_run_seconds(result), 1e-6)},
+                        1);
     result->seconds[ADIT_PHASE_PREPARATION] = 0; /* the steps were taken before the study */
     for (AditPhase phase = ADIT_PHASE_START; phase < ADIT_PHASES; phase++)
         trial->phases[phase] += adit_report_get_seconds(result, phase);
@@ -180,7 +197,8 @@ static gboolean run_trial(Bench *bench, AditTrial *trial, gboolean is_timed, GEr
 
 /* Every setting has its turn before any repeats, so that a machine's drift touches all alike. A
  * setting that fails is left out, and the first failure stays in `error`. */
-static void run_rounds(Bench *bench, const AditPlan *plan, const AditJob *study, AditMonitor *monitor, GError **error)
+static void run_rounds(Bench *bench, const AditPlan *plan, const AditJob *study,
+                       AditMonitor *monitor, GError **error)
 {
     const size_t repeats = adit_job_get_size(study, "repeats");
     const size_t warm_ups = adit_job_get_size(study, "warm-ups");
@@ -202,7 +220,8 @@ static void run_rounds(Bench *bench, const AditPlan *plan, const AditJob *study,
         if (!*error)
             *error = g_error_copy(failure);
         if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-            adit_report_warn(bench->report, _("The study was stopped. It shows what had been measured by then."));
+            adit_report_warn(bench->report,
+                             _("The study was stopped. It shows what had been measured by then."));
             return;
         }
 
@@ -225,10 +244,12 @@ AditReport *adit_study_run(const AditDataset *dataset, const AditJob *job, const
     g_auto(AditPlan) plan = {0};
 
     if (!method->learns) {
-        adit_fail(error, ADIT_ERROR_USAGE, _("A scaling study takes a method that learns, such as the map or k-means."));
+        adit_fail(error, ADIT_ERROR_USAGE,
+                  _("A scaling study takes a method that learns, such as the map or k-means."));
         return NULL;
     }
-    if (!adit_job_check(job, error) || !adit_job_check(study, error) || !adit_plan_make(&plan, job, rows, study, monitor, error))
+    if (!adit_job_check(job, error) || !adit_job_check(study, error) ||
+        !adit_plan_make(&plan, job, rows, study, monitor, error))
         return NULL;
 
     g_autoptr(AditReport) report = adit_report_new(dataset, job);
@@ -236,7 +257,8 @@ AditReport *adit_study_run(const AditDataset *dataset, const AditJob *job, const
     g_autoptr(GHashTable) references = g_hash_table_new_full(NULL, NULL, NULL, free_reference);
     g_autoptr(GError) failure = NULL;
     GCancellable *cancellable = adit_monitor_get_cancellable(monitor);
-    const gulong handler = g_cancellable_connect(cancellable, G_CALLBACK(pass_on_cancel), own, NULL);
+    const gulong handler =
+        g_cancellable_connect(cancellable, G_CALLBACK(pass_on_cancel), own, NULL);
     Bench bench = {dataset, NULL, references, own, report};
     const double started = adit_now();
 

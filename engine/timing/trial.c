@@ -13,8 +13,10 @@ char *adit_trial_describe(const AditPlan *plan, const AditTrial *trial)
 {
     const char *label = plan->labels->pdata[trial->series];
     g_autofree char *workers = adit_workers_describe(trial->ranks, trial->threads);
-    const gboolean says_all = !trial->ranks && (trial->threads == 1 || adit_job_is(trial->job, "device", "opencl"));
-    g_autofree char *name = says_all ? g_strdup(label) : g_strdup_printf(_("%s, %s"), label, workers);
+    const gboolean says_all =
+        !trial->ranks && (trial->threads == 1 || adit_job_is(trial->job, "device", "opencl"));
+    g_autofree char *name =
+        says_all ? g_strdup(label) : g_strdup_printf(_("%s, %s"), label, workers);
 
     if (plan->axis != ADIT_OVER_ROWS && !plan->is_weak)
         return g_steal_pointer(&name);
@@ -25,7 +27,8 @@ static AditSpread find_spread(const GArray *values)
 {
     g_autofree double *copy = g_memdup2(values->data, values->len * sizeof(double));
 
-    return (AditSpread){gsl_stats_median(copy, 1, values->len), gsl_stats_min(copy, 1, values->len), gsl_stats_max(copy, 1, values->len)};
+    return (AditSpread){gsl_stats_median(copy, 1, values->len), gsl_stats_min(copy, 1, values->len),
+                        gsl_stats_max(copy, 1, values->len)};
 }
 
 AditSpread adit_trial_measure(const AditPlan *plan, const AditTrial *trial, AditMeasure measure)
@@ -52,7 +55,8 @@ gboolean adit_plan_fit_amdahl(const AditPlan *plan, size_t series, AditAmdahl *f
     double unused[4];
 
     *fit = (AditAmdahl){0};
-    for (guint i = 0; plan->axis == ADIT_OVER_WORKERS && !plan->is_weak && i < plan->trials->len; i++) {
+    for (guint i = 0; plan->axis == ADIT_OVER_WORKERS && !plan->is_weak && i < plan->trials->len;
+         i++) {
         const AditTrial *trial = adit_plan_get(plan, i);
         if (trial->series != series || trial->is_crowded || trial->seconds->len == 0)
             continue;
@@ -60,14 +64,16 @@ gboolean adit_plan_fit_amdahl(const AditPlan *plan, size_t series, AditAmdahl *f
         /* Threads have no setting of their own for one worker: that is the serial one. */
         if (fit->points == 0 && trial->ranks <= 1 && trial->threads > 1) {
             shares[0] = 1;
-            times[fit->points++] = find_spread(adit_plan_get(plan, trial->baseline)->seconds).median;
+            times[fit->points++] =
+                find_spread(adit_plan_get(plan, trial->baseline)->seconds).median;
         }
         shares[fit->points] = 1 / (double)adit_trial_count_workers(trial);
         times[fit->points++] = find_spread(trial->seconds).median;
     }
     if (fit->points < 2)
         return FALSE;
-    gsl_fit_linear(shares, 1, times, 1, fit->points, &fit->serial, &fit->parallel, unused, unused + 1, unused + 2, unused + 3);
+    gsl_fit_linear(shares, 1, times, 1, fit->points, &fit->serial, &fit->parallel, unused,
+                   unused + 1, unused + 2, unused + 3);
     if (fit->parallel < 0)
         *fit = (AditAmdahl){gsl_stats_mean(times, 1, fit->points), 0, fit->points};
     if (fit->serial < 0) {
@@ -79,7 +85,8 @@ gboolean adit_plan_fit_amdahl(const AditPlan *plan, size_t series, AditAmdahl *f
 
 static gboolean can_recommend(const AditTrial *trial, size_t rows)
 {
-    return trial->seconds->len > 0 && trial->rows == rows && !trial->is_crowded && !trial->has_failed;
+    return trial->seconds->len > 0 && trial->rows == rows && !trial->is_crowded &&
+           !trial->has_failed;
 }
 
 const AditTrial *adit_plan_recommend(const AditPlan *plan, size_t rows)

@@ -60,7 +60,13 @@ static inline size_t adit_trial_count_workers(const AditTrial *trial)
 char *adit_trial_describe(const AditPlan *plan, const AditTrial *trial);
 
 /* The measures of one that has run. Throughput is in MCUPS for a network, else in rows a second. */
-typedef enum { ADIT_TIME, ADIT_SPEEDUP, ADIT_EFFICIENCY, ADIT_THROUGHPUT, ADIT_MEASURES } AditMeasure;
+typedef enum {
+    ADIT_TIME,
+    ADIT_SPEEDUP,
+    ADIT_EFFICIENCY,
+    ADIT_THROUGHPUT,
+    ADIT_MEASURES
+} AditMeasure;
 AditSpread adit_trial_measure(const AditPlan *plan, const AditTrial *trial, AditMeasure measure);
 
 /* The time on p workers as serial + parallel ÷ p. */

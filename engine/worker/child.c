@@ -71,7 +71,8 @@ gboolean adit_process_has_lost_child(const AditProcess *process)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", process->id, process->id);
     g_autofree char *list = NULL;
-    g_auto(GStrv) children = g_file_get_contents(path, &list, NULL, NULL) ? g_strsplit(g_strstrip(list), " ", -1) : NULL;
+    g_auto(GStrv) children =
+        g_file_get_contents(path, &list, NULL, NULL) ? g_strsplit(g_strstrip(list), " ", -1) : NULL;
 
     for (char **child = children; child && *child; child++) {
         g_autofree char *own = g_build_filename("/proc", *child, "status", NULL);

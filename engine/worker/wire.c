@@ -8,8 +8,8 @@
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-/* Its name, role, whether it has categories, those, and its rows. The cells follow the frame as they
- * lie in memory, so that neither end copies them. */
+/* Its name, role, whether it has categories, those, and its rows. The cells follow the frame as
+ * they lie in memory, so that neither end copies them. */
 #define COLUMN_TYPE "(subast)"
 
 typedef struct {
@@ -159,7 +159,9 @@ void adit_wire_send(AditWire *wire, AditMessageKind kind, GVariant *payload)
     g_assert(g_variant_is_of_type(owned, G_VARIANT_TYPE(payload_types[kind])));
     if (kind != ADIT_MESSAGE_COLUMN)
         g_hash_table_remove_all(wire->sent);
-    write_parts(wire, (GOutputVector[]){{&header, sizeof header}, {g_variant_get_data(owned), header.length}}, 2);
+    write_parts(
+        wire,
+        (GOutputVector[]){{&header, sizeof header}, {g_variant_get_data(owned), header.length}}, 2);
 }
 
 gboolean adit_wire_wait(AditWire *wire, gint64 microseconds)
@@ -226,7 +228,8 @@ static void receive_column(AditWire *wire, GVariant *payload)
 
     g_autoptr(GPtrArray) levels = adit_wire_take_texts(texts);
     const size_t size = has_levels ? sizeof(int32_t) : sizeof(double);
-    if (!adit_wire_require(wire, role <= ADIT_ROLE_SPLIT && rows <= G_MAXUINT32) || !adit_memory_check((double)rows * (double)size, _("A column"), &wire->failure))
+    if (!adit_wire_require(wire, role <= ADIT_ROLE_SPLIT && rows <= G_MAXUINT32) ||
+        !adit_memory_check((double)rows * (double)size, _("A column"), &wire->failure))
         return;
 
     g_autofree void *cells = adit_allocate_column((size_t)rows, size, &wire->failure);
@@ -238,8 +241,9 @@ static void receive_column(AditWire *wire, GVariant *payload)
     if (!adit_wire_require(wire, is_sound))
         return;
 
-    g_autoptr(AditColumn) column = has_levels ? adit_column_new_keyed(name, g_steal_pointer(&cells), (size_t)rows, levels)
-                                              : adit_column_new_numeric(name, g_steal_pointer(&cells), (size_t)rows);
+    g_autoptr(AditColumn) column =
+        has_levels ? adit_column_new_keyed(name, g_steal_pointer(&cells), (size_t)rows, levels)
+                   : adit_column_new_numeric(name, g_steal_pointer(&cells), (size_t)rows);
     g_ptr_array_add(wire->received, adit_column_with_role(column, role));
 }
 
@@ -264,11 +268,16 @@ static void send_column(AditWire *wire, const AditColumn *column)
 
     for (size_t row = 0; looked_up && row < rows; row++)
         looked_up[row] = adit_column_get_number(column, row);
-    adit_wire_send(wire, ADIT_MESSAGE_COLUMN, g_variant_new("(sub@ast)", adit_column_get_name(column), adit_column_get_role(column), levels != NULL, adit_wire_put_texts(levels), (guint64)rows));
+    adit_wire_send(wire, ADIT_MESSAGE_COLUMN,
+                   g_variant_new("(sub@ast)", adit_column_get_name(column),
+                                 adit_column_get_role(column), levels != NULL,
+                                 adit_wire_put_texts(levels), (guint64)rows));
     if (levels)
-        write_parts(wire, &(GOutputVector){adit_column_peek_keys(column), rows * sizeof(int32_t)}, 1);
+        write_parts(wire, &(GOutputVector){adit_column_peek_keys(column), rows * sizeof(int32_t)},
+                    1);
     else
-        write_parts(wire, &(GOutputVector){numbers ? numbers : looked_up, rows * sizeof(double)}, 1);
+        write_parts(wire, &(GOutputVector){numbers ? numbers : looked_up, rows * sizeof(double)},
+                    1);
 }
 
 gint32 adit_wire_put_column(AditWire *wire, const AditColumn *column)

@@ -139,7 +139,10 @@ static AditBox place_mark(const Layout *layout, AditPick picked)
 {
     const AditChart *chart = layout->chart;
     const AditPoint *point = get_point(chart, picked);
-    const double x = g_array_index(chart->series, AditSeries, picked.panel).style == ADIT_SERIES_STACK ? adit_chart_get_start(chart, (guint)picked.panel, (guint)picked.index) + point->x / 2 : point->x;
+    const double x =
+        g_array_index(chart->series, AditSeries, picked.panel).style == ADIT_SERIES_STACK
+            ? adit_chart_get_start(chart, (guint)picked.panel, (guint)picked.index) + point->x / 2
+            : point->x;
 
     return (AditBox){adit_chart_place_x(chart, layout->plot, x) - MARK / 2.0,
                      adit_chart_place_y(layout->chart, layout->plot, point->y) - MARK / 2.0, MARK,
@@ -151,7 +154,8 @@ static double measure_across(const Layout *layout, AditPick picked, double x)
 {
     const AditChart *chart = layout->chart;
     const double distance = fabs(place_mark(layout, picked).x + MARK / 2.0 - x);
-    const double half = adit_chart_place_x(chart, layout->plot, get_point(chart, picked)->x / 2) - layout->plot.x;
+    const double half =
+        adit_chart_place_x(chart, layout->plot, get_point(chart, picked)->x / 2) - layout->plot.x;
 
     if (g_array_index(chart->series, AditSeries, picked.panel).style == ADIT_SERIES_STACK)
         return fmax(distance - half, 0) / layout->plot.width;

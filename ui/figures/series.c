@@ -198,8 +198,10 @@ static void draw_stack(const Pen *pen, const AditSeries *series)
 
     for (guint i = 0; i < series->points->len; i++) {
         const AditPoint end = place(pen, series, i);
-        const double start = adit_chart_place_x(pen->chart, pen->plot, adit_chart_get_start(pen->chart, index, i));
-        cairo_rectangle(pen->canvas->cairo, start, end.y - half, end.x - adit_chart_place_x(pen->chart, pen->plot, 0), 2 * half);
+        const double start =
+            adit_chart_place_x(pen->chart, pen->plot, adit_chart_get_start(pen->chart, index, i));
+        cairo_rectangle(pen->canvas->cairo, start, end.y - half,
+                        end.x - adit_chart_place_x(pen->chart, pen->plot, 0), 2 * half);
     }
     use_colour(series->group, 0.9, pen->canvas);
     cairo_fill(pen->canvas->cairo);
@@ -220,12 +222,14 @@ static void draw_whiskers(const Pen *pen, const AditSeries *series)
         cairo_move_to(cairo, end.x - across, end.y - down);
         cairo_line_to(cairo, end.x + across, end.y + down);
     }
-    adit_canvas_use(pen->canvas, pen->chart->y.names ? pen->canvas->ink : get_colour(series->group, pen->canvas));
+    adit_canvas_use(pen->canvas, pen->chart->y.names ? pen->canvas->ink
+                                                     : get_colour(series->group, pen->canvas));
     cairo_set_line_width(cairo, 1.2);
     cairo_stroke(cairo);
 }
 
-/* For the styles that explain the others. A projection has its group's colour unless that is NULL. */
+/* For the styles that explain the others. A projection has its group's colour unless that is NULL.
+ */
 static void stroke_aside(AditSeriesStyle style, const size_t *group, AditCanvas *canvas)
 {
     const gboolean is_dotted = style == ADIT_SERIES_PROJECTION;
@@ -233,7 +237,8 @@ static void stroke_aside(AditSeriesStyle style, const size_t *group, AditCanvas 
     adit_canvas_use(canvas, is_dotted && group ? get_colour(*group, canvas) : canvas->soft_ink);
     cairo_set_line_width(canvas->cairo, is_dotted ? 1.8 : 1);
     cairo_set_line_cap(canvas->cairo, is_dotted ? CAIRO_LINE_CAP_ROUND : CAIRO_LINE_CAP_BUTT);
-    cairo_set_dash(canvas->cairo, (double[]){is_dotted ? 0.1 : 4, 4}, style == ADIT_SERIES_RINGS ? 0 : 2, 0);
+    cairo_set_dash(canvas->cairo, (double[]){is_dotted ? 0.1 : 4, 4},
+                   style == ADIT_SERIES_RINGS ? 0 : 2, 0);
     cairo_stroke(canvas->cairo);
 }
 
@@ -324,7 +329,8 @@ void adit_series_draw_all(const AditChart *chart, AditBox plot, AditCanvas *canv
 }
 
 /* Draws the key of a group that has nothing but guides, projections or rings. */
-static gboolean draw_aside_key(const AditChart *chart, size_t group, double x, double y, AditCanvas *canvas)
+static gboolean draw_aside_key(const AditChart *chart, size_t group, double x, double y,
+                               AditCanvas *canvas)
 {
     AditSeriesStyle style = ADIT_SERIES_STYLES;
 

@@ -17,7 +17,8 @@ static inline double adit_chart_place_y(const AditChart *chart, AditBox plot, do
 /* Whether it only explains other series, and has no points to pick. */
 static inline gboolean adit_series_is_aside(const AditSeries *series)
 {
-    return series->style == ADIT_SERIES_GUIDE || series->style == ADIT_SERIES_SPREAD || series->style == ADIT_SERIES_PROJECTION || series->style == ADIT_SERIES_RINGS;
+    return series->style == ADIT_SERIES_GUIDE || series->style == ADIT_SERIES_SPREAD ||
+           series->style == ADIT_SERIES_PROJECTION || series->style == ADIT_SERIES_RINGS;
 }
 
 void adit_series_draw_all(const AditChart *chart, AditBox plot, AditCanvas *canvas);

@@ -123,9 +123,8 @@ static void survey_row(void *data, const AditTask *task)
         memset(sums, 0, survey->clusters * sizeof *sums);
         for (size_t i = 0; i < sample->count; i++)
             sums[labels[i]] += distances[i];
-        survey->silhouettes[l * sample->count + row] =
-            compare(sums, survey->sizes + l * survey->clusters, survey->clusters,
-                    (size_t)labels[row]);
+        survey->silhouettes[l * sample->count + row] = compare(
+            sums, survey->sizes + l * survey->clusters, survey->clusters, (size_t)labels[row]);
     }
 }
 
@@ -136,16 +135,20 @@ double *adit_silhouettes_measure(const AditKmeansSample *sample, const GPtrArray
     AditPeers *peers = adit_team_get_peers(team);
     const size_t rank = adit_peers_get_rank(peers);
     const size_t end = adit_share_start(sample->count, rank + 1, adit_peers_count(peers));
-    Survey survey = {sample, labellings, clusters, sizes,
-                     g_new0(double, labellings->len * sample->count), adit_share_start(sample->count, rank, adit_peers_count(peers))};
+    Survey survey = {sample,
+                     labellings,
+                     clusters,
+                     sizes,
+                     g_new0(double, labellings->len * sample->count),
+                     adit_share_start(sample->count, rank, adit_peers_count(peers))};
 
     for (guint l = 0; l < labellings->len; l++) {
         for (size_t i = 0; i < sample->count; i++)
             sizes[l * clusters + (size_t)((const int32_t *)labellings->pdata[l])[i]]++;
     }
     adit_monitor_begin(adit_team_get_monitor(team), N_("Measuring silhouettes"), 1);
-    adit_team_run(team, end - survey.first, (sample->places + clusters) * sizeof(double), survey_row,
-                  &survey);
+    adit_team_run(team, end - survey.first, (sample->places + clusters) * sizeof(double),
+                  survey_row, &survey);
     adit_peers_add(peers, survey.silhouettes, labellings->len * sample->count);
     return survey.silhouettes;
 }

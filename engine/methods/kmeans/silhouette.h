@@ -6,11 +6,11 @@
 typedef struct {
     const AditSpace *space;
     size_t count;
-    size_t places; /* the count, rounded up to whole tiles */
+    size_t places;     /* the count, rounded up to whole tiles */
     size_t *positions; /* among the run's rows */
-    int64_t *numbers; /* by which people know the rows */
-    double *rows; /* one after another */
-    double *lines; /* the same, as the kernel `measure` takes them */
+    int64_t *numbers;  /* by which people know the rows */
+    double *rows;      /* one after another */
+    double *lines;     /* the same, as the kernel `measure` takes them */
 } AditKmeansSample;
 
 /* All rows of a small table. */
