@@ -68,7 +68,7 @@ static AditReport *fetch(const AditCommand *command, GError **error)
     const char *path = g_file_peek_path(command->file);
     AditReport *report = command->shares_file
                              ? adit_run_shared(&adit_remote, path, command->import, command->job,
-                                               command->out != NULL, monitor, error)
+                                               command->out && !command->drops_rows, monitor, error)
                              : adit_result_load(path, error);
 
     g_clear_pointer(&bar, adit_progress_bar_stop);
@@ -152,7 +152,8 @@ static gboolean export_job(const AditCommand *command, GError **error)
     warn(command->warnings);
     if (command->shares_file)
         return adit_batch_export_shared(g_file_peek_path(command->file), command->import,
-                                        command->job, command->job_folder, monitor, error) &&
+                                        command->job, !command->drops_rows, command->job_folder,
+                                        monitor, error) &&
                print(text, error);
 
     g_autoptr(AditDataset) source = import(command, monitor, error);

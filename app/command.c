@@ -224,6 +224,8 @@ static gboolean check_all(const AditCommand *command, GError **error)
                         (!command->study || adit_job_check(command->study, error)) &&
                         (!command->shares_file || check_sharing(command, error));
 
+    if (is_valid && command->drops_rows && !command->shares_file)
+        return adit_fail(error, ADIT_ERROR_USAGE, _("--no-rows goes only with --shared-file."));
     if (is_valid && command->job_folder && (command->out || command->wants_json))
         return adit_fail(error, ADIT_ERROR_USAGE,
                          _("--export-job runs nothing, so it does not go with --out or --json."));
@@ -282,7 +284,11 @@ static GArray *list_switches(AditCommand *command, Asides *asides)
         {fits,
          {"shared-file", 0, 0, G_OPTION_ARG_NONE, &command->shares_file,
           _("Have each rank read its own part of the file, which every host must see under the "
-            "same path. Only --out then collects the per-row results.")}},
+            "same path.")}},
+        {fits,
+         {"no-rows", 0, 0, G_OPTION_ARG_NONE, &command->drops_rows,
+          _("With --shared-file, do not collect the per-row results, which may not fit on one "
+            "host.")}},
         {fits,
          {"export-job", 0, 0, G_OPTION_ARG_FILENAME, &command->job_folder,
           _("Save the job, its rows and a Slurm script in this folder, and do not run it."),

@@ -15,6 +15,7 @@ typedef struct {
     gboolean wants_json;
     gboolean wants_timing;
     gboolean shares_file; /* each rank reads its own part of it */
+    gboolean drops_rows;  /* and keeps its per-row results to itself */
     char *job_folder;     /* to export the job to, instead of running it; or NULL */
     AditJob *study;       /* for "scaling"; otherwise NULL */
     GPtrArray *warnings;  /* of flags that have no effect */

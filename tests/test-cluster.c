@@ -128,12 +128,17 @@ static void test_text_stays_text(void)
     g_assert_cmpuint(report->workers->len, ==, 2);
 }
 
-static void assert_fails(const char *arguments, int status, const char *words)
+static void assert_ends(const char *arguments, int status, const char *words)
 {
     g_auto(Outcome) outcome = run_cli(arguments);
 
     assert_contains(outcome.errors, words);
     g_assert_cmpint(outcome.status, ==, status);
+}
+
+static void assert_succeeds(const char *arguments)
+{
+    assert_ends(arguments, 0, "");
 }
 
 static void test_profile_command(void)
@@ -150,12 +155,13 @@ static void test_profile_command(void)
     g_autoptr(JsonNode) report = run_for_json("kmeans iris.tsv --profile lab --timing --json");
     assert_json(report, "$.tables.workers.rows[*][2]", "75,75");
 
-    assert_fails("profiles test lab --worker /nonexistent", 1, "did not start");
-    assert_fails("profiles save lab --worker adit-worker", 2, "not a full path");
-    assert_fails("profiles remove other", 2, "no cluster profile named");
-    assert_fails("profiles rename lab", 2, "save, remove or test");
-    assert_fails("som iris.tsv --shared-file", 2, "for a run on ranks");
-    assert_fails("som iris.tsv --shared-file --ranks 2 --sample 50", 2, "no steps");
+    assert_ends("profiles test lab --worker /nonexistent", 1, "did not start");
+    assert_ends("profiles save lab --worker adit-worker", 2, "not a full path");
+    assert_ends("profiles save \t --json", 2, "a name");
+    assert_ends("profiles remove other", 2, "no cluster profile named");
+    assert_ends("profiles rename lab", 2, "save, remove or test");
+    assert_ends("som iris.tsv --shared-file", 2, "for a run on ranks");
+    assert_ends("som iris.tsv --shared-file --ranks 2 --sample 50", 2, "no steps");
 
     g_autoptr(JsonNode) none = run_for_json("profiles remove lab --json");
     assert_json(none, "$.profiles[*]", "");
@@ -185,7 +191,7 @@ static void test_profiles_of_version_1(void)
     g_assert_true(adit_job_equals(profile, expected));
 
     put_profiles("{\"format\": \"adit-profiles\", \"version\": 2}");
-    assert_fails("profiles save lab", 1, "version 2");
+    assert_ends("profiles save lab", 1, "version 2");
 }
 
 /* As Slurm would, from the job's folder. */
@@ -209,7 +215,7 @@ static AditReport *submit(const char *ranks)
 static void test_batch_job(void)
 {
 #define JOB "lda iris.tsv --target Species --log --pca 3 --evaluation holdout"
-    g_auto(Outcome) exported = run_cli(JOB " --ranks 2 --export-job job");
+    assert_succeeds(JOB " --ranks 2 --export-job job");
     g_autoptr(AditReport) result = submit("3");
     g_autoptr(JsonNode) here = run_for_json(JOB " --json");
     g_autoptr(JsonNode) shown =
@@ -228,25 +234,29 @@ static void test_batch_job(void)
     }
     assert_json(scored, "$.tables.rows.rows[0][1]", "\"setosa\"");
     g_assert_true(g_file_test(figure, G_FILE_TEST_EXISTS));
-    assert_fails("show job/job.aditjob", 1, "is a job, not its result");
-    assert_fails("show iris.tsv", 1, "is not the result of a batch job");
+    assert_ends("show job/job.aditjob", 1, "is a job, not its result");
+    assert_ends("show iris.tsv", 1, "is not the result of a batch job");
 }
 
 static void test_batch_job_on_a_shared_file(void)
 {
-    g_auto(Outcome) exported =
-        run_cli("kmeans iris.tsv --clusters 3 --shared-file --export-job job");
+    assert_succeeds("kmeans iris.tsv --clusters 3 --shared-file --export-job job");
     g_autoptr(AditReport) result = submit("2");
     g_autoptr(AditDataset) iris = import_sample("iris.tsv");
     g_autoptr(AditReport) here = run_method("kmeans", iris, "clusters=3");
 
-    assert_same_table(get_table(result, "centres"), get_table(here, "centres"), 1e-6);
+    assert_same_report(result, here, 1e-6);
+    assert_ends("lda iris.tsv --target Kind --shared-file --export-job job", 1, "“Kind”");
+
+    assert_succeeds("kmeans iris.tsv --shared-file --no-rows --export-job job");
+    g_autoptr(AditReport) bare = submit("2");
+    g_assert_cmpuint(bare->row_outputs->len, ==, 0);
 }
 
 /* Fisher's linear functions misclassify 3 of the 150 irises. */
 static void test_batch_files_of_version_1(void)
 {
-    g_auto(Outcome) exported = run_cli("som iris.tsv --export-job job");
+    assert_succeeds("som iris.tsv --export-job job");
     g_autofree char *job_path = fixture_path("job-1.aditjob");
     g_autofree char *result_path = fixture_path("result-1.aditresult");
     g_autofree char *bytes = NULL;
@@ -278,7 +288,7 @@ static void test_damaged_results(void)
     }
     bytes[4] = 2;
     g_free(write_file("new.aditresult", bytes, (gssize)size));
-    assert_fails("show new.aditresult", 1, "Use a newer Adit");
+    assert_ends("show new.aditresult", 1, "Use a newer Adit");
 }
 
 int main(int argc, char **argv)

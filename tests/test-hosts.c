@@ -65,8 +65,8 @@ static void test_bytes_cross_the_links(void)
     g_assert_cmpstr(g_array_index(there->workers, AditWorkerTime, 2).host, ==, "10.77.0.3");
 
     /* It gets its third of the rows once, and then the sums of 400 units in each pass. */
-    const double share = 20000 * 10 * sizeof(double);
-    const double model = 400 * 11 * sizeof(double);
+    const double share = 20000.0 * 10 * sizeof(double);
+    const double model = 400.0 * 11 * sizeof(double);
     const double short_run = measure_traffic(many, 10);
     const double each_pass = (measure_traffic(many, 60) - short_run) / 50;
     const double each_pass_of_few = (measure_traffic(few, 60) - measure_traffic(few, 10)) / 50;

@@ -1,7 +1,9 @@
 /* Each method on MPI ranks, against its result on this computer. */
 #include "engine/import/options.h"
 #include "engine/report/views.h"
+#include "engine/run/shares.h"
 #include "engine/worker/remote.h"
+#include "tests/command.h"
 #include "tests/ranks.h"
 
 typedef struct {
@@ -86,6 +88,19 @@ static void test_fewer_rows_than_ranks(void)
 
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++)
         compare(&jobs[i], four, "ranks=5");
+}
+
+/* The columns are uncorrelated, so that their z-scores have no longest axis. */
+static void test_tied_axes(void)
+{
+    g_autoptr(JsonNode) here = run_for_json("som iris.tsv --pca 4 --width 8 --epochs 5 --json");
+    g_autoptr(JsonNode) there =
+        run_for_json("som iris.tsv --pca 4 --width 8 --epochs 5 --ranks 3 --json");
+    g_autofree char *expected = query(here, "$.summary.quantization_error");
+    g_autofree char *actual = query(there, "$.summary.quantization_error");
+
+    g_assert_cmpfloat_with_epsilon(g_ascii_strtod(actual, NULL), g_ascii_strtod(expected, NULL),
+                                   1e-9);
 }
 
 /* Whole shares are left without a usable row. */
@@ -185,9 +200,9 @@ static void test_shared_file(void)
                                    : adit_format_number(g_rand_int_range(random, 0, 1000000000),
                                                         ADIT_DIGITS_EXACT, ADIT_TEXT),
                                row % 2,
-                               row > 29000 ? "late"
-                               : row % 2   ? "odd"
-                                           : "even");
+                               row > 29000             ? "Odd"
+                               : row % 2 && row < 9000 ? "odd"
+                                                       : "even");
 
     g_autofree char *path = write_file("shared.csv", text->str, -1);
     g_autoptr(AditDataset) dataset = import_path(path, NULL);
@@ -203,9 +218,55 @@ static void test_shared_file(void)
         g_autoptr(AditReport) read =
             adit_run_shared(&adit_remote, path, options, job, TRUE, monitor, &error);
         g_assert_no_error(error);
+        g_assert_true(has_warning(read->warnings, "both “odd” and “Odd”"));
         assert_same_report(read, dealt, jobs[i].tolerance);
         g_assert_cmpuint(g_array_index(read->workers, AditWorkerTime, 2).rows, <, 11000);
     }
+}
+
+enum { MIRRORS = 512 };
+
+/* An emulation of ranks that all hold the same rows. A sum with a place for each rank has only this
+ * one's filled in. */
+static void sum_mirrors(AditPeers *peers, int64_t *values, size_t count)
+{
+    for (size_t i = count; i-- > 0;)
+        values[i] = count == MIRRORS ? values[0] : values[i] * MIRRORS;
+}
+
+static void gather_mirrors(AditPeers *peers, const void *own, void *all, const int64_t *sizes)
+{
+    for (size_t rank = 0; sizes[0] > 0 && rank < MIRRORS; rank++)
+        memcpy((char *)all + rank * (size_t)sizes[0], own, (size_t)sizes[0]);
+}
+
+static size_t exchange_with_mirror(AditPeers *peers, size_t other, const void *out, size_t out_size,
+                                   void *in, size_t in_size)
+{
+    if (in && out)
+        memcpy(in, out, out_size);
+    return out ? out_size : 0;
+}
+
+static void test_counts_past_32_bits(void)
+{
+    AditPeers peers = {0, MIRRORS, .sum = sum_mirrors, .gather = gather_mirrors,
+                       .exchange = exchange_with_mirror};
+    g_autoptr(AditDataset) share = generate("kind=unbalanced rows=9000000 columns=1 shares=8,1,1");
+    g_autoptr(AditJob) job = make_job("lda", "target=class");
+    g_autoptr(AditReport) alone = try_job(share, job, 1, NULL);
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+
+    adit_share_join(&peers, share, TRUE);
+
+    g_autoptr(AditReport) all =
+        adit_run_as_worker(&(AditOrder){job, share}, NULL, &peers, monitor, NULL);
+    g_assert_cmpfloat(get_cell(get_table(all, "confusion"), "c1", 0), >, G_MAXINT32);
+    g_assert_cmpfloat_with_epsilon(get_cell(get_table(all, "confusion"), "c1", 0) /
+                                       get_cell(get_table(alone, "confusion"), "c1", 0),
+                                   MIRRORS, 1e-3);
+    g_assert_cmpfloat_with_epsilon(get_summary(all, "error_rate"), get_summary(alone, "error_rate"),
+                                   1e-6);
 }
 
 static void test_refusals(void)
@@ -231,11 +292,13 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/ranks/fewer-rows-than-ranks", test_fewer_rows_than_ranks);
     g_test_add_func("/ranks/categories-and-gaps", test_categories_and_gaps);
+    g_test_add_func("/ranks/tied-axes", test_tied_axes);
     g_test_add_func("/ranks/files-travel", test_files_travel);
     g_test_add_func("/ranks/genetic-search", test_genetic_search);
     g_test_add_func("/ranks/stop-and-keep", test_stop_and_keep);
     g_test_add_func("/ranks/a-device-on-each", test_a_device_on_each);
     g_test_add_func("/ranks/shared-file", test_shared_file);
+    g_test_add_func("/ranks/counts-past-32-bits", test_counts_past_32_bits);
     g_test_add_func("/ranks/refusals", test_refusals);
     return g_test_run();
 }

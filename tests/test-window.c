@@ -262,6 +262,7 @@ static void test_two_ranks_and_a_speed_up_chart(void)
 
     driver_start(result);
     driver_expect_label("^Exec. time: .* on 2 ranks × 1 thread$");
+    driver_key("Adit$", "ctrl+r");
     driver_close();
 
     driver_start(NULL);

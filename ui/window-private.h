@@ -26,6 +26,7 @@ struct _AditWindow {
     AdwToastOverlay *toasts;
     GtkStack *pages;
     AditSidebar *sidebar;
+    GtkWidget *switcher;
     AdwViewStack *views;
     AditNotices *data_notices;
     AditTableView *data_view;

@@ -70,6 +70,18 @@ static void on_prepared(AditWindow *self)
     adit_window_update_actions(self);
 }
 
+/* The result of a batch job may come before any table is open, and is then all that shows. */
+static void show_work(AditWindow *self, const char *view)
+{
+    const gboolean has_table = adit_preparation_get_source(self->preparation) != NULL;
+
+    gtk_widget_set_visible(GTK_WIDGET(self->sidebar), has_table);
+    gtk_widget_set_visible(self->switcher, has_table);
+    gtk_widget_set_visible(self->status_bar, TRUE);
+    adw_view_stack_set_visible_child_name(self->views, view);
+    gtk_stack_set_visible_child_name(self->pages, "work");
+}
+
 static void on_opened(AditWindow *self)
 {
     const AditDataset *source = adit_preparation_get_source(self->preparation);
@@ -81,24 +93,19 @@ static void on_opened(AditWindow *self)
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_title(self->title, source->name);
     gtk_label_set_text(self->status, status);
-    gtk_widget_set_visible(self->status_bar, TRUE);
     adit_notices_show(self->data_notices, source->warnings);
-    adw_view_stack_set_visible_child_name(self->views, "data");
-    gtk_stack_set_visible_child_name(self->pages, "work");
+    show_work(self, "data");
     gtk_widget_grab_focus(adit_sidebar_get_run_button(self->sidebar));
     if (source->origin->file)
         adit_sources_remember(source->origin->file);
 }
 
-/* The result of a batch job may come before any table is open. */
 static void on_finished(AditWindow *self, const AditReport *report)
 {
     gtk_label_set_text(self->status, _("Done"));
     adit_results_add(report->verdict ? adit_timing_page_get_studies(self->timing) : self->results,
                      report);
-    adw_view_stack_set_visible_child_name(self->views, report->verdict ? "timing" : "results");
-    gtk_stack_set_visible_child_name(self->pages, "work");
-    gtk_widget_set_visible(self->status_bar, TRUE);
+    show_work(self, report->verdict ? "timing" : "results");
 }
 
 static void on_job_exported(AditWindow *self, const char *message)
@@ -207,6 +214,7 @@ static void adit_window_class_init(AditWindowClass *class)
     gtk_widget_class_bind_template_child(widget, AditWindow, toasts);
     gtk_widget_class_bind_template_child(widget, AditWindow, pages);
     gtk_widget_class_bind_template_child(widget, AditWindow, sidebar);
+    gtk_widget_class_bind_template_child(widget, AditWindow, switcher);
     gtk_widget_class_bind_template_child(widget, AditWindow, views);
     gtk_widget_class_bind_template_child(widget, AditWindow, data_notices);
     gtk_widget_class_bind_template_child(widget, AditWindow, data_view);

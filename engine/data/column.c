@@ -39,7 +39,7 @@ static size_t count_missing(const AditColumn *column)
     if (column->levels && column->keys) {
         for (size_t row = 0; row < column->rows; row++)
             missing += column->keys[row] == ADIT_NO_KEY ? 1 : 0;
-    } else if (!column->keys) {
+    } else if (column->values && !column->keys) {
         for (size_t row = 0; row < column->rows; row++)
             missing += isnan(column->values[row]) ? 1 : 0;
     } else {

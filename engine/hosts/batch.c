@@ -5,12 +5,15 @@
 #include "engine/base/save.h"
 #include "engine/hosts/profiles.h"
 #include "engine/hosts/slurm.h"
+#include "engine/import/import.h"
 #include "engine/report/document.h"
 #include "engine/report/stored-job.h"
 #include "engine/run/run.h"
 #include "engine/worker/messages.h"
 
 #include <string.h>
+
+enum { PREVIEW_BYTES = 1 << 20 };
 
 void adit_batch_clear(AditBatch *batch)
 {
@@ -121,7 +124,7 @@ AditReport *adit_result_load(const char *path, GError **error)
 {
     g_auto(AditBatch) batch = {0};
 
-    if (!load(&batch, path, FALSE, error))
+    if (!load(&batch, path, FALSE, error) || !batch.history)
         return NULL;
     g_ptr_array_add(batch.history->data_paths, g_canonicalize_filename(path, NULL));
     return g_steal_pointer(&batch.history);
@@ -178,14 +181,38 @@ gboolean adit_batch_export(const AditDataset *dataset, const AditJob *job, const
     return write_folder(&batch, copy, folder, error);
 }
 
+/* So that a slip shows now, and not after a wait in the queue. */
+static gboolean check_columns(const char *path, const AditJob *options, const AditJob *job,
+                              AditMonitor *monitor, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(AditDataset) start = adit_import(
+        &(AditImport){file, NULL, options, ADIT_IMPORT_STRICT, .preview_bytes = PREVIEW_BYTES},
+        monitor, error);
+    gboolean is_sound =
+        start && (!adit_job_is_set(job, "target") ||
+                  adit_table_find(start->table, adit_job_get_text(job, "target"), error));
+
+    for (const char *const *key = (const char *[]){"inputs", "ignore", NULL}; *key; key++) {
+        JsonArray *names = adit_job_get_names(job, *key);
+        for (guint i = 0; is_sound && names && i < json_array_get_length(names); i++)
+            is_sound = adit_table_find(start->table, json_array_get_string_element(names, i),
+                                       error) != NULL;
+    }
+    return is_sound;
+}
+
 gboolean adit_batch_export_shared(const char *path, const AditJob *options, const AditJob *job,
-                                  const char *folder, AditMonitor *monitor, GError **error)
+                                  gboolean wants_rows, const char *folder, AditMonitor *monitor,
+                                  GError **error)
 {
     g_autoptr(AditJob) copy = send_to_ranks(job);
     g_auto(AditBatch) batch = {0};
 
-    batch.history = adit_run_shared(&(AditDelegate){keep_order, &batch}, path, options, copy, FALSE,
-                                    monitor, error);
+    if (!check_columns(path, options, job, monitor, error))
+        return FALSE;
+    batch.history = adit_run_shared(&(AditDelegate){keep_order, &batch}, path, options, copy,
+                                    wants_rows, monitor, error);
     return write_folder(&batch, copy, folder, error);
 }
 

@@ -16,7 +16,8 @@ enum { ADIT_BATCH_VERSION = 1 };
 gboolean adit_batch_export(const AditDataset *dataset, const AditJob *job, const char *folder,
                            AditMonitor *monitor, GError **error);
 gboolean adit_batch_export_shared(const char *path, const AditJob *options, const AditJob *job,
-                                  const char *folder, AditMonitor *monitor, GError **error);
+                                  gboolean wants_rows, const char *folder, AditMonitor *monitor,
+                                  GError **error);
 
 typedef struct {
     AditOrder order;

@@ -264,6 +264,11 @@ AditCrew *adit_crew_start(const AditJob *profile, GCancellable *cancellable, GEr
 
     /* The first rank speaks once MPI has joined them all, and the last may yet be at the door. */
     g_autoptr(GVariant) ready = adit_crew_receive(crew, &kind, error);
+    if (!ready && crew->answered == crew->count && adit_job_is_set(profile, "interface") &&
+        !g_cancellable_is_cancelled(cancellable))
+        g_prefix_error(error,
+                       _("MPI did not start. Check that every host has the interface “%s”. "),
+                       adit_job_get_text(profile, "interface"));
     while (ready && crew->answered < crew->count) {
         if (g_poll(&crew->sockets[crew->count], 1, ADIT_SILENT_SECONDS * 1000) == 0
                 ? !fail_as_unanswered(crew, FALSE, error)

@@ -230,7 +230,7 @@ gboolean adit_profiles_change(const char *replaced, const AditJob *profile, GErr
         return save(profiles, error);
 
     const char *name = adit_job_get_text(profile, "name");
-    if (!name)
+    if (!name || !name[strspn(name, " \t")])
         return adit_fail(error, ADIT_ERROR_USAGE, _("Give the cluster a name."));
     if (find_place(profiles, name, NULL, NULL))
         return adit_fail(error, ADIT_ERROR_USAGE, _("Another cluster is already named “%s”."),

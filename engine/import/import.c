@@ -122,6 +122,7 @@ static AditDataset *read_text(const AditImport *import, const AditJob *options, 
         g_autoptr(GPtrArray) own = dataset->warnings;
         dataset->warnings = adit_peers_unite(import->peers, own);
         adit_share_join(import->peers, dataset, FALSE);
+        adit_remark_on_united(dataset);
     }
     return g_steal_pointer(&dataset);
 }

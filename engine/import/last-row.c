@@ -14,7 +14,7 @@ static gboolean is_total(const double *values, size_t count, double total, AditP
 {
     double sums[2] = {0}; /* of the values, and of those that are not 0 */
 
-    for (size_t row = 0; row < count; row++) {
+    for (size_t row = 0; values && row < count; row++) {
         if (isnan(values[row]))
             continue;
         sums[0] += values[row];

@@ -36,3 +36,6 @@ void adit_load_remark_on_last_row(const AditLoad *load);
 
 /* Returns the start of a column's cell, for a message, and sets its line. */
 char *adit_load_quote(const AditLoad *load, const AditBuilder *builder, size_t row, size_t *line);
+
+/* Adds what shows only once the ranks have united their parts' categories. */
+void adit_remark_on_united(AditDataset *dataset);

@@ -260,6 +260,23 @@ static void remark_on_names(const AditLoad *load)
                            names);
 }
 
+void adit_remark_on_united(AditDataset *dataset)
+{
+    for (size_t i = 0, count = 0;
+         i < adit_table_get_column_count(dataset->table) && count < MOST_COLUMN_NOTICES; i++) {
+        const AditColumn *column = adit_table_get_column(dataset->table, i);
+        g_autofree char *notice =
+            adit_column_get_levels(column) && adit_column_get_role(column) != ADIT_ROLE_IDENTIFIER
+                ? find_look_alikes(column)
+                : NULL;
+
+        count += notice ? 1 : 0;
+        if (notice &&
+            !g_ptr_array_find_with_equal_func(dataset->warnings, notice, g_str_equal, NULL))
+            g_ptr_array_add(dataset->warnings, g_steal_pointer(&notice));
+    }
+}
+
 void adit_load_remark(AditLoad *load, GPtrArray *notes)
 {
     size_t count = 0;

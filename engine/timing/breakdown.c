@@ -16,7 +16,7 @@ AditFigure *adit_figure_new_bars(const char *id, const char *title, const char *
     return figure;
 }
 
-void adit_bars_stack(AditChart *chart, const char *name, const double *lengths)
+void adit_bars_stack(AditChart *chart, const char *name, const double *lengths, size_t count)
 {
     const guint part = chart->series->len;
     GArray *points = adit_chart_add_series(chart, ADIT_SERIES_STACK, part);
@@ -27,9 +27,9 @@ void adit_bars_stack(AditChart *chart, const char *name, const double *lengths)
     }
     if (name)
         g_ptr_array_add(chart->groups, g_strdup(name));
-    chart->y.low = chart->y.names->len - 0.5;
+    chart->y.low = (double)count - 0.5;
     chart->y.high = -0.5;
-    for (guint i = 0; i < chart->y.names->len; i++) {
+    for (guint i = 0; i < count; i++) {
         adit_points_add(points, lengths[i], i, 0);
         chart->x.high =
             fmax(chart->x.high, 1.05 * (adit_chart_get_start(chart, part, i) + lengths[i]));
@@ -42,7 +42,7 @@ static void add_phases(AditReport *report)
         adit_figure_new_bars("phases", _("Where the time went"), _("Seconds"), _("Phase"));
     g_autofree char *place = adit_report_describe_place(report);
     AditDraft *draft = adit_draft_new();
-    double seconds[ADIT_PHASES];
+    double seconds[ADIT_PHASES] = {0};
     double total = 0;
 
     for (AditPhase phase = 0; phase < ADIT_PHASES; phase++)
@@ -56,7 +56,7 @@ static void add_phases(AditReport *report)
         adit_draft_number(draft, NULL, _("Share (%)"), rint(1000 * seconds[phase] / total) / 10);
         adit_draft_end_row(draft);
     }
-    adit_bars_stack(&figure->chart, NULL, seconds);
+    adit_bars_stack(&figure->chart, NULL, seconds, ADIT_PHASES);
     figure->subtitle =
         g_strdup_printf(_("%s in all, on %s"), adit_format_duration(total, ADIT_TEXT), place);
     g_ptr_array_add(report->figures, figure);
@@ -79,8 +79,8 @@ static void add_workers(AditReport *report)
     const char *title = has_ranks ? N_("Time of each rank") : N_("Time of each thread");
     AditFigure *figure = adit_figure_new_bars("workers", _(title), _("Seconds"),
                                               has_ranks ? _("Rank") : _("Thread"));
-    g_autofree double *computing = g_new(double, count);
-    g_autofree double *waiting = g_new(double, count);
+    g_autofree double *computing = g_new0(double, count);
+    g_autofree double *waiting = g_new0(double, count);
     AditDraft *draft = adit_draft_new();
     double most = 0;
     double total = 0;
@@ -102,8 +102,8 @@ static void add_workers(AditReport *report)
         adit_draft_number(draft, "waiting", _("Waiting and summing (s)"), time->waiting);
         adit_draft_end_row(draft);
     }
-    adit_bars_stack(&figure->chart, _(adit_phases[ADIT_PHASE_COMPUTING].label), computing);
-    adit_bars_stack(&figure->chart, _(adit_phases[ADIT_PHASE_WAITING].label), waiting);
+    adit_bars_stack(&figure->chart, _(adit_phases[ADIT_PHASE_COMPUTING].label), computing, count);
+    adit_bars_stack(&figure->chart, _(adit_phases[ADIT_PHASE_WAITING].label), waiting, count);
     figure->subtitle =
         count > 1 && total > 0
             ? g_strdup_printf(

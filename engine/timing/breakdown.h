@@ -11,4 +11,4 @@ AditFigure *adit_figure_new_bars(const char *id, const char *title, const char *
                                  const char *y_label);
 
 /* Adds a part to the end of every bar, and names it unless `name` is NULL. */
-void adit_bars_stack(AditChart *chart, const char *name, const double *lengths);
+void adit_bars_stack(AditChart *chart, const char *name, const double *lengths, size_t count);

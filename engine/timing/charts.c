@@ -43,12 +43,12 @@ static AditFigure *start_bars(const AditPlan *plan, const GPtrArray *trials, con
 
 static void draw_bars(const Sketch *sketch)
 {
-    g_autofree double *medians = g_new(double, sketch->trials->len);
+    g_autofree double *medians = g_new0(double, sketch->trials->len);
 
     for (guint i = 0; i < sketch->trials->len; i++)
         medians[i] =
             adit_trial_measure(sketch->plan, sketch->trials->pdata[i], sketch->measure).median;
-    adit_bars_stack(sketch->chart, NULL, medians);
+    adit_bars_stack(sketch->chart, NULL, medians, sketch->trials->len);
 
     GArray *ends = adit_chart_add_series(sketch->chart, ADIT_SERIES_SPREAD, 0);
     for (guint i = 0; i < sketch->trials->len; i++) {
@@ -196,7 +196,7 @@ void adit_findings_draw_phases(const AditPlan *plan, AditReport *report)
 {
     g_autoptr(GPtrArray) trials = list_measured(plan);
     AditFigure *figure = start_bars(plan, trials, "phases", _("Where the time went"), _("Seconds"));
-    g_autofree double *means = g_new(double, trials->len);
+    g_autofree double *means = g_new0(double, trials->len);
     gboolean is_crowded = FALSE;
 
     for (AditPhase phase = ADIT_PHASE_START; phase < ADIT_PHASES; phase++) {
@@ -205,7 +205,7 @@ void adit_findings_draw_phases(const AditPlan *plan, AditReport *report)
             means[i] = trial->phases[phase] / trial->seconds->len;
             is_crowded |= trial->is_crowded;
         }
-        adit_bars_stack(&figure->chart, _(adit_phases[phase].label), means);
+        adit_bars_stack(&figure->chart, _(adit_phases[phase].label), means, trials->len);
     }
     figure->subtitle =
         g_strdup(is_crowded ? _("The mean of the repeats; * marks more workers than cores")

@@ -50,7 +50,8 @@ static void add_overview(const AditPlan *plan, const AditTrial *best, AditReport
                      adit_trial_measure(plan, trial, ADIT_SPEEDUP).median);
         adit_draft_number(draft, "repeats", _("Repeats"), trial->seconds->len);
         put_crowding(draft, trial);
-        adit_draft_word(draft, "result", _("Result"), agreements[trial->agreement].key,
+        adit_draft_word(draft, "result", plan->is_weak ? ADIT_FOR_SCRIPTS : _("Result"),
+                        plan->is_weak ? NULL : agreements[trial->agreement].key,
                         _(agreements[trial->agreement].label));
         adit_draft_number(draft, "difference", ADIT_FOR_SCRIPTS, trial->difference);
         adit_draft_text(draft, "recommended", ADIT_FOR_SCRIPTS, trial == best ? ADIT_YES : ADIT_NO);
@@ -123,24 +124,27 @@ static void add_amdahl(const AditPlan *plan, AditReport *report)
 
 static char *judge_agreement(const AditPlan *plan, AditReport *report)
 {
+    const AditTrial *farthest = adit_plan_get(plan, 0);
     AditAgreement worst = ADIT_IDENTICAL;
-    double difference = 0;
     size_t count = 0;
 
     for (guint i = 0; i < plan->trials->len; i++) {
-        worst = MAX(worst, adit_plan_get(plan, i)->agreement);
-        difference = fmax(difference, adit_plan_get(plan, i)->difference);
-        count += adit_plan_get(plan, i)->seconds->len > 0 ? 1 : 0;
+        const AditTrial *trial = adit_plan_get(plan, i);
+
+        worst = MAX(worst, trial->agreement);
+        farthest = trial->difference > farthest->difference ? trial : farthest;
+        count += trial->seconds->len > 0 ? 1 : 0;
     }
     adit_report_add_number(report, "settings", N_("Settings"), (double)count);
-    adit_report_add_number(report, "largest_difference", NULL, difference);
+    adit_report_add_number(report, "largest_difference", NULL, farthest->difference);
     if (worst == ADIT_DIFFERENT)
-        return g_strdup_printf(
-            _("The results differ between settings, by up to %s%% in a summary value."),
-            adit_format_rounded(100 * difference, 2, ADIT_TEXT));
+        return g_strdup_printf(_("The results differ between settings, most in “%s”: by %.1f%%."),
+                               farthest->differing, 100 * farthest->difference);
+    if (count == 1)
+        return g_strdup(_("Only one setting was measured, so there was nothing to compare."));
     if (worst == ADIT_CLOSE)
         return g_strdup(_("The results agree within 0.1%, though not bit for bit."));
-    if (plan->is_weak || count == 1)
+    if (plan->is_weak)
         return g_strdup(
             _("No two settings had the same rows, so their results were not compared."));
     return g_strdup(plan->axis == ADIT_OVER_ROWS

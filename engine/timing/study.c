@@ -138,19 +138,19 @@ static const AditDataset *take_rows(Bench *bench, size_t count)
     return bench->part;
 }
 
-static double find_difference(const GArray *summary, const GArray *other)
+static void find_difference(AditTrial *trial, const GArray *summary, const GArray *other)
 {
-    double most = summary->len == other->len ? 0 : 1;
-
     for (guint i = 0; i < MIN(summary->len, other->len); i++) {
         const AditSummaryItem *item = &g_array_index(summary, AditSummaryItem, i);
         const double expected = g_array_index(other, AditSummaryItem, i).number;
+        const double difference =
+            fabs(item->number - expected) / fmax(fabs(item->number), fabs(expected));
 
-        if (!g_str_equal(item->key, "mcups"))
-            most = fmax(most,
-                        fabs(item->number - expected) / fmax(fabs(item->number), fabs(expected)));
+        if (!g_str_equal(item->key, "mcups") && difference > trial->difference) {
+            trial->difference = difference;
+            trial->differing = item->label ? _(item->label) : item->key;
+        }
     }
-    return most;
 }
 
 static void compare(Bench *bench, AditTrial *trial, const AditReport *result)
@@ -166,7 +166,7 @@ static void compare(Bench *bench, AditTrial *trial, const AditReport *result)
                             g_memdup2(&reference, sizeof reference));
         return;
     }
-    trial->difference = fmax(trial->difference, find_difference(result->summary, first->summary));
+    find_difference(trial, result->summary, first->summary);
     if (!g_str_equal(checksum, first->checksum) || trial->difference > 0)
         trial->agreement = trial->difference <= CLOSE_ENOUGH ? ADIT_CLOSE : ADIT_DIFFERENT;
 }
@@ -231,6 +231,23 @@ static void run_rounds(Bench *bench, const AditPlan *plan, const AditJob *study,
     }
 }
 
+static void warn_of_places_left(const AditPlan *plan, const AditJob *job, AditReport *report)
+{
+    gboolean has_device = FALSE;
+    gboolean has_ranks = FALSE;
+
+    for (guint i = 0; i < plan->trials->len; i++) {
+        has_device |= adit_job_is(adit_plan_get(plan, i)->job, "device", "opencl");
+        has_ranks |= adit_plan_get(plan, i)->ranks > 0;
+    }
+    if (adit_job_is(job, "device", "opencl") && !has_device)
+        adit_report_warn(report, _("This study has not used the job's OpenCL device. One over "
+                                   "devices, ranks or rows does."));
+    if (adit_job_is_on_cluster(job) && !has_ranks)
+        adit_report_warn(report,
+                         _("This study has run on this computer, without the job's ranks."));
+}
+
 static void pass_on_cancel(GCancellable *cancellable, void *monitor)
 {
     adit_monitor_cancel(monitor);
@@ -262,6 +279,7 @@ AditReport *adit_study_run(const AditDataset *dataset, const AditJob *job, const
     Bench bench = {dataset, NULL, references, own, report};
     const double started = adit_now();
 
+    warn_of_places_left(&plan, job, report);
     adit_monitor_finish_by_cancelling(monitor);
     run_rounds(&bench, &plan, study, monitor, &failure);
     g_cancellable_disconnect(cancellable, handler);

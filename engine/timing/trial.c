@@ -20,7 +20,8 @@ char *adit_trial_describe(const AditPlan *plan, const AditTrial *trial)
 
     if (plan->axis != ADIT_OVER_ROWS && !plan->is_weak)
         return g_steal_pointer(&name);
-    return g_strdup_printf(_("%s, %s rows"), name, adit_format_count(trial->rows, ADIT_TEXT));
+    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s, %s row", "%s, %s rows", trial->rows),
+                           name, adit_format_count(trial->rows, ADIT_TEXT));
 }
 
 static AditSpread find_spread(const GArray *values)

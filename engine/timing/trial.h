@@ -28,6 +28,7 @@ typedef struct {
     double phases[ADIT_PHASES]; /* summed over the repeats */
     AditAgreement agreement;    /* with the first result on as many rows */
     double difference;          /* the largest in a summary value, relative to that value */
+    const char *differing;      /* that value's name */
     gboolean has_failed;
 } AditTrial;
 

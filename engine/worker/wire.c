@@ -34,7 +34,7 @@ static const char *const payload_types[ADIT_MESSAGE_KINDS] = {
     [ADIT_MESSAGE_PULSE] = ADIT_WIRE_PULSE,
     [ADIT_MESSAGE_READY] = "()",
     [ADIT_MESSAGE_CHECKPOINT] = "ay",
-    [ADIT_MESSAGE_HOST] = ADIT_WIRE_HOST,
+    [ADIT_MESSAGE_HOST] = (ADIT_WIRE_HOST),
     [ADIT_MESSAGE_FOLLOW] = "()",
 };
 

@@ -103,7 +103,7 @@ def measure_memory(cli: Path, folder: str) -> None:
     worker.chmod(0o700)
     variables = os.environ | {"ADIT_WORKER": str(worker), "REAL": str(cli.with_name("adit-worker"))}
     for options in ((), ("--shared-file",)):
-        command = (cli, "lda", table, "--target=class", "--ranks=4", *options)
+        command = (str(cli), "lda", str(table), "--target=class", "--ranks=4", *options)
         peaks = [0.0] * 4
         with subprocess.Popen(command, env=variables, stdout=subprocess.DEVNULL) as run:
             while run.poll() is None:

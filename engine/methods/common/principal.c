@@ -17,6 +17,7 @@
 enum { PARTIAL_BASIS = 12, MOST_PASSES = 12, LEADING_AXES = 2, CHUNK_ROWS = 64 };
 
 #define RESIDUAL_TOLERANCE 1e-3
+#define TIE 1e-10 /* of the largest variance */
 
 typedef struct {
     const AditSpace *space;
@@ -75,6 +76,33 @@ double adit_axis_get_sign(const double *vector, int length)
     return copysign(1, *vector);
 }
 
+/* Any turn of axes with equal variances is as good, so rounding would choose one. This takes the
+ * turn that lies closest to the earliest vectors of the basis. */
+static void settle_tie(double *vectors, size_t tied, size_t length)
+{
+    g_autofree double *weights = g_new0(double, tied *tied);
+    g_autofree double *values = g_new(double, tied);
+    g_autofree double *before = g_memdup2(vectors, tied * length * sizeof(double));
+
+    for (size_t j = 0; j < length; j++)
+        cblas_dsyr(CblasColMajor, CblasUpper, (int)tied, sqrt((double)(length - j)), before + j,
+                   (int)length, weights, (int)tied);
+    LAPACKE_dsyev(LAPACK_COL_MAJOR, 'V', 'U', (int)tied, weights, (int)tied, values);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)tied, (int)length, (int)tied, 1,
+                weights, (int)tied, before, (int)length, 0, vectors, (int)length);
+}
+
+/* `values` rise. */
+static void settle_ties(double *vectors, const double *values, size_t count)
+{
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && values[end] - values[first] <= TIE * values[count - 1])
+            end++;
+        if (end - first > 1)
+            settle_tie(vectors + first * count, end - first, count);
+    }
+}
+
 static gboolean update(void *data, const void *statistics, AditTeam *team)
 {
     Search *search = data;
@@ -88,6 +116,7 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
                 columns, search->basis, columns, 0, small, count);
     int status = LAPACKE_dsyev(LAPACK_COL_MAJOR, 'V', 'U', count, small, count, values);
     g_assert(status == 0);
+    settle_ties(small, values, (size_t)count);
 
     for (size_t axis = 0; axis < (size_t)count; axis++) {
         size_t rank = (size_t)count - 1 - axis;
