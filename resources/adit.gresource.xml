@@ -11,6 +11,7 @@
     <file>ui/window.ui</file>
     <file compressed="true">samples/iris.tsv</file>
     <file compressed="true">samples/pima.tsv</file>
+    <file compressed="true">samples/planted-synthetic.tsv</file>
     <file compressed="true">samples/shuttle.tsv</file>
     <file compressed="true">samples/wine.tsv</file>
   </gresource>

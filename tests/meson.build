@@ -20,7 +20,7 @@ test_environment = {
 }
 
 engine_tests = [
-  'cli', 'clusters', 'dialects', 'discriminant', 'evaluation', 'figures', 'generate', 'import',
+  'bicluster', 'cli', 'clusters', 'dialects', 'discriminant', 'evaluation', 'figures', 'generate', 'import',
   'kernels', 'kmeans', 'methods', 'network', 'predict', 'prepare', 'published', 'reading', 'run',
   'som', 'timing', 'unsuitable', 'wild',
 ]

@@ -12,7 +12,7 @@ static void assert_same_summary(const AditReport *actual, const AditReport *expe
         const double number = get_summary(actual, item->key);
 
         g_test_message("%s", item->key);
-        if (!g_str_equal(item->key, "mcups") && !(isnan(number) && isnan(item->number)))
+        if (!adit_summary_is_speed(item) && !(isnan(number) && isnan(item->number)))
             g_assert_cmpfloat(fabs(number - item->number), <=,
                               tolerance * fmax(fabs(item->number), 1));
     }
@@ -76,6 +76,17 @@ void assert_ranks_end(size_t count)
         for (; is_alive(read_id(i / 2, i % 2)); g_usleep(10000))
             g_assert_cmpfloat(adit_now() - started, <, PATIENCE_SECONDS);
     }
+}
+
+AditDataset *import_slow_table(void)
+{
+    g_autoptr(AditDataset) shuttle = import_sample("shuttle.tsv");
+
+#ifdef __SANITIZE_ADDRESS__
+    return adit_dataset_thin_out(shuttle, 6000);
+#else
+    return g_steal_pointer(&shuttle);
+#endif
 }
 
 struct Ongoing {

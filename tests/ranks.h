@@ -13,6 +13,9 @@ GPid find_rank(size_t rank);
 /* Waits until the first `count` ranks and their parents have ended. */
 void assert_ranks_end(size_t count);
 
+/* Shuttle, or under a sanitizer part of it, so that a run lasts long enough to be interrupted. */
+AditDataset *import_slow_table(void);
+
 /* A run on another thread. */
 typedef struct Ongoing Ongoing;
 

@@ -385,8 +385,9 @@ char *spell_out(const AditReport *report)
 {
     g_autofree char *model = adit_report_to_model_json(report);
     g_autofree char *rows = adit_report_rows_to_tsv(report);
+    g_autofree char *json = model ? NULL : adit_report_to_json(report);
 
-    return g_strconcat(model, rows, NULL);
+    return g_strconcat(model ? model : strstr(json, "\"tables\""), rows, NULL);
 }
 
 gboolean has_warning(const GPtrArray *warnings, const char *words)

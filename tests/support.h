@@ -99,7 +99,7 @@ void assert_same_table(const AditTable *actual, const AditTable *expected, doubl
 Matrix get_codebook(const AditReport *report);
 Matrix get_centres(const AditReport *report);
 
-/* The model and the per-row outputs, at full precision. */
+/* The model, or without one the tables, and the per-row outputs, at full precision. */
 char *spell_out(const AditReport *report);
 
 gboolean has_warning(const GPtrArray *warnings, const char *words);

@@ -44,7 +44,7 @@ static void test_killed_adit_leaves_nothing(void)
 static void test_resume_on_fewer(const void *data)
 {
     const char *const *job = data;
-    g_autoptr(AditDataset) shuttle = import_sample("shuttle.tsv");
+    g_autoptr(AditDataset) shuttle = import_slow_table();
     g_autofree char *settings = g_strconcat(job[1], " ranks=3 checkpoint=0.01", NULL);
 
     note_ranks();
@@ -67,7 +67,7 @@ static void test_resume_on_fewer(const void *data)
 
 static void test_checkpoint_of_other_rows(void)
 {
-    g_autoptr(AditDataset) shuttle = import_sample("shuttle.tsv");
+    g_autoptr(AditDataset) shuttle = import_slow_table();
     g_autoptr(AditDataset) changed = dataset_change_unit(shuttle, "V3", 2, 0);
     Ongoing *run = ongoing_start(shuttle, "som", "epochs=60 ranks=2 checkpoint=0.01");
 
@@ -306,6 +306,11 @@ int main(int argc, char **argv)
         "/cluster/resume/mlp",
         (const char *[]){"mlp", "target=Class epochs=40 patience=0 batch=50000", "loss"},
         test_resume_on_fewer);
+    g_test_add_data_func("/cluster/resume/bicluster",
+                         (const char *[]){"bicluster",
+                                          "genes-in-rows=yes batch=500 passes=20 rate=0.1",
+                                          "explained"},
+                         test_resume_on_fewer);
     g_test_add_func("/cluster/checkpoint-of-other-rows", test_checkpoint_of_other_rows);
     g_test_add_func("/cluster/failures-to-start", test_failures_to_start);
     g_test_add_func("/cluster/text-stays-text", test_text_stays_text);

@@ -103,7 +103,7 @@ static void test_connection(void)
 static void test_killed_cut_and_resumed(void)
 {
     g_autoptr(AditJob) profile = find_hosts();
-    g_autoptr(AditDataset) shuttle = import_sample("shuttle.tsv");
+    g_autoptr(AditDataset) shuttle = import_slow_table();
 
     if (!profile)
         return;

@@ -153,7 +153,7 @@ static void test_every_figure_is_drawn(const void *data)
     check_report(report);
     for (guint i = 0; i < report->summary->len; i++) {
         const AditSummaryItem *item = &g_array_index(report->summary, AditSummaryItem, i);
-        if (!g_str_equal(item->key, "mcups"))
+        if (!adit_summary_is_speed(item))
             g_assert_cmpfloat_with_epsilon(get_summary(dealt, item->key), item->number, tolerance);
     }
 }

@@ -182,6 +182,45 @@ static void assert_clean(const AditReport *report, const char *path)
     g_assert_cmpstr(log, ==, "");
 }
 
+static AditReport *check_biclusters(const char *settings)
+{
+    g_auto(Matrix) rows = make_rows(7, 150, 5);
+    g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
+    g_autoptr(AditReport) here = run_method("bicluster", dataset, "%s", settings);
+    AditReport *there = run_method("bicluster", dataset, "%s device=opencl", settings);
+
+    assert_same_table(get_table(there, "atoms"), get_table(here, "atoms"), 1e-3);
+    assert_same_table(get_table(there, "learning"), get_table(here, "learning"), 1e-3);
+    return there;
+}
+
+static void test_biclusters(void)
+{
+    g_autoptr(AditDataset) planted = import_sample("planted-synthetic.tsv");
+
+    adit_report_unref(check_biclusters("passes=2"));
+    adit_report_unref(check_biclusters("batch=140 passes=20 order=shuffled atoms=4"));
+    adit_report_unref(check_biclusters("batch=0 passes=5 coding=diffusion iterations=500"));
+    assert_refused("bicluster", planted,
+                   "batch=0 coding=diffusion coding-step=0.5 iterations=2000 device=opencl",
+                   "diverged");
+    set_variable("ADIT_OPENCL_MEMORY", "50000");
+    assert_refused("bicluster", planted, "device=opencl", "does not fit in the memory");
+}
+
+static void test_biclusters_under_oclgrind(void)
+{
+    g_autofree char *path = start_oclgrind("--max-wgsize 12", "--build-options -cl-opt-disable");
+
+    for (const char *const *settings =
+             (const char *[]){"batch=140 passes=1 atoms=2",
+                              "batch=0 passes=1 coding=diffusion iterations=3", NULL};
+         path && *settings; settings++) {
+        g_autoptr(AditReport) report = check_biclusters(*settings);
+        assert_clean(report, path);
+    }
+}
+
 /* With so little local memory, the centres take several tiles and most sums are global. */
 static void test_oclgrind(const void *limits)
 {
@@ -226,6 +265,8 @@ int main(int argc, char **argv)
     g_test_add_func("/opencl/too-fine", test_too_fine_for_single_precision);
     g_test_add_func("/opencl/network-steps", test_network_steps);
     g_test_add_func("/opencl/network-runs", test_network_runs);
+    g_test_add_func("/opencl/biclusters", test_biclusters);
+    g_test_add_func("/opencl/biclusters-under-oclgrind", test_biclusters_under_oclgrind);
     g_test_add_func("/opencl/devices", test_devices);
     g_test_add_func("/opencl/build-failure", test_build_failure);
     g_test_add_data_func("/opencl/oclgrind", "", test_oclgrind);

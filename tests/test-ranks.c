@@ -20,6 +20,8 @@ static const Case everywhere[] = {
     {"kmeans", "kmeans", "wine.tsv", "target=class max-clusters=4 restarts=2", 1e-4},
     {"lda", "lda", "wine.tsv", "target=class evaluation=folds folds=3", 1e-8},
     {"qda", "qda", "wine.tsv", "target=class evaluation=holdout", 1e-8},
+    {"bicluster", "bicluster", "planted-synthetic.tsv",
+     "target=group batch=133 passes=6 order=shuffled", 1e-8},
     {"full-batch", "mlp", "wine.tsv", "target=class hidden=5 epochs=12 batch=1000", 1e-3},
     {"mini-batch", "mlp", "wine.tsv", "target=class hidden=5,4 epochs=6 batch=16", 1e-3},
 };
@@ -27,6 +29,7 @@ static const Case everywhere[] = {
 static const Case on_three[] = {
     {"torus", "som", "wine.tsv", "width=6 epochs=5 grid=hexagonal topology=toroidal init=random",
      1e-4},
+    {"genes-in-rows", "bicluster", "wine.tsv", "genes-in-rows=yes batch=2 passes=2", 1e-8},
     {"random-starts", "kmeans", "wine.tsv", "clusters=4 init=random scale=range", 1e-4},
     {"stepwise", "lda", "wine.tsv", "target=class selection=stepwise evaluation=leave-one-out",
      1e-8},
@@ -80,6 +83,7 @@ static void test_fewer_rows_than_ranks(void)
     static const Case jobs[] = {
         {.method = "som", .settings = "width=2 epochs=3", 1e-4},
         {.method = "kmeans", .settings = "clusters=2", 1e-4},
+        {.method = "bicluster", .settings = "target=kind atoms=1 passes=3", 1e-8},
         {.method = "lda", .settings = "target=kind", 1e-8},
         {.method = "qda", .settings = "target=kind", 1e-8},
         {.method = "mlp", .settings = "target=kind hidden=2 epochs=4 validation=0", 1e-3},

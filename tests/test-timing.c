@@ -104,6 +104,15 @@ static void test_threads_and_strategies(void)
     g_assert_cmpfloat(get_summary(strategies, "largest_difference"), <, 1e-9);
 }
 
+static void test_a_method_without_a_model(void)
+{
+    g_autoptr(AditReport) report =
+        try_study("bicluster", "genes-in-rows=yes batch=0 passes=5", "counts=3", NULL);
+
+    assert_column(report, "result", "identical identical");
+    g_assert_cmpstr(get_figure(report, "throughput")->chart.y.label, ==, "Genes per second");
+}
+
 static void test_rows(void)
 {
     g_autoptr(AditReport) sizes =
@@ -233,6 +242,7 @@ int main(int argc, char **argv)
     g_test_add_func("/timing/phases-add-up", test_phases_add_up);
     g_test_add_func("/timing/arithmetic", test_arithmetic);
     g_test_add_func("/timing/threads-and-strategies", test_threads_and_strategies);
+    g_test_add_func("/timing/a-method-without-a-model", test_a_method_without_a_model);
     g_test_add_func("/timing/rows", test_rows);
     g_test_add_func("/timing/side-by-side", test_side_by_side);
     g_test_add_func("/timing/devices", test_devices);

@@ -294,6 +294,20 @@ static void test_two_ranks_and_a_speed_up_chart(void)
     driver_close();
 }
 
+static void test_planted_biclusters(void)
+{
+    driver_start(NULL);
+    driver_press("^Planted genes \\(synthetic\\)");
+    driver_expect_label("^60 rows, 402 columns$");
+    for (int i = 0; i < 5; i++)
+        driver_choose("Adit$", "^Method", "Down");
+    driver_press("^Run\\b");
+    driver_expect_label("^1  3 biclusters$");
+    driver_expect_label("^Biclusters and classes$");
+    driver_expect_label("^0.5195$");
+    driver_close();
+}
+
 static void test_stop_and_keep_a_network(void)
 {
     driver_start(NULL);
@@ -339,6 +353,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window/clusters-on-a-device", test_clusters_on_a_device);
     g_test_add_func("/window/stop-and-keep-a-network", test_stop_and_keep_a_network);
     g_test_add_func("/window/two-ranks-and-a-speed-up-chart", test_two_ranks_and_a_speed_up_chart);
+    g_test_add_func("/window/planted-biclusters", test_planted_biclusters);
     g_test_add_func("/window/no-platform", test_no_platform);
     return g_test_run();
 }

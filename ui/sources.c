@@ -17,6 +17,8 @@ static const struct {
     {SAMPLE("iris.tsv"), N_("Iris"), N_("150 flowers of 3 species, with 4 measurements")},
     {SAMPLE("wine.tsv"), N_("Wine"), N_("178 wines of 3 cultivars, with 13 analyses")},
     {SAMPLE("pima.tsv"), N_("Pima"), N_("768 diabetes examinations, with gaps, in 2 classes")},
+    {SAMPLE("planted-synthetic.tsv"), N_("Planted genes (synthetic)"),
+     N_("60 subjects and 400 genes, with 3 biclusters")},
 };
 
 static void clear_source(void *data)

@@ -44,6 +44,7 @@ typedef struct {
     const char *help;
     gboolean learns;        /* from inputs, and so takes adit_data_parameters */
     gboolean takes_roles;   /* does not learn, and yet takes adit_role_parameters */
+    gboolean names_rows;    /* in its report, so a worker needs adit_selection_find_names() */
     gboolean ignores_units; /* and so is not scaled */
 
     /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and

@@ -140,6 +140,7 @@ AditOpencl *adit_opencl_open(AditJob *job, GError **error)
     }
     opencl->device.assign = adit_opencl_assign;
     opencl->device.learn = adit_opencl_learn;
+    opencl->device.code = adit_opencl_code;
     opencl->device.seconds[ADIT_DEVICE_COMPILING] = adit_now() - started;
     return g_steal_pointer(&opencl);
 }

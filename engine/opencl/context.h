@@ -78,3 +78,6 @@ void adit_opencl_learn(AditLearner *learner, AditStage *stage);
 
 /* assign.c */
 void adit_opencl_assign(AditStage *stage);
+
+/* code.c */
+void adit_opencl_code(AditStage *stage);

@@ -72,6 +72,7 @@ static void clear_matrix(void *data)
     g_clear_pointer(&matrix->rows.names, g_ptr_array_unref);
     g_clear_pointer(&matrix->columns.names, g_ptr_array_unref);
     g_free(matrix->values);
+    g_clear_pointer(&matrix->row_classes, adit_column_unref);
 }
 
 AditFigure *adit_figure_new_diagram(const char *id, const char *title)

@@ -103,9 +103,10 @@ typedef struct {
 typedef struct {
     AditMatrixSide rows;
     AditMatrixSide columns;
-    double *values;     /* row after row; NaN where there is none */
-    double limit;       /* the colours end here, on either side */
-    const char *legend; /* static */
+    double *values;          /* row after row; NaN where there is none */
+    double limit;            /* the colours end here, on either side */
+    const char *legend;      /* static */
+    AditColumn *row_classes; /* categorical, to colour the rows' edge; or NULL */
 } AditMatrix;
 
 typedef struct AditFigure {

@@ -226,6 +226,11 @@ char *adit_report_describe_phases(const AditReport *report)
     return g_string_free(text, FALSE);
 }
 
+gboolean adit_summary_is_speed(const AditSummaryItem *item)
+{
+    return g_str_equal(item->key, "mcups") || g_str_equal(item->key, "samples_per_second");
+}
+
 const char *adit_summary_format(const AditSummaryItem *item, AditText *buffer)
 {
     if (item->number >= 0 && item->number < 1e15 && item->number == floor(item->number))

@@ -122,5 +122,8 @@ char *adit_report_describe_place(const AditReport *report);
 /* A line with the phases that have taken any time. */
 char *adit_report_describe_phases(const AditReport *report);
 
+/* Whether it measures the machine, and so differs between two runs of one job. */
+gboolean adit_summary_is_speed(const AditSummaryItem *item);
+
 /* A summary value as people read it. */
 const char *adit_summary_format(const AditSummaryItem *item, AditText *buffer);

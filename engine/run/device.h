@@ -20,4 +20,7 @@ typedef struct {
 
     /* The same for one whose model begins with an AditLearner, and for the learner's own steps. */
     void (*learn)(AditLearner *learner, AditStage *stage);
+
+    /* The same for one whose model begins with an AditGeneBatch. */
+    void (*code)(AditStage *stage);
 } AditDevice;

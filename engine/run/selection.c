@@ -239,6 +239,19 @@ gboolean adit_select(AditSelection *selection, const AditTable *table, const Adi
            (!split || follow_split(selection, split, job, error));
 }
 
+const AditColumn *adit_selection_find_names(const AditSelection *selection, const AditTable *table)
+{
+    const AditColumn *names = adit_table_find_role(table, ADIT_ROLE_IDENTIFIER);
+
+    for (size_t i = 0; !names && i < adit_table_get_column_count(table); i++) {
+        const AditColumn *column = adit_table_get_column(table, i);
+        if (column != selection->target && adit_column_get_levels(column) &&
+            adit_column_get_level_count(column) == adit_column_get_whole(column).rows)
+            names = column;
+    }
+    return names;
+}
+
 AditShard adit_selection_get_shard(const AditSelection *selection)
 {
     return (AditShard){.inputs = (const AditColumn *const *)selection->inputs->pdata,

@@ -28,6 +28,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditSelection, adit_selection_clear)
 gboolean adit_select(AditSelection *selection, const AditTable *table, const AditJob *job,
                      AditTeam *team, GError **error);
 
+/* The column that names the rows: an identifier, or else text that differs in each. Or NULL. */
+const AditColumn *adit_selection_find_names(const AditSelection *selection, const AditTable *table);
+
 /* The selected rows as one shard. */
 AditShard adit_selection_get_shard(const AditSelection *selection);
 

@@ -186,10 +186,10 @@ void adit_findings_report(const AditPlan *plan, const AditJob *study, size_t row
 {
     const AditParameter *over = adit_job_find_parameter(study, "over");
     const AditTrial *best = adit_plan_recommend(plan, rows);
-    gboolean has_mcups = FALSE;
+    const char *speed = adit_plan_get(plan, 0)->speed_label;
 
-    for (guint i = 0; i < plan->trials->len; i++)
-        has_mcups |= adit_plan_get(plan, i)->mcups->len > 0;
+    for (guint i = 1; !speed && i < plan->trials->len; i++)
+        speed = adit_plan_get(plan, i)->speed_label;
     g_free(report->title);
     report->title = g_strdup_printf(
         _("%s · %s"), _(adit_job_get_method(report->job)->label),
@@ -203,7 +203,7 @@ void adit_findings_report(const AditPlan *plan, const AditJob *study, size_t row
         add_measure(plan, ADIT_EFFICIENCY, (AditChoice){"efficiency", N_("Efficiency")},
                     _("Speed-up per worker"), report);
     add_measure(plan, ADIT_THROUGHPUT, (AditChoice){"throughput", N_("Throughput")},
-                has_mcups ? _("MCUPS") : _("Rows per second"), report);
+                speed ? _(speed) : _("Rows per second"), report);
     add_phases(plan, report);
     add_amdahl(plan, report);
 }

@@ -36,7 +36,7 @@ static void clear_trial(void *data)
 
     adit_job_free(trial->job);
     g_array_unref(trial->seconds);
-    g_array_unref(trial->mcups);
+    g_array_unref(trial->speeds);
 }
 
 void adit_plan_clear(AditPlan *plan)

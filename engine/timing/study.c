@@ -146,18 +146,31 @@ static void find_difference(AditTrial *trial, const GArray *summary, const GArra
         const double difference =
             fabs(item->number - expected) / fmax(fabs(item->number), fabs(expected));
 
-        if (!g_str_equal(item->key, "mcups") && difference > trial->difference) {
+        if (!adit_summary_is_speed(item) && difference > trial->difference) {
             trial->difference = difference;
             trial->differing = item->label ? _(item->label) : item->key;
         }
     }
 }
 
-static void compare(Bench *bench, AditTrial *trial, const AditReport *result)
+/* Of the model or, for a method that saves none, of the tables. */
+static char *take_checksum(const AditReport *result)
 {
     g_autofree char *model = adit_report_to_model_json(result);
-    g_autofree char *checksum =
-        g_compute_checksum_for_string(G_CHECKSUM_SHA256, model ? model : "", -1);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+
+    g_checksum_update(checksum, (const guchar *)(model ? model : ""), -1);
+    for (guint i = 0; !model && i < result->tables->len; i++) {
+        g_autofree char *text =
+            adit_table_to_tsv(g_array_index(result->tables, AditReportTable, i).table);
+        g_checksum_update(checksum, (const guchar *)text, -1);
+    }
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+static void compare(Bench *bench, AditTrial *trial, const AditReport *result)
+{
+    g_autofree char *checksum = take_checksum(result);
     const Reference *first = g_hash_table_lookup(bench->references, GSIZE_TO_POINTER(trial->rows));
 
     if (!first) {
@@ -188,8 +201,10 @@ static gboolean run_trial(Bench *bench, AditTrial *trial, gboolean is_timed, GEr
         trial->phases[phase] += adit_report_get_seconds(result, phase);
     for (guint i = 0; i < result->summary->len; i++) {
         const AditSummaryItem *item = &g_array_index(result->summary, AditSummaryItem, i);
-        if (g_str_equal(item->key, "mcups"))
-            g_array_append_val(trial->mcups, item->number);
+        if (adit_summary_is_speed(item)) {
+            g_array_append_val(trial->speeds, item->number);
+            trial->speed_label = item->label;
+        }
     }
     compare(bench, trial, result);
     return TRUE;

@@ -40,8 +40,8 @@ AditSpread adit_trial_measure(const AditPlan *plan, const AditTrial *trial, Adit
 
     if (measure == ADIT_TIME)
         return time;
-    if (measure == ADIT_THROUGHPUT && trial->mcups->len > 0)
-        return find_spread(trial->mcups);
+    if (measure == ADIT_THROUGHPUT && trial->speeds->len > 0)
+        return find_spread(trial->speeds);
     if (measure != ADIT_THROUGHPUT)
         work *= find_spread(baseline->seconds).median / (double)baseline->rows;
     if (measure == ADIT_EFFICIENCY)

@@ -24,7 +24,8 @@ typedef struct {
     gboolean is_crowded; /* some host has more workers than cores */
 
     GArray *seconds; /* of double, one for each repeat */
-    GArray *mcups;
+    GArray *speeds;  /* the same, if the method reports a speed of its own */
+    const char *speed_label;
     double phases[ADIT_PHASES]; /* summed over the repeats */
     AditAgreement agreement;    /* with the first result on as many rows */
     double difference;          /* the largest in a summary value, relative to that value */
@@ -60,7 +61,7 @@ static inline size_t adit_trial_count_workers(const AditTrial *trial)
 /* Such as "MPI, 4 ranks × 1 thread". */
 char *adit_trial_describe(const AditPlan *plan, const AditTrial *trial);
 
-/* The measures of one that has run. Throughput is in MCUPS for a network, else in rows a second. */
+/* The measures of one that has run. Throughput is the method's own speed, or else rows a second. */
 typedef enum {
     ADIT_TIME,
     ADIT_SPEEDUP,

@@ -8,6 +8,7 @@
 #define CHART "(" AXIS AXIS "bmsasa(uta(ddt)))"
 #define SIDE "(assbt)"
 #define MATRIX "(" SIDE SIDE "adds)"
+#define EDGED_MATRIX "(" MATRIX "i)"
 #define DIAGRAM "a" MATRIX
 
 static GVariant *put_map(AditWire *wire, const AditMap *map)
@@ -189,6 +190,28 @@ static AditMatrix read_matrix(AditWire *wire, GVariant *body)
     return matrix;
 }
 
+static GVariant *put_heat_map(AditWire *wire, const AditMatrix *matrix)
+{
+    return matrix->row_classes ? g_variant_new("(@" MATRIX "i)", put_matrix(matrix),
+                                               adit_wire_put_column(wire, matrix->row_classes))
+                               : put_matrix(matrix);
+}
+
+static AditMatrix read_edged(AditWire *wire, GVariant *body)
+{
+    g_autoptr(GVariant) plain = NULL;
+    gint32 classes = -1;
+
+    g_variant_get(body, "(@" MATRIX "i)", &plain, &classes);
+
+    AditMatrix matrix = read_matrix(wire, plain);
+    matrix.row_classes = adit_wire_dup_column(wire, classes);
+    adit_wire_require(wire, matrix.row_classes && matrix.rows.names &&
+                                adit_column_get_levels(matrix.row_classes) &&
+                                adit_column_get_rows(matrix.row_classes) == matrix.rows.names->len);
+    return matrix;
+}
+
 static GVariant *put_diagram(const GArray *links)
 {
     GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(DIAGRAM));
@@ -220,7 +243,7 @@ GVariant *adit_wire_put_figure(AditWire *wire, const AditFigure *figure)
 {
     GVariant *body = figure->kind == ADIT_FIGURE_MAP      ? put_map(wire, &figure->map)
                      : figure->kind == ADIT_FIGURE_CHART  ? put_chart(&figure->chart)
-                     : figure->kind == ADIT_FIGURE_MATRIX ? put_matrix(&figure->matrix)
+                     : figure->kind == ADIT_FIGURE_MATRIX ? put_heat_map(wire, &figure->matrix)
                                                           : put_diagram(figure->links);
 
     return g_variant_new(ADIT_WIRE_FIGURE, figure->id, figure->title, figure->subtitle, body);
@@ -237,9 +260,11 @@ AditFigure *adit_wire_dup_figure(AditWire *wire, GVariant *payload)
 
     const char *type = g_variant_get_type_string(body);
     g_autoptr(AditFigure) figure =
-        g_str_equal(type, MAP)       ? read_map(wire, id, title, body)
-        : g_str_equal(type, CHART)   ? read_chart(wire, id, title, body)
-        : g_str_equal(type, MATRIX)  ? adit_figure_new_matrix(id, title, read_matrix(wire, body))
+        g_str_equal(type, MAP)      ? read_map(wire, id, title, body)
+        : g_str_equal(type, CHART)  ? read_chart(wire, id, title, body)
+        : g_str_equal(type, MATRIX) ? adit_figure_new_matrix(id, title, read_matrix(wire, body))
+        : g_str_equal(type, EDGED_MATRIX)
+            ? adit_figure_new_matrix(id, title, read_edged(wire, body))
         : g_str_equal(type, DIAGRAM) ? read_diagram(wire, id, title, body)
                                      : NULL;
     /* An id names a file. */

@@ -46,6 +46,9 @@ gboolean adit_order_from_run(AditOrder *order, const AditRun *run, GError **erro
 {
     const AditSelection *selection = run->selection;
     const AditColumn *split = adit_table_find_role(run->dataset->table, ADIT_ROLE_SPLIT);
+    const AditColumn *names = adit_job_get_method(run->job)->names_rows
+                                  ? adit_selection_find_names(selection, run->dataset->table)
+                                  : NULL;
     GPtrArray *columns = adit_columns_new();
 
     for (guint i = 0; i < selection->inputs->len; i++)
@@ -54,6 +57,8 @@ gboolean adit_order_from_run(AditOrder *order, const AditRun *run, GError **erro
         g_ptr_array_add(columns, adit_column_ref(selection->target));
     if (split && !g_ptr_array_find(columns, split, NULL))
         g_ptr_array_add(columns, adit_column_ref(split));
+    if (names && !g_ptr_array_find(columns, names, NULL))
+        g_ptr_array_add(columns, adit_column_ref(names));
     *order = (AditOrder){adit_job_dup(run->job),
                          adit_dataset_new(adit_table_new(columns), run->dataset->name),
                          run->test ? adit_dataset_ref(run->test) : NULL, .wants_rows = TRUE};

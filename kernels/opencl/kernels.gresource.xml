@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/adit/Adit/kernels">
     <file>assign.cl</file>
+    <file>dictionary.cl</file>
     <file>network.cl</file>
   </gresource>
 </gresources>

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import biclusters
 import clusters
 import discriminants
 import imports
@@ -15,6 +16,7 @@ GROUPS = {
     "lda": tuple(discriminants.SHAPES),
     "kmeans": clusters.KEYS,
     "mlp": networks.KEYS,
+    "bicluster": biclusters.KEYS,
     "import": tuple(imports.SHAPES),
     "ranks": ranks.KEYS,
 }
@@ -38,6 +40,9 @@ def main() -> None:
         "--letter", type=Path, help="UCI's Letter Recognition as a table of a class and 16 inputs"
     )
     parser.add_argument(
+        "--lung", type=Path, help="the lung cancer table: a subject, a class, and then the genes"
+    )
+    parser.add_argument(
         "--steps", type=int, default=25, help="the most steps of k-means (default: 25, as in faiss)"
     )
     parser.add_argument(
@@ -54,6 +59,7 @@ def main() -> None:
     discriminants.race_all(arguments)
     clusters.race_all(arguments)
     networks.race_all(arguments)
+    biclusters.race_all(arguments)
     imports.race_all(arguments)
     ranks.race_all(arguments)
 

@@ -1,5 +1,6 @@
 /* Draws a heat map of values around 0. */
 #include "engine/base/error.h"
+#include "ui/figures/legend.h"
 #include "ui/figures/painter.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@ enum {
     LARGEST_CELL = 110,
     LARGEST_UNEVEN_HEIGHT = 56,
     LABEL = 22,
+    EDGE = 14, /* the room for the colours of the rows' classes */
     SMALLEST_WRITTEN_HEIGHT = 15,
     SMALLEST_WRITTEN_CELL = 34,
     SMALLEST_FRAMED_CELL = 9,
@@ -27,6 +29,8 @@ typedef struct {
     double cell_width;
     double cell_height;
     double left; /* the room for names */
+    double edge;
+    double right; /* for the legends */
     double below;
     gboolean has_level_names; /* below: there is room to write them across */
 } Layout;
@@ -40,6 +44,19 @@ static double measure_names(const GPtrArray *names, AditCanvas *canvas)
     return fmin(width, fmin(LONGEST_NAME, adit_canvas_get_body(canvas).height / 4));
 }
 
+static void draw_key(const void *data, size_t index, double x, double y, AditCanvas *canvas)
+{
+    cairo_rectangle(canvas->cairo, x - 5, y - 5, 10, 10);
+    adit_canvas_use(canvas, adit_palette_category(index));
+    cairo_fill(canvas->cairo);
+}
+
+static AditNameList list_classes(const AditMatrix *matrix)
+{
+    return (AditNameList){adit_column_get_name(matrix->row_classes),
+                          adit_column_get_levels(matrix->row_classes), draw_key};
+}
+
 /* Cells are square, unless the columns are things of another kind than the rows. */
 static Layout lay_out(const AditMatrix *matrix, AditCanvas *canvas)
 {
@@ -49,7 +66,14 @@ static Layout lay_out(const AditMatrix *matrix, AditCanvas *canvas)
     const gboolean is_square = !matrix->columns.shows_label;
     Layout layout = {.left = measure_names(matrix->rows.names, canvas),
                      .below = measure_names(matrix->columns.names, canvas)};
-    double width = fmin(body.width - layout.left - GAP - LEGEND, LARGEST_CELL * across);
+    const AditNameList classes = matrix->row_classes ? list_classes(matrix) : (AditNameList){0};
+
+    layout.edge = classes.names ? EDGE : 0;
+    layout.right =
+        fmax(LEGEND, classes.names ? BAR_GAP + adit_legend_measure_names(&classes, canvas) : 0);
+
+    double width =
+        fmin(body.width - layout.left - layout.edge - GAP - layout.right, LARGEST_CELL * across);
 
     layout.has_level_names =
         !is_square || fmin(width, body.height - LINE - GAP) / across >= layout.below + GAP;
@@ -59,8 +83,9 @@ static Layout lay_out(const AditMatrix *matrix, AditCanvas *canvas)
     const double height =
         fmax(fmin(body.height - below, is_square ? width : LARGEST_UNEVEN_HEIGHT * down), 1);
     width = is_square ? height : fmax(width, 1);
-    layout.grid = (AditBox){round(body.x + (body.width - width - LEGEND + layout.left + GAP) / 2),
-                            round(body.y + (body.height - height - below) / 2), width, height};
+    layout.grid = (AditBox){
+        round(body.x + (body.width - width - layout.right + layout.left + layout.edge + GAP) / 2),
+        round(body.y + (body.height - height - below) / 2), width, height};
     layout.cell_width = width / across;
     layout.cell_height = height / down;
     return layout;
@@ -142,11 +167,11 @@ static void write_names(const AditMatrix *matrix, const Layout *layout, AditCanv
     const double bottom = grid.y + grid.height + GAP;
 
     for (guint i = 0; i < matrix->rows.names->len; i += (guint)ceil(LINE / layout->cell_height))
-        adit_canvas_write(canvas,
-                          (AditLabel){matrix->rows.names->pdata[i], ADIT_FONT_SMALL, grid.x - GAP,
-                                      grid.y + (i + 0.5) * layout->cell_height, 1, 0.5,
-                                      layout->left},
-                          canvas->ink);
+        adit_canvas_write(
+            canvas,
+            (AditLabel){matrix->rows.names->pdata[i], ADIT_FONT_SMALL, grid.x - layout->edge - GAP,
+                        grid.y + (i + 0.5) * layout->cell_height, 1, 0.5, layout->left},
+            canvas->ink);
     for (guint i = 0; i < matrix->columns.names->len;
          i += (guint)ceil((is_level ? layout->below + GAP : LINE) / layout->cell_width))
         adit_canvas_write(canvas,
@@ -174,10 +199,32 @@ static char *label_tick(const AditMatrix *matrix, double share)
                        NULL);
 }
 
+/* The colours along the rows' edge, and their key below the bar. */
+static void draw_classes(const AditMatrix *matrix, const Layout *layout, AditBox bar,
+                         AditCanvas *canvas)
+{
+    const AditNameList classes = list_classes(matrix);
+    const AditBox body = adit_canvas_get_body(canvas);
+    const double top = bar.y + bar.height + LABEL;
+
+    for (guint i = 0; i < matrix->rows.names->len; i++) {
+        if (adit_column_is_missing(matrix->row_classes, i))
+            continue;
+        cairo_rectangle(canvas->cairo, layout->grid.x - EDGE,
+                        round(layout->grid.y + i * layout->cell_height), EDGE - 4,
+                        ceil(layout->cell_height));
+        adit_canvas_use(canvas,
+                        adit_palette_category((size_t)adit_column_get_key(matrix->row_classes, i)));
+        cairo_fill(canvas->cairo);
+    }
+    adit_legend_draw_names(&classes, (AditBox){bar.x, top, 0, body.y + body.height - top}, canvas);
+}
+
 static void draw_legend(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
 {
-    const AditBox bar = {layout->grid.x + layout->grid.width + BAR_GAP, layout->grid.y, BAR_WIDTH,
-                         CLAMP(layout->grid.height, SHORTEST_BAR, TALLEST_BAR)};
+    const AditBox bar = {
+        layout->grid.x + layout->grid.width + BAR_GAP, layout->grid.y, BAR_WIDTH,
+        CLAMP(layout->grid.height / (matrix->row_classes ? 2 : 1), SHORTEST_BAR, TALLEST_BAR)};
     cairo_pattern_t *shades = cairo_pattern_create_linear(0, bar.y, 0, bar.y + bar.height);
 
     for (int i = 0; i <= 4; i++) {
@@ -195,6 +242,8 @@ static void draw_legend(const AditMatrix *matrix, const Layout *layout, AditCanv
     cairo_set_source(canvas->cairo, shades);
     cairo_fill(canvas->cairo);
     cairo_pattern_destroy(shades);
+    if (matrix->row_classes)
+        draw_classes(matrix, layout, bar, canvas);
     adit_canvas_write(canvas,
                       (AditLabel){matrix->legend, ADIT_FONT_LABEL, bar.x - BAR_GAP + LEGEND,
                                   bar.y + bar.height / 2, 0.5, 1, 0, TRUE},
@@ -237,7 +286,13 @@ static AditBox locate(const AditFigure *figure, AditCanvas *canvas, AditPick pic
 
 static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *facts)
 {
+    const AditColumn *classes = figure->matrix.row_classes;
+
     adit_facts_add_cell(facts, &figure->matrix, picked.index);
+    if (classes)
+        adit_facts_add(facts, adit_column_get_name(classes),
+                       adit_column_format(classes, picked.index / figure->matrix.columns.names->len,
+                                          0, ADIT_TEXT));
 }
 
 const AditPainter adit_matrix_painter = {draw, pick, locate, list_facts};
