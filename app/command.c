@@ -207,6 +207,10 @@ static gboolean follow_report(AditCommand *command, const char *path, GError **e
 
 static gboolean check_sharing(const AditCommand *command, GError **error)
 {
+    if (adit_job_get_method(command->job)->names_rows)
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("This method holds the whole table on every rank, so it does not go "
+                           "with --shared-file."));
     if (!adit_job_is_on_cluster(command->job) && !command->job_folder)
         return adit_fail(
             error, ADIT_ERROR_USAGE,

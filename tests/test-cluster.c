@@ -160,6 +160,7 @@ static void test_profile_command(void)
     assert_ends("profiles save \t --json", 2, "a name");
     assert_ends("profiles remove other", 2, "no cluster profile named");
     assert_ends("profiles rename lab", 2, "save, remove or test");
+    assert_ends("bicluster iris.tsv --shared-file --ranks 2", 2, "whole table");
     assert_ends("som iris.tsv --shared-file", 2, "for a run on ranks");
     assert_ends("som iris.tsv --shared-file --ranks 2 --sample 50", 2, "no steps");
 

@@ -30,7 +30,7 @@ static const AditParameter parameters[] = {
     {.key = "genes-in-rows",
      .type = ADIT_PARAMETER_SWITCH,
      .fallback = ADIT_NO,
-     .label = N_("Genes in rows"),
+     .label = N_("Gene rows"),
      .help = N_("The rows are genes and the columns are subjects, as in a GCT file. Otherwise the "
                 "rows are subjects.")},
     {.key = "batch",

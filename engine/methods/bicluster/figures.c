@@ -113,9 +113,10 @@ static void add_heat_map(const AditBiclusters *model, const size_t *only, AditRe
     g_autofree char *id = only ? g_strdup_printf("layer-%zu", *only + 1) : g_strdup("heatmap");
     g_autofree char *title =
         only ? g_strdup_printf(_("Layer %zu"), *only + 1) : g_strdup(_("Heat map"));
-    const size_t cells = (size_t)subjects->len * genes->len;
+    const size_t width = genes->len;
+    const size_t cells = subjects->len * width;
 
-    if (cells == 0)
+    if (width == 0 || cells == 0)
         return;
 
     AditMatrix matrix = {{name_seats(subjects, table->subject_names), _("Subject")},
@@ -125,8 +126,8 @@ static void add_heat_map(const AditBiclusters *model, const size_t *only, AditRe
                          .row_classes =
                              table->classes ? seat_classes(subjects, table->classes) : NULL};
     for (size_t cell = 0; cell < cells; cell++) {
-        const size_t subject = g_array_index(subjects, Seat, cell / genes->len).index;
-        const size_t gene = g_array_index(genes, Seat, cell % genes->len).index;
+        const size_t subject = g_array_index(subjects, Seat, cell / width).index;
+        const size_t gene = g_array_index(genes, Seat, cell % width).index;
 
         matrix.values[cell] =
             table->unit * (only ? model->dictionary.weights[*only * table->subjects + subject] *
