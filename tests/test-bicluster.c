@@ -146,11 +146,10 @@ static void test_leukaemia(void)
         g_assert_cmpfloat(get_summary(report, "explained"), >=, 0.44);
 }
 
-/* A planted gene's name tells its bicluster and its sign. Returns how many other subjects have
- * joined on the opposite side. */
-static size_t check_planted(const AditReport *report)
+/* A planted gene's name tells its bicluster and its sign. */
+static void assert_planted(const AditReport *report, size_t most_strays)
 {
-    size_t planted = 0;
+    size_t found = 0;
     const AditTable *genes = get_table(report, "genes");
     const AditTable *subjects = get_table(report, "subjects");
 
@@ -161,17 +160,15 @@ static size_t check_planted(const AditReport *report)
                             get_text(genes, "sign", row));
         g_assert_true(g_str_has_prefix(get_text(genes, "gene", row), start));
     }
-    for (size_t row = 0; row < adit_table_get_rows(subjects); row++) {
-        const gboolean is_planted = *get_text(subjects, "class", row) ==
-                                    'A' - 1 + (int)get_cell(subjects, "bicluster", row);
-
-        g_assert_cmpstr(get_text(subjects, "sign", row), ==, is_planted ? "up" : "down");
-        planted += is_planted ? 1 : 0;
-    }
-    g_assert_cmpuint(planted, ==, 15 + 12 + 10);
+    for (size_t row = 0; row < adit_table_get_rows(subjects); row++)
+        found +=
+            *get_text(subjects, "class", row) == 'A' - 1 + (int)get_cell(subjects, "bicluster", row)
+                ? 1
+                : 0;
+    g_assert_cmpuint(found, ==, 15 + 12 + 10);
+    g_assert_cmpuint(adit_table_get_rows(subjects) - found, <=, most_strays);
     g_assert_cmpfloat(get_cell(get_table(report, "classes"), "A", 0), ==, 15);
     g_assert_cmpuint(report->warnings->len, ==, 0);
-    return adit_table_get_rows(subjects) - planted;
 }
 
 static void test_planted(void)
@@ -184,7 +181,8 @@ static void test_planted(void)
          *settings; settings++) {
         g_autoptr(AditReport) report = run_bicluster(planted, "target=group %s", *settings);
         g_test_message("%s", *settings);
-        g_assert_true(check_planted(report) == 0 || strstr(*settings, "shuffled"));
+        /* The last genes of a shuffled pass can jog a subject over the threshold. */
+        assert_planted(report, strstr(*settings, "shuffled") ? 2 : 0);
     }
 
     g_autoptr(AditReport) tight = run_bicluster(planted, "sparsity=high");

@@ -114,13 +114,14 @@ static void merge(const void *data, void *earlier, const void *later)
 }
 
 /* The paper prints the threshold as β, which drives every atom to 0. Its authors' program has β
- * times the rate. */
+ * times the rate. A short last batch takes a shorter step, or its few genes would weigh too much.
+ */
 static void step_atoms(const Learning *learning, const double *gradient)
 {
     AditDictionary *dictionary = &learning->model->dictionary;
     const size_t subjects = dictionary->subjects;
-    const double factor = learning->rate / (double)count_batch(learning);
-    const double threshold = learning->beta * learning->rate;
+    const double factor = learning->rate / (double)learning->batch;
+    const double threshold = learning->beta * factor * (double)count_batch(learning);
 
     for (size_t k = 0; k < dictionary->atoms; k++) {
         double *atom = dictionary->weights + k * subjects;
