@@ -36,6 +36,7 @@ adwaita = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system',
   required: get_option('gui'))
 
 subdir('kernels')
+subdir('epiphany')
 subdir('engine')
 if opencl.found()
   subdir('engine/opencl')
@@ -44,10 +45,13 @@ if mpi.found()
   subdir('cluster')
 endif
 subdir('ui/figures')
+subdir('ui/dossier')
+subdir('resources')
 if adwaita.found()
-  subdir('resources')
   subdir('ui')
 endif
 subdir('app')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

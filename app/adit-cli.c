@@ -2,38 +2,70 @@
 #include "app/command.h"
 #include "app/device-list.h"
 #include "app/help.h"
+#include "app/out-folder.h"
 #include "app/profile-command.h"
 #include "app/progress-bar.h"
+#include "app/repeat.h"
 #include "engine/base/error.h"
 #include "engine/base/save.h"
 #include "engine/generate/generate.h"
 #include "engine/hosts/batch.h"
 #include "engine/import/import.h"
 #include "engine/prepare/prepare.h"
+#include "engine/project/record.h"
+#include "engine/report/replace.h"
 #include "engine/report/views.h"
 #include "engine/run/run.h"
 #include "engine/timing/breakdown.h"
 #include "engine/timing/study.h"
 #include "engine/worker/remote.h"
+#include "ui/dossier/dossier.h"
 
 #include <errno.h>
 #include <gio/gunixoutputstream.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };
 
+static gboolean fail_to_print(const char *reason, GError **error)
+{
+    return adit_fail(error, ADIT_ERROR_OUTPUT, _("Cannot write to standard output: %s."), reason);
+}
+
 static gboolean print(const char *text, GError **error)
 {
     return (fputs(text, stdout) != EOF && fflush(stdout) == 0) ||
-           adit_fail(error, ADIT_ERROR_OUTPUT, _("Cannot write to standard output: %s."),
-                     g_strerror(errno));
+           fail_to_print(g_strerror(errno), error);
+}
+
+/* For what may be too long to hold as text. */
+static gboolean print_stream(AditFillFunc fill, const void *data, GError **error)
+{
+    g_autoptr(GOutputStream) output = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+    g_autoptr(GError) failure = NULL;
+
+    if (fill(output, data, &failure))
+        return TRUE;
+    if (failure->domain != ADIT_ERROR)
+        return fail_to_print(adit_error_get_reason(failure), error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
 }
 
 static void warn(const GPtrArray *warnings)
 {
     for (guint i = 0; i < warnings->len; i++)
         fprintf(stderr, _("adit-cli: warning: %s\n"), (const char *)warnings->pdata[i]);
+}
+
+/* The command's warnings that have come since the last call. */
+static void tell(const AditCommand *command)
+{
+    warn(command->warnings);
+    g_ptr_array_set_size(command->warnings, 0);
 }
 
 static AditDataset *import(const AditCommand *command, AditMonitor *monitor, GError **error)
@@ -106,40 +138,46 @@ static AditReport *compute(const AditCommand *command, GError **error)
     return report;
 }
 
-static char *describe(const AditCommand *command, const AditReport *report)
+static gboolean write_rows(GOutputStream *stream, const void *report, GError **error)
 {
-    if (command->wants_json)
-        return adit_report_to_json(report);
-    return prints_rows(command) ? adit_report_rows_to_tsv(report) : adit_report_to_text(report);
+    return adit_report_write_rows(report, stream, error);
 }
 
-static GOutputStream *open_output(const char *path, GError **error)
+static gboolean print_report(const AditCommand *command, const AditReport *report, GError **error)
 {
-    g_autoptr(GFile) file = path ? g_file_new_for_path(path) : NULL;
+    if (prints_rows(command) && report->row_outputs->len > 0)
+        return print_stream(write_rows, report, error);
 
-    return file
-               ? G_OUTPUT_STREAM(g_file_replace(file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error))
-               : g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+    g_autofree char *text =
+        command->wants_json ? adit_report_to_json(report) : adit_report_to_text(report);
+    return print(text, error);
+}
+
+static gboolean write_generated(GOutputStream *stream, const void *data, GError **error)
+{
+    const AditCommand *command = data;
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    G_GNUC_UNUSED g_autoptr(AditProgressBar) bar =
+        command->out || !isatty(STDOUT_FILENO) ? adit_progress_bar_start(monitor, FALSE) : NULL;
+
+    return adit_generate_to_stream(command->job, stream, monitor, error);
+}
+
+static gboolean is_standard_output(const char *path)
+{
+    struct stat named;
+    struct stat own;
+
+    return stat(path, &named) == 0 && fstat(STDOUT_FILENO, &own) == 0 &&
+           named.st_dev == own.st_dev && named.st_ino == own.st_ino;
 }
 
 static gboolean generate(const AditCommand *command, GError **error)
 {
-    g_autoptr(AditMonitor) monitor = adit_monitor_new();
-    g_autoptr(GOutputStream) stream = open_output(command->out, error);
-
-    if (!stream)
-        return FALSE;
-    warn(command->warnings);
-
-    G_GNUC_UNUSED g_autoptr(AditProgressBar) bar =
-        command->out || !isatty(STDOUT_FILENO) ? adit_progress_bar_start(monitor, FALSE) : NULL;
-    const gboolean is_whole = adit_generate_to_stream(command->job, stream, monitor, error);
-    /* Closed as cancelled, the stream leaves an earlier file in place. */
-    if (!is_whole)
-        adit_monitor_cancel(monitor);
-    return g_output_stream_close(stream, adit_monitor_get_cancellable(monitor),
-                                 is_whole ? error : NULL) &&
-           is_whole;
+    tell(command);
+    return command->out && !is_standard_output(command->out)
+               ? adit_replace_file(command->out, write_generated, command, error)
+               : print_stream(write_generated, command, error);
 }
 
 static gboolean export_job(const AditCommand *command, GError **error)
@@ -149,7 +187,7 @@ static gboolean export_job(const AditCommand *command, GError **error)
     g_autofree char *text = g_strdup_printf(
         _("The job is in %s. Submit it from there with “sbatch job.slurm”.\n"), folder);
 
-    warn(command->warnings);
+    tell(command);
     if (command->shares_file)
         return adit_batch_export_shared(g_file_peek_path(command->file), command->import,
                                         command->job, !command->drops_rows, command->job_folder,
@@ -168,28 +206,81 @@ static gboolean export_job(const AditCommand *command, GError **error)
            print(text, error);
 }
 
+static gboolean save_dossier(const AditReport *report, const char *path, GError **error)
+{
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    G_GNUC_UNUSED g_autoptr(AditProgressBar) bar = adit_progress_bar_start(monitor, FALSE);
+
+    return adit_dossier_save(report->data_name, &(AditChapter){report->title, report}, 1, path,
+                             monitor, error);
+}
+
+static gboolean save_folder(const AditCommand *command, const AditReport *report,
+                            const char *folder, GError **error)
+{
+    const gboolean is_saved =
+        adit_out_folder_save(report, &command->export, folder, command->warnings, error);
+
+    tell(command);
+    return is_saved;
+}
+
+/* Each run in a folder of its own. */
+static gboolean save_folders(const AditCommand *command, const GPtrArray *records, GError **error)
+{
+    for (guint i = 0; i < records->len; i++) {
+        const AditRecord *record = records->pdata[i];
+        g_autofree char *folder = g_strdup_printf("%s/%u-%s", command->out, record->number,
+                                                  adit_job_get_method(record->report->job)->id);
+
+        if (!save_folder(command, record->report, folder, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean repeat(const AditCommand *command, GError **error)
+{
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(AditProgressBar) bar = adit_progress_bar_start(monitor, FALSE);
+    gboolean is_whole = TRUE;
+    g_autoptr(GPtrArray) records = adit_repeat_project(command, monitor, &is_whole, error);
+    g_autofree char *title = g_filename_display_basename(g_file_peek_path(command->file));
+    g_autofree char *text = records ? adit_records_print(records, command->wants_json) : NULL;
+
+    g_clear_pointer(&bar, adit_progress_bar_stop);
+    tell(command);
+    return records && (!command->out || save_folders(command, records, error)) &&
+           (!command->report_path ||
+            adit_dossier_save_records(title, records, command->report_path, monitor, error)) &&
+           print(text, error) &&
+           (is_whole || adit_fail(error, ADIT_ERROR_DATA, _("Some runs could not be repeated.")));
+}
+
 static gboolean execute(const AditCommand *command, GError **error)
 {
+    if (command->report_path && !adit_dossier_prepare_path(command->report_path, error))
+        return FALSE;
     if (command->out && !adit_can_write_in(command->out, error))
         return FALSE;
-    warn(command->warnings);
+    if (adit_job_get_method(command->job) == &adit_repeat_command)
+        return repeat(command, error);
+    tell(command);
 
     g_autoptr(AditReport) report = compute(command, error);
     if (!report)
         return FALSE;
     if (command->wants_timing)
         adit_report_add_timing(report);
-
-    g_autofree char *text = describe(command, report);
-    return (!command->out ||
-            adit_export_save_report(report, &command->export, command->out, error)) &&
-           print(text, error);
+    return (!command->out || save_folder(command, report, command->out, error)) &&
+           (!command->report_path || save_dossier(report, command->report_path, error)) &&
+           print_report(command, report, error);
 }
 
 static gboolean is_command(const char *name)
 {
     return adit_commands_find(name) || g_str_equal(name, adit_study_method.id) ||
-           g_str_equal(name, "profiles");
+           adit_profile_commands_find(name);
 }
 
 static gboolean dispatch(char **arguments, GError **error)
@@ -209,8 +300,9 @@ static gboolean dispatch(char **arguments, GError **error)
         g_autofree char *list = adit_device_list_run(arguments, error);
         return list && print(list, error);
     }
-    if (g_str_equal(name, "profiles")) {
-        g_autofree char *text = adit_profile_command_run(arguments, error);
+    if (adit_profile_commands_find(name)) {
+        g_autofree char *text =
+            adit_profile_command_run(adit_profile_commands_find(name), arguments, error);
         return text && print(text, *error ? NULL : error) && !*error;
     }
     if (!is_command(name))
@@ -221,6 +313,9 @@ static gboolean dispatch(char **arguments, GError **error)
         return FALSE;
     if (command.help)
         return print(command.help, error);
+    /* What a script reads is the same in every locale. */
+    if (command.wants_json || command.out)
+        adit_leave_locale();
     if (command.job_folder)
         return export_job(&command, error);
     return command.file ? execute(&command, error) : generate(&command, error);
@@ -231,6 +326,8 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
 
     adit_init_locale();
+    /* A limit on the size of files then fails a save as a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
     if (dispatch(argv + 1, &error))
         return STATUS_DONE;
 

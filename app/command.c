@@ -2,12 +2,14 @@
 #include "app/command.h"
 
 #include "app/help.h"
+#include "app/repeat.h"
 #include "app/step-flags.h"
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
 #include "engine/import/options.h"
 #include "engine/report/stored-job.h"
 #include "engine/timing/study.h"
+#include "engine/timing/variants.h"
 
 const AditMethod adit_show_command = {
     .id = "show",
@@ -26,6 +28,7 @@ void adit_command_clear(AditCommand *command)
     g_clear_pointer(&command->steps, g_ptr_array_unref);
     g_clear_object(&command->file);
     g_clear_pointer(&command->out, g_free);
+    g_clear_pointer(&command->report_path, g_free);
     g_clear_pointer(&command->job_folder, g_free);
     g_clear_pointer(&command->study, adit_job_free);
     g_clear_pointer(&command->warnings, g_ptr_array_unref);
@@ -65,15 +68,23 @@ static gboolean apply_preset(AditJob *job, const char *key, GError **error)
     return adit_fail(error, ADIT_ERROR_USAGE, _("There is no preset named “%s”."), key);
 }
 
+/* NULL for a flag of the export. */
+static AditJob *find_owner(const AditCommand *command, const char *key)
+{
+    AditJob *jobs[] = {command->job, command->study, command->import};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        if (jobs[i] && adit_job_find_parameter(jobs[i], key))
+            return jobs[i];
+    }
+    return NULL;
+}
+
 static gboolean apply_flag(AditCommand *command, const AditParameter *parameter, const char *text,
                            GError **error)
 {
-    if (adit_job_find_parameter(command->job, parameter->key))
-        return adit_job_set(command->job, parameter->key, text, error);
-    if (command->study && adit_job_find_parameter(command->study, parameter->key))
-        return adit_job_set(command->study, parameter->key, text, error);
-    if (adit_job_find_parameter(command->import, parameter->key))
-        return adit_job_set(command->import, parameter->key, text, error);
+    if (find_owner(command, parameter->key))
+        return adit_job_set(find_owner(command, parameter->key), parameter->key, text, error);
 
     g_autoptr(JsonNode) value = adit_parameter_parse(parameter, text, error);
     if (value)
@@ -109,11 +120,21 @@ static gboolean make_choice(AditJob *job, const AditParameter *parameter, GHashT
                             GError **error)
 {
     if (!g_hash_table_add(given, (char *)parameter->under) &&
-        !adit_job_is(job, parameter->under, parameter->key))
+        !adit_job_is(job, parameter->under, adit_parameter_get_choice(parameter)))
         return adit_fail(
             error, ADIT_ERROR_USAGE, _("--%s does not go with the %s “%s”. Choose one of them."),
             parameter->key, parameter->under, adit_job_get_text(job, parameter->under));
-    return adit_job_set(job, parameter->under, parameter->key, error);
+    return adit_job_set(job, parameter->under, adit_parameter_get_choice(parameter), error);
+}
+
+static const char *explain_unused(const AditCommand *command, const AditJob *owner, const char *key)
+{
+    g_autoptr(AditJob) placed =
+        owner == command->job && command->study && adit_job_is(command->study, "over", "parallella")
+            ? adit_variants_place_job(owner)
+            : NULL;
+
+    return adit_job_explain_unused(placed ? placed : owner, key);
 }
 
 static gboolean apply_flags(AditCommand *command, const GArray *flags, GError **error)
@@ -136,11 +157,10 @@ static gboolean apply_flags(AditCommand *command, const GArray *flags, GError **
     }
     for (guint i = 0; i < flags->len; i++) {
         const char *key = g_array_index(flags, Flag, i).parameter->key;
-        const AditJob *owner = command->study && adit_job_find_parameter(command->study, key)
-                                   ? command->study
-                                   : command->job;
-        const char *reason =
-            g_hash_table_contains(given, key) ? adit_job_explain_unused(owner, key) : NULL;
+        const AditJob *owner = find_owner(command, key);
+        const char *reason = owner && owner != command->import && g_hash_table_contains(given, key)
+                                 ? explain_unused(command, owner, key)
+                                 : NULL;
         if (reason)
             g_ptr_array_add(command->warnings,
                             g_strdup_printf(_("--%s has no effect. %s"), key, reason));
@@ -233,6 +253,9 @@ static gboolean check_all(const AditCommand *command, GError **error)
     if (is_valid && command->job_folder && (command->out || command->wants_json))
         return adit_fail(error, ADIT_ERROR_USAGE,
                          _("--export-job runs nothing, so it does not go with --out or --json."));
+    if (is_valid && command->job_folder && command->report_path)
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("--export-job runs nothing, so it does not go with --report."));
     for (guint i = 0; is_valid && i < command->steps->len; i++)
         is_valid = adit_job_check(command->steps->pdata[i], error);
     return is_valid;
@@ -255,12 +278,17 @@ static void clear_asides(Asides *asides)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Asides, clear_asides)
 
+static gboolean reads_a_table(const AditMethod *method)
+{
+    return !method->is_form && method != &adit_generate_method;
+}
+
 /* The flags that are no parameter, as a zero-terminated array of GOptionEntry. */
 static GArray *list_switches(AditCommand *command, Asides *asides)
 {
     const AditMethod *method = adit_job_get_method(command->job);
     const gboolean reports = method != &adit_generate_method;
-    const gboolean reads_table = reports && method != &adit_show_command;
+    const gboolean reads_table = reads_a_table(method);
     const gboolean fits = method->learns && !command->study;
     const struct {
         gboolean applies;
@@ -278,6 +306,9 @@ static GArray *list_switches(AditCommand *command, Asides *asides)
         {reports,
          {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
           _("Save the tables, the figures, rows.tsv and model.json in this folder."), "FOLDER"}},
+        {reports,
+         {"report", 0, 0, G_OPTION_ARG_FILENAME, &command->report_path,
+          _("Save the settings, tables and figures in one .html or .pdf file."), "FILE"}},
         {!reports,
          {"out", 0, 0, G_OPTION_ARG_FILENAME, &command->out,
           _("Save the table in this file, and do not print it."), "FILE"}},
@@ -322,7 +353,7 @@ static gboolean parse(AditCommand *command, const AditMethod *method, AditJob *s
                              .study = study,
                              .warnings = g_ptr_array_new_with_free_func(g_free)};
 
-    const gboolean reads_table = method != &adit_generate_method && method != &adit_show_command;
+    const gboolean reads_table = reads_a_table(method);
     g_auto(Asides) asides = {0};
     g_autoptr(GOptionContext) context = adit_step_flags_new(reads_table ? command->steps : NULL);
     g_autoptr(GPtrArray) parameters = list_parameters(command);
@@ -370,7 +401,8 @@ gboolean adit_command_parse_study(AditCommand *command, char **arguments, GError
 
 const AditMethod *adit_commands_get(size_t index)
 {
-    static const AditMethod *const others[] = {&adit_generate_method, &adit_show_command};
+    static const AditMethod *const others[] = {&adit_repeat_command, &adit_generate_method,
+                                               &adit_show_command};
     size_t methods = 0;
 
     while (adit_methods_get(methods))

@@ -11,7 +11,8 @@ typedef struct {
     gboolean reuses_choices; /* made for a file that may have changed */
     GPtrArray *steps;
     AditExport export;
-    char *out; /* the folder, or the file of a generated table; or NULL */
+    char *out;         /* the folder, or the file of a generated table; or NULL */
+    char *report_path; /* or NULL */
     gboolean wants_json;
     gboolean wants_timing;
     gboolean shares_file; /* each rank reads its own part of it */
@@ -35,6 +36,6 @@ gboolean adit_command_parse_study(AditCommand *command, char **arguments, GError
 /* The command that prints or exports the result of a batch job. */
 extern const AditMethod adit_show_command;
 
-/* The methods, and then "generate" and "show". NULL past the last, or if there is none. */
+/* The methods, and then "run", "generate" and "show". NULL past the last, or if there is none. */
 const AditMethod *adit_commands_get(size_t index);
 const AditMethod *adit_commands_find(const char *id);

@@ -47,15 +47,11 @@ static char *list_places(gboolean wants_json)
     if (!devices || devices->len == 0)
         g_ptr_array_add(warnings, failure ? failure->message : (char *)adit_devices_explain_none());
 
-    g_autoptr(AditTable) table =
-        wants_json ? adit_draft_to_table(draft) : adit_draft_to_shown_table(draft);
-    if (wants_json)
-        return adit_table_to_document(
-            "adit-devices", &(AditReportTable){"devices", N_("Devices"), .table = table}, warnings);
-
-    g_autofree char *text = adit_table_to_text(table);
-    return warnings->len > 0 ? g_strconcat(text, "\n", warnings->pdata[0], "\n", NULL)
-                             : g_steal_pointer(&text);
+    g_autofree char *text = adit_draft_print(draft, wants_json ? "adit-devices" : NULL,
+                                             (AditChoice){"devices", N_("Devices")}, warnings);
+    return warnings->len > 0 && !wants_json
+               ? g_strconcat(text, "\n", warnings->pdata[0], "\n", NULL)
+               : g_steal_pointer(&text);
 }
 
 char *adit_device_list_run(char **arguments, GError **error)

@@ -3,14 +3,14 @@
 
 #include "app/command.h"
 #include "app/device-list.h"
+#include "app/profile-command.h"
+#include "app/repeat.h"
 #include "engine/base/error.h"
 #include "engine/generate/generate.h"
-#include "engine/hosts/profiles.h"
 #include "engine/import/options.h"
 #include "engine/prepare/step.h"
+#include "engine/report/guides.h"
 #include "engine/timing/study.h"
-
-#define PROFILES_HELP N_("Lists, saves, removes and tests the clusters that --profile names.")
 
 enum { HELP_WIDTH = 78, HELP_INDENT = 6 };
 
@@ -63,7 +63,8 @@ static void describe_parameter(GString *help, const AditParameter *parameter, co
 
     g_string_append_printf(text, "%s%s", lead ? " " : "", _(parameter->help));
     if (parameter->under)
-        g_string_append_printf(text, _(" Implies --%s %s."), parameter->under, parameter->key);
+        g_string_append_printf(text, _(" Implies --%s %s."), parameter->under,
+                               adit_parameter_get_choice(parameter));
     if (parameter->fallback && parameter->type != ADIT_PARAMETER_SWITCH && !lead)
         g_string_append_printf(text, _(" Default: %s."), parameter->fallback);
     if (parameter->type == ADIT_PARAMETER_COLUMNS)
@@ -95,6 +96,16 @@ static void append_steps(GString *help)
     describe_parameter(help, &(AditParameter)ADIT_STEP_COLUMNS, NULL);
 }
 
+static void append_guide(GString *help, const AditMethod *method)
+{
+    const char *guide = adit_guide_to_method(method);
+
+    if (!guide)
+        return;
+    g_string_append_printf(help, "\n%s\n", _("How to read this:"));
+    append_wrapped(help, guide, 2);
+}
+
 static void append_examples(GString *help, const AditMethod *method)
 {
     for (const AditExample *example = method->examples; example && example->purpose; example++)
@@ -111,7 +122,7 @@ static void append_statuses(GString *help)
 char *adit_help_list_operands(const AditMethod *method)
 {
     if (!method->operand)
-        return g_strdup("FILE");
+        return g_strdup(method == &adit_repeat_command ? "PROJECT" : "FILE");
 
     const AditParameter *parameter = adit_parameters_find(method->parameters, method->operand);
     g_autofree char *first = parameter->choices ? adit_parameter_join_choices(parameter, "|")
@@ -134,8 +145,11 @@ char *adit_help_list_commands(void)
     }
     g_string_append(help, "  scaling METHOD FILE\n");
     append_wrapped(help, _(adit_study_method.help), HELP_INDENT);
-    g_string_append(help, "  profiles [save|remove|test NAME]\n");
-    append_wrapped(help, _(PROFILES_HELP), HELP_INDENT);
+    for (size_t i = 0; adit_profile_commands_get(i); i++) {
+        g_string_append_printf(help, "  %s [save|remove|test NAME]\n",
+                               adit_profile_commands_get(i)->form->id);
+        append_wrapped(help, _(adit_profile_commands_get(i)->form->help), HELP_INDENT);
+    }
     g_string_append(help, "  devices\n");
     append_wrapped(help, _(ADIT_DEVICES_HELP), HELP_INDENT);
     g_string_append_printf(help, "\n%s\n", _("Examples:"));
@@ -154,6 +168,7 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
 
     g_string_printf(help, _("Usage: adit-cli %s %s [OPTION…]\n\n"), method->id, operands);
     append_wrapped(help, _(method->help), 0);
+    append_guide(help, method);
     g_string_append_printf(help, "\n%s\n", _("Options:"));
     for (const AditPreset *preset = method->presets; preset && preset->key; preset++)
         describe_flag(help, "preset", preset->key, _(preset->help));
@@ -187,6 +202,7 @@ static char *describe_form(const char *usage, const char *summary, const char *m
 
     append_wrapped(help, summary, 0);
     append_wrapped(help, more, 0);
+    append_guide(help, examples);
     g_string_append_printf(help, "\n%s\n", _("Options:"));
     for (const AditParameter *parameter = parameters; parameter->key; parameter++)
         describe_parameter(help, parameter, NULL);
@@ -205,22 +221,19 @@ char *adit_help_describe_study(void)
                          adit_study_method.parameters, &adit_study_method);
 }
 
-char *adit_help_describe_profiles(void)
+char *adit_help_describe_profiles(const AditMethod *form)
 {
-    const AditMethod examples = {
-        "profiles", .examples = (const AditExample[]){
-                        {N_("Describe a cluster once"), "save lab --hosts node1,node2,node3"},
-                        {N_("List its hosts' cores, devices and versions"), "test lab"},
-                        {0}}};
+    g_autofree char *usage =
+        g_strdup_printf(_("Usage: adit-cli %s [--json]\n"
+                          "       adit-cli %s save NAME [OPTION…]\n"
+                          "       adit-cli %s remove NAME\n"
+                          "       adit-cli %s test [NAME] [OPTION…] [--json]\n\n"),
+                        form->id, form->id, form->id, form->id);
 
-    return describe_form(_("Usage: adit-cli profiles [--json]\n"
-                           "       adit-cli profiles save NAME [OPTION…]\n"
-                           "       adit-cli profiles remove NAME\n"
-                           "       adit-cli profiles test [NAME] [OPTION…] [--json]\n\n"),
-                         _(PROFILES_HELP),
+    return describe_form(usage, _(form->help),
                          _("Saving under a name that exists changes only the options that are "
                            "given. An empty value sets one back to its default."),
-                         adit_profile_method.parameters + 1, &examples);
+                         form->parameters + 1, form);
 }
 
 gboolean adit_help_is_asked(const char *argument)

@@ -10,7 +10,7 @@ char *adit_help_describe_command(const AditMethod *method, const GPtrArray *para
                                  const GOptionEntry *switches, gboolean reads_table);
 
 char *adit_help_describe_study(void);
-char *adit_help_describe_profiles(void);
+char *adit_help_describe_profiles(const AditMethod *form);
 
 gboolean adit_help_is_asked(const char *argument);
 

@@ -1,8 +1,11 @@
-/* The command "profiles". */
+/* The commands "profiles" and "boards". */
 #pragma once
 
-#include <glib.h>
+#include "engine/hosts/profile-store.h"
 
-/* `arguments` starts with the command's name. Returns the text to print, which a failed test has
- * beside its error. */
-char *adit_profile_command_run(char **arguments, GError **error);
+/* NULL past the last. */
+const AditProfileKind *adit_profile_commands_get(size_t index);
+const AditProfileKind *adit_profile_commands_find(const char *name);
+
+/* Returns the text to print, which a failed test has beside its error. */
+char *adit_profile_command_run(const AditProfileKind *kind, char **arguments, GError **error);

@@ -11,20 +11,6 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-typedef struct {
-    char *path; /* NULL if there are to be no more */
-    GPtrArray *warnings;
-} Checkpoints;
-
-static void save_checkpoint(void *data, GBytes *checkpoint)
-{
-    Checkpoints *checkpoints = data;
-
-    if (checkpoints->path &&
-        !adit_checkpoint_save(checkpoints->path, checkpoint, checkpoints->warnings))
-        checkpoints->path = NULL;
-}
-
 static gboolean save_results(const AditReport *report, const char *folder, GError **error)
 {
     g_autoptr(AditBundle) bundle = adit_bundle_new(folder, error);
@@ -33,6 +19,7 @@ static gboolean save_results(const AditReport *report, const char *folder, GErro
 
     return bundle && adit_result_save(report, path, error) &&
            adit_report_bundle_tables(report, bundle, error) &&
+           adit_report_bundle_rows(report, bundle, error) &&
            adit_bundle_add(bundle, "report", "json", json, strlen(json), error) &&
            adit_bundle_commit(bundle, report->data_paths, error);
 }
@@ -43,15 +30,15 @@ static gboolean lead(AditService service, const char *path, double started, GErr
     g_autofree char *folder = g_build_filename(beside, "results", NULL);
     g_autofree char *checkpoint = g_strconcat(path, ".checkpoint", NULL);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    Checkpoints checkpoints = {checkpoint, warnings};
+    AditCheckpointSaver saver = {checkpoint, warnings};
     g_auto(AditBatch) batch = {0};
     const double ready = adit_now();
 
     if (!adit_batch_load(&batch, path, error) || !adit_can_write_in(folder, error))
         return FALSE;
     batch.order.checkpoint = adit_checkpoint_load(checkpoint);
-    service.save = save_checkpoint;
-    service.data = &checkpoints;
+    service.save = adit_checkpoint_save;
+    service.data = &saver;
 
     g_autoptr(AditReport) report = adit_service_run(&service, &batch.order);
     report->reads_shares = !batch.order.dataset;

@@ -1,6 +1,7 @@
 /* The ranks of an MPI job. This is the only file that calls MPI. */
 #include "cluster/world.h"
 
+#include "engine/base/error.h"
 #include "engine/hosts/launch.h"
 #include "kernels/cpu/kernels.h"
 
@@ -161,6 +162,9 @@ AditWorld *adit_world_join(AditLiaison *liaison)
         liaison,
         count_threads(),
     };
+    if (granted < MPI_THREAD_FUNNELED)
+        abandon(&world.peers, g_error_new_literal(ADIT_ERROR, ADIT_ERROR_DEVICE,
+                                                  _("This MPI was built without threads.")));
     agree_on_kernels(&world.peers);
     return &world;
 }

@@ -1,2 +1,2 @@
-# `ninja -C build adit-pot` extracts the strings of the files in POTFILES.
-import('i18n').gettext(meson.project_name(), preset: 'glib')
+# `ninja -C build adit-pot` extracts the strings of the files in POTFILES, as `po/check` does.
+import('i18n').gettext(meson.project_name(), args: import('fs').read('xgettext-options').split())

@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.adit.Adit.svg">icons/org.adit.Adit.svg</file>
     <file>ui/exporter.ui</file>
+    <file>ui/menus.ui</file>
     <file>ui/results.ui</file>
     <file>ui/sidebar.ui</file>
     <file>ui/start-page.ui</file>

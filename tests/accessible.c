@@ -40,13 +40,28 @@ GVariant *accessible_call(Node *node, const char *kind, const char *method, GVar
     return call(node, interface, method, arguments);
 }
 
-static gboolean has_name(Node *node, const char *pattern)
+static GVariant *get_property(Node *node, const char *property)
 {
     g_autoptr(GVariant) boxed = call(node, "org.freedesktop.DBus.Properties", "Get",
-                                     g_variant_new("(ss)", "org.a11y.atspi.Accessible", "Name"));
-    g_autoptr(GVariant) name = boxed ? g_variant_get_variant(boxed) : NULL;
+                                     g_variant_new("(ss)", "org.a11y.atspi.Accessible", property));
+
+    return boxed ? g_variant_get_variant(boxed) : NULL;
+}
+
+static gboolean has_name(Node *node, const char *pattern)
+{
+    g_autoptr(GVariant) name = get_property(node, "Name");
 
     return name && g_regex_match_simple(pattern, g_variant_get_string(name, NULL), 0, 0);
+}
+
+char *accessible_trace(Node *node)
+{
+    g_autoptr(GVariant) name = get_property(node, "Name");
+    g_autoptr(Node) parent = name ? get_property(node, "Parent") : NULL;
+    g_autofree char *above = parent && !has_name(node, "Adit$") ? accessible_trace(parent) : NULL;
+
+    return g_strjoin(" < ", name ? g_variant_get_string(name, NULL) : "", above, NULL);
 }
 
 static gboolean has_focus(Node *node)

@@ -17,3 +17,6 @@ Node *accessible_find(AtspiRole role, const char *pattern);
 
 /* Calls a method of the interface org.a11y.atspi.`kind`. NULL if the node is gone. */
 GVariant *accessible_call(Node *node, const char *kind, const char *method, GVariant *arguments);
+
+/* The names of a node and of all above it. */
+char *accessible_trace(Node *node);

@@ -4,8 +4,9 @@
 #include <cairo.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
-enum { PATIENCE_SECONDS = 60, POLL_MICROSECONDS = 50000 };
+enum { PATIENCE_SECONDS = 60, POLL_MICROSECONDS = 50000, FULL_DISK_BYTES = 4096 };
 
 static GSubprocess *program;
 
@@ -55,12 +56,14 @@ static char *activate_window(const char *title)
     }
 }
 
-static void die_with_the_test(void *data)
+/* It dies with the test, and a write past the limit on files fails as on a full disk. */
+static void set_up_child(void *data)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGXFSZ, SIG_IGN);
 }
 
-void driver_start(const char *file)
+void driver_launch(const char *file)
 {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     g_autofree char *path = program_path("adit");
@@ -71,19 +74,49 @@ void driver_start(const char *file)
     g_subprocess_launcher_setenv(launcher, "XDG_DATA_DIRS", "/usr/share", TRUE);
     g_subprocess_launcher_setenv(launcher, "XDG_CACHE_HOME", g_get_user_cache_dir(), TRUE);
     g_subprocess_launcher_setenv(launcher, "XDG_CONFIG_HOME", g_get_user_config_dir(), TRUE);
+    g_subprocess_launcher_setenv(launcher, "XDG_STATE_HOME", g_get_user_state_dir(), TRUE);
     g_subprocess_launcher_setenv(launcher, "HOME", g_get_home_dir(), TRUE);
-    g_subprocess_launcher_set_child_setup(launcher, die_with_the_test, NULL, NULL);
+    g_subprocess_launcher_set_child_setup(launcher, set_up_child, NULL, NULL);
     program = g_subprocess_launcher_spawn(launcher, NULL, path, file, NULL);
+}
+
+void driver_start(const char *file)
+{
+    driver_launch(file);
     g_free(activate_window("Adit$"));
 }
 
 void driver_close(void)
 {
     driver_key("Adit$", "ctrl+q");
-    for (double start = adit_now(); g_subprocess_get_identifier(program);)
+    for (double start = adit_now(); g_subprocess_get_identifier(program);) {
+        g_autoptr(Node) discard = accessible_find(ATSPI_ROLE_PUSH_BUTTON, "^_(Discard|Abandonner)");
+        GVariant *done =
+            discard ? accessible_call(discard, "Action", "DoAction", g_variant_new("(i)", 0))
+                    : NULL;
+
+        g_clear_pointer(&done, g_variant_unref);
         wait_a_little(start, "the program to exit");
+    }
     g_assert_true(g_subprocess_wait_check(program, NULL, NULL));
     g_clear_object(&program);
+}
+
+void driver_kill(void)
+{
+    g_subprocess_force_exit(program);
+    g_subprocess_wait(program, NULL, NULL);
+    g_clear_object(&program);
+}
+
+void driver_fill_disk(gboolean is_full)
+{
+    const pid_t id = (pid_t)g_ascii_strtoll(g_subprocess_get_identifier(program), NULL, 10);
+    struct rlimit limit;
+
+    g_assert_cmpint(getrlimit(RLIMIT_FSIZE, &limit), ==, 0);
+    limit.rlim_cur = is_full ? FULL_DISK_BYTES : limit.rlim_cur;
+    g_assert_cmpint(prlimit(id, RLIMIT_FSIZE, &limit, NULL), ==, 0);
 }
 
 static Node *find(AtspiRole role, const char *pattern)
@@ -99,6 +132,15 @@ static Node *find(AtspiRole role, const char *pattern)
 void driver_expect(AtspiRole role, const char *pattern)
 {
     g_variant_unref(find(role, pattern));
+}
+
+void driver_expect_none(AtspiRole role, const char *pattern)
+{
+    for (double start = adit_now();; wait_a_little(start, pattern)) {
+        g_autoptr(Node) found = accessible_find(role, pattern);
+        if (!found)
+            return;
+    }
 }
 
 void driver_expect_label(const char *pattern)
@@ -133,11 +175,10 @@ void driver_search(const char *text)
     fill(ATSPI_ROLE_ENTRY, "^Find columns", text);
 }
 
-void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks)
+/* To a place within a node, given as shares of its width and height. */
+static void move_within(const char *window, AtspiRole role, const char *pattern, double across,
+                        double down)
 {
-    /* A tooltip at the last place would take the click. */
-    g_free(xdotool((const char *[]){"mousemove", "0", "0", "sleep", "0.2", NULL}));
-
     g_autofree char *id = activate_window(window);
     g_autoptr(Node) node = find(role, pattern);
     cairo_rectangle_int_t box = {0};
@@ -148,10 +189,45 @@ void driver_point(const char *window, AtspiRole role, const char *pattern, gbool
         g_variant_get(extents, "(iiii)", &box.x, &box.y, &box.width, &box.height);
     }
 
-    g_autofree char *x = g_strdup_printf("%d", box.x + box.width / 2);
-    g_autofree char *y = g_strdup_printf("%d", box.y + box.height / 2);
-    g_free(xdotool((const char *[]){"mousemove", "--window", id, x, y, "mousemove_relative", "1",
-                                    "1", clicks ? "click" : NULL, "1", NULL}));
+    g_autofree char *x = g_strdup_printf("%d", box.x + (int)(across * box.width));
+    g_autofree char *y = g_strdup_printf("%d", box.y + (int)(down * box.height));
+    g_free(xdotool(
+        (const char *[]){"mousemove", "--window", id, x, y, "mousemove_relative", "1", "1", NULL}));
+}
+
+/* A tooltip at the last place would take a click. */
+static void move_away(void)
+{
+    g_free(xdotool((const char *[]){"mousemove", "0", "0", "sleep", "0.2", NULL}));
+}
+
+void driver_point(const char *window, AtspiRole role, const char *pattern, gboolean clicks)
+{
+    move_away();
+    move_within(window, role, pattern, 0.5, 0.5);
+    g_free(clicks ? xdotool((const char *[]){"click", "1", NULL}) : NULL);
+}
+
+void driver_drag(const char *figure, const char *key, const double (*path)[2], size_t count)
+{
+    move_away();
+    for (size_t i = 0; i < count; i++) {
+        move_within("Adit$", ATSPI_ROLE_IMAGE, figure, path[i][0], path[i][1]);
+        g_free(i == 0
+                   ? xdotool((const char *[]){"mousedown", "1", key ? "keydown" : NULL, key, NULL})
+                   : NULL);
+    }
+    g_free(xdotool((const char *[]){"mouseup", "1", key ? "keyup" : NULL, key, NULL}));
+}
+
+char *driver_read_clipboard(const char *type)
+{
+    char *text = NULL;
+
+    g_assert_true(g_spawn_sync(
+        NULL, (char *[]){"xclip", "-o", "-selection", "clipboard", "-t", (char *)type, NULL}, NULL,
+        G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, NULL, NULL));
+    return text;
 }
 
 void driver_key(const char *window, const char *keys)

@@ -68,14 +68,16 @@ static gboolean is_alive(GPid process)
     return g_file_get_contents(path, &status, NULL, NULL) && !strstr(status, ") Z ");
 }
 
+void assert_process_ends(GPid process)
+{
+    for (const double started = adit_now(); is_alive(process); g_usleep(10000))
+        g_assert_cmpfloat(adit_now() - started, <, PATIENCE_SECONDS);
+}
+
 void assert_ranks_end(size_t count)
 {
-    const double started = adit_now();
-
-    for (size_t i = 0; i < 2 * count; i++) {
-        for (; is_alive(read_id(i / 2, i % 2)); g_usleep(10000))
-            g_assert_cmpfloat(adit_now() - started, <, PATIENCE_SECONDS);
-    }
+    for (size_t i = 0; i < 2 * count; i++)
+        assert_process_ends(read_id(i / 2, i % 2));
 }
 
 AditDataset *import_slow_table(void)

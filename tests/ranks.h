@@ -10,6 +10,8 @@ void assert_same_report(const AditReport *actual, const AditReport *expected, do
 void note_ranks(void);
 GPid find_rank(size_t rank);
 
+void assert_process_ends(GPid process);
+
 /* Waits until the first `count` ranks and their parents have ended. */
 void assert_ranks_end(size_t count);
 

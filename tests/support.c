@@ -102,6 +102,33 @@ void start_tests(int *argc, char ***argv)
     g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 }
 
+static void keep(const void *pointer)
+{
+    static GPtrArray *kept;
+
+    kept = kept ? kept : g_ptr_array_new();
+    g_ptr_array_add(kept, (void *)pointer);
+}
+
+static void keep_folder_names(void *fixture, const void *data)
+{
+    keep(g_get_home_dir());
+    keep(g_get_user_cache_dir());
+    keep(g_get_user_config_dir());
+    keep(g_get_user_data_dir());
+    keep(g_get_user_state_dir());
+    keep(g_get_user_runtime_dir());
+    keep(g_get_system_config_dirs());
+    keep(g_get_system_data_dirs());
+}
+
+void add_test(const char *path, const void *data, GCallback test)
+{
+    keep(data);
+    /* A test without a fixture gets its data as the first argument. */
+    g_test_add_vtable(path, 0, data, keep_folder_names, (GTestFixtureFunc)test, NULL);
+}
+
 char *scratch_path(const char *name)
 {
     g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
@@ -234,6 +261,48 @@ AditJob *make_job(const char *method, const char *settings)
 
     apply_settings(job, settings);
     return job;
+}
+
+AditJob *suit(const AditMethod *method, const AditDataset *dataset)
+{
+    const AditTable *table = dataset->table;
+    const AditColumn *last = adit_table_get_column(table, adit_table_get_column_count(table) - 1);
+    g_autofree char *rows = g_strdup_printf("1-%zu", MAX(adit_table_get_rows(table) / 3, 2));
+    AditJob *job = adit_job_new(method);
+
+    if (method->operand) {
+        g_autoptr(AditJob) training = suit(adit_methods_find("lda"), dataset);
+        g_autoptr(AditReport) report = try_job(dataset, training, 1, NULL);
+        g_autofree char *path = save_model(report);
+
+        adit_job_set(job, method->operand, path, NULL);
+    } else if (adit_job_find_parameter(job, "target")) {
+        adit_job_set(job, "target", adit_column_get_name(last), NULL);
+    }
+    if (adit_job_find_parameter(job, "selected"))
+        adit_job_set(job, "selected", rows, NULL);
+    return job;
+}
+
+AditJob *make_usual_job(const AditMethod *method, const char *settings)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    AditJob *job = suit(method, iris);
+
+    apply_settings(job, settings);
+    return job;
+}
+
+void cut_short(AditJob *job)
+{
+    static const char *const settings[][2] = {
+        {"epochs", "3"}, {"width", "6"}, {"height", "6"}, {"hidden", "8"}, {"passes", "2"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        if (adit_job_find_parameter(job, settings[i][0]))
+            adit_job_set(job, settings[i][0], settings[i][1], NULL);
+    }
 }
 
 AditDataset *generate(const char *settings)

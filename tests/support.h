@@ -43,6 +43,19 @@ AditDataset *dataset_change_unit(const AditDataset *dataset, const char *name, d
 /* Starts the tests, each with a folder of its own that is removed afterwards. */
 void start_tests(int *argc, char ***argv);
 
+/* GLib drops the names of each test's folders without freeing them. Tests are therefore added
+ * through this, which keeps the names in reach, and the data too, so that they count as no leak. */
+void add_test(const char *path, const void *data, GCallback test);
+
+static inline void add_data_test(const char *path, const void *data, GTestDataFunc test)
+{
+    add_test(path, data, G_CALLBACK(test));
+}
+
+#define g_test_add_func(path, test) add_test(path, NULL, G_CALLBACK((GTestFunc){test}))
+#define g_test_add_data_func(path, ...) add_data_test(path, __VA_ARGS__)
+#define g_test_add_data_func_full(path, data, test, free) g_test_add_data_func(path, data, test)
+
 /* A path in the current test's folder. */
 char *scratch_path(const char *name);
 char *write_file(const char *name, const char *text, gssize length);
@@ -71,6 +84,15 @@ char *save_model(const AditReport *report);
 
 /* `settings` is such as "width=3 grid=hexagonal". */
 AditJob *make_job(const char *method, const char *settings);
+
+/* A job that has what its method cannot do without: the last column as its class, some selected
+ * rows, or a model. The usual job suits the iris. */
+AditJob *suit(const AditMethod *method, const AditDataset *dataset);
+AditJob *make_usual_job(const AditMethod *method, const char *settings);
+
+/* Makes the model small and its training brief. */
+void cut_short(AditJob *job);
+
 void apply_settings(AditJob *job, const char *settings);
 AditDataset *generate(const char *settings);
 AditReport *try_job(const AditDataset *dataset, const AditJob *job, size_t shards, GError **error);

@@ -100,22 +100,85 @@ static void test_exact_is_the_limit(void)
     check_coding(0, 15000, 1e-7);
 }
 
-/* One gene, (−3, 0, 3) about its mean. The atom starts as that gene over its norm, √18. */
-static void test_one_step_by_hand(void)
+static void test_products_of_many_atoms(void)
 {
-    g_autoptr(AditDataset) gene = import_text("g\n1\n4\n7\n", NULL);
-    g_autoptr(AditReport) report =
-        run_bicluster(gene, "atoms=1 spread=0 passes=1 gamma=1 delta=1 beta=20 rate=0.01");
+    enum { MANY = 13 };
+    g_auto(Matrix) atoms = make_rows(MANY, SUBJECTS, 1);
+    g_auto(Matrix) gram = matrix_new(MANY, MANY);
+
+    adit_dictionary_refresh(&(AditDictionary){MANY, SUBJECTS, atoms.values, gram.values});
+    for (size_t i = 0; i < gram.rows * gram.columns; i++)
+        g_assert_cmpfloat_with_epsilon(
+            gram.values[i], dot(matrix_row(&atoms, i / MANY), matrix_row(&atoms, i % MANY)), 1e-7);
+}
+
+/* Copies of one gene, (−3, 0, 3) about its mean, in one batch. The atom starts as that gene over
+ * its norm, √18. */
+static void check_one_step(size_t copies, double beta)
+{
+    g_auto(Matrix) genes = matrix_new(3, copies);
+
+    for (size_t i = 0; i < 3 * copies; i++)
+        matrix_row(&genes, i % 3)[i / 3] = 1 + 3 * (double)(i % 3);
+
+    g_autoptr(AditDataset) table = dataset_from_matrix(&genes);
+    g_autoptr(AditReport) report = run_bicluster(
+        table, "atoms=1 spread=0 passes=1 batch=0 gamma=1 delta=1 beta=%.0f rate=0.01", beta);
     const double code = (sqrt(18) - 1) / 2;
-    const double weight = sqrt(0.5) + 0.01 * code * (3 - code * sqrt(0.5)) - 0.2;
+    const double weight =
+        fmin(sqrt(0.5) + 0.01 * (code * (3 - code * sqrt(0.5)) - beta), sqrt(0.5));
     const double final = (6 * weight - 1) / (2 * weight * weight + 1);
 
     g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "atoms"), "atom_1", 0), weight,
                                    1e-12);
-    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "codes"), "atom_1", 0), -final,
-                                   1e-12);
+    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "codes"), "atom_1", copies - 1),
+                                   -final, 1e-12);
     g_assert_cmpfloat_with_epsilon(get_summary(report, "explained"),
                                    1 - pow(1 - final * weight / 3, 2), 1e-12);
+}
+
+static void test_one_step_by_hand(void)
+{
+    check_one_step(1, 20);
+    check_one_step(150, 20);
+    check_one_step(1, 0); /* which would leave the unit ball */
+}
+
+/* The second largest gene is nearly the largest again. With no code above 0, no atom moves. */
+static void test_start_from_genes(void)
+{
+    g_autoptr(AditDataset) genes =
+        import_text("a\tb\tc\n39\t0\t40\n-39\t0\t-40\n1\t9\t0\n-1\t-9\t0\n", NULL);
+    g_autoptr(AditReport) report = run_bicluster(genes, "atoms=2 passes=1 gamma=1000 beta=0");
+
+    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "atoms"), "atom_1", 0), sqrt(0.5),
+                                   1e-12);
+    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "atoms"), "atom_2", 2), sqrt(0.5),
+                                   1e-12);
+}
+
+/* The same table once centred and scaled: with gaps, a vast constant, a shift, and other units. */
+static void test_centring(void)
+{
+    static const char *const tables[] = {
+        "a\tb\tc\n2\t0\t1\n3\t0\t5\n7\t0\t2\n0\t0\t2\n",
+        "a\tb\tc\n2\tNA\t1\nNA\t8\t5\n7\t8\t2\n0\t8\t2\n",
+        "a\tb\tc\n2\t1e300\t1\n3\t1e300\t5\n7\t1e300\t2\n0\t1e300\t2\n",
+        "a\tb\tc\n1000000000002\t0\t1\n1000000000003\t0\t5\n1000000000007\t0\t2\n1e12\t0\t2\n",
+        "a\tb\tc\n2e299\t0\t1e299\n3e299\t0\t5e299\n7e299\t0\t2e299\n0\t0\t2e299\n",
+        "a\tb\tc\n2e-310\t0\t1e-310\n3e-310\t0\t5e-310\n7e-310\t0\t2e-310\n0\t0\t2e-310\n",
+    };
+    g_autoptr(AditDataset) beyond = import_text("a\tb\n1\t2e300\n2\t2e300\n", NULL);
+    g_autoptr(AditReport) plain = NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autoptr(AditDataset) table = import_text(tables[i], NULL);
+        g_autoptr(AditReport) report = run_bicluster(table, "atoms=1 passes=5 missing=mean");
+
+        plain = plain ? plain : adit_report_ref(report);
+        assert_same_table(get_table(report, "atoms"), get_table(plain, "atoms"), 1e-9);
+    }
+    assert_refused("bicluster", beyond, "", "beyond ±1e300");
 }
 
 static void test_lung(void)
@@ -189,18 +252,19 @@ static void test_planted(void)
     g_assert_cmpuint(adit_table_get_rows(get_table(tight, "genes")), <, 140);
 }
 
+/* With genes enough for threads to share their packing. */
 static void test_units_and_orientation(void)
 {
-    g_auto(Matrix) rows = make_rows(12, 150, 3);
-    g_auto(Matrix) turned = matrix_new(150, 12);
+    g_auto(Matrix) rows = make_rows(12, 1500, 3);
+    g_auto(Matrix) turned = matrix_new(1500, 12);
 
     for (size_t i = 0; i < rows.rows * rows.columns; i++)
-        matrix_row(&turned, i % 150)[i / 150] = 1000 * rows.values[i];
+        matrix_row(&turned, i % 1500)[i / 1500] = 1000 * rows.values[i];
 
     g_autoptr(AditDataset) plain = dataset_from_matrix(&rows);
     g_autoptr(AditDataset) other = dataset_from_matrix(&turned);
-    g_autoptr(AditReport) expected = run_bicluster(plain, "passes=5");
-    g_autoptr(AditReport) actual = run_bicluster(other, "passes=5 genes-in-rows=yes");
+    g_autoptr(AditReport) expected = run_bicluster(plain, "passes=1");
+    g_autoptr(AditReport) actual = run_bicluster(other, "passes=1 genes-in-rows=yes");
     assert_same_table(get_table(actual, "biclusters"), get_table(expected, "biclusters"), 1e-8);
     for (size_t i = 0; i < 12; i++) {
         g_assert_cmpfloat_with_epsilon(get_cell(get_table(actual, "atoms"), "atom_2", i),
@@ -249,6 +313,9 @@ int main(int argc, char **argv)
     g_test_add_func("/bicluster/recursion-is-the-agents", test_recursion_is_the_agents);
     g_test_add_func("/bicluster/exact-is-the-limit", test_exact_is_the_limit);
     g_test_add_func("/bicluster/one-step-by-hand", test_one_step_by_hand);
+    g_test_add_func("/bicluster/products-of-many-atoms", test_products_of_many_atoms);
+    g_test_add_func("/bicluster/start-from-genes", test_start_from_genes);
+    g_test_add_func("/bicluster/centring", test_centring);
     g_test_add_func("/bicluster/lung", test_lung);
     g_test_add_func("/bicluster/leukaemia", test_leukaemia);
     g_test_add_func("/bicluster/planted", test_planted);

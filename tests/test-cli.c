@@ -1,4 +1,5 @@
 /* adit-cli as a script meets it: JSON, files, messages and exit statuses. */
+#include "engine/report/views.h"
 #include "tests/command.h"
 #include "tests/picture.h"
 
@@ -156,6 +157,22 @@ static void test_failed_export_changes_no_file(void)
         g_assert_true(g_str_has_suffix(name, ".tsv"));
 }
 
+static void test_long_rows_come_whole(void)
+{
+    g_auto(Outcome) made = run_cli("generate blobs --rows 5000 --columns 3 --out t.tsv");
+    g_auto(Outcome) printed = run_cli("prepare t.tsv");
+    g_auto(Outcome) saved = run_cli("prepare t.tsv --out o");
+    g_autofree char *data = scratch_path("t.tsv");
+    g_autofree char *rows = scratch_path("o/rows.tsv");
+    g_autoptr(AditDataset) dataset = import_path(data, NULL);
+    g_autofree char *expected = adit_table_to_tsv(dataset->table);
+    g_autofree char *text = read_file(rows);
+
+    g_assert_cmpint(made.status + printed.status + saved.status, ==, 0);
+    g_assert_cmpstr(printed.output, ==, expected);
+    g_assert_cmpstr(text, ==, expected);
+}
+
 static void test_a_report_keeps_the_choices(void)
 {
     g_free(write_file("t.tsv", "a\tb\tc\n1\t-9\t1\n2\t4\t1\n", -1));
@@ -226,6 +243,8 @@ static const Case cases[] = {
      "\"1\"\tx\n2\tx\n"},
     {"and-read-back", "a\tb\n\"1\"\t2\nNA\t3\n", "describe t.tsv --json", 0,
      "[\"a\", \"categorical\""},
+    {"control-characters-in-json", "a\n1\n", "describe t.tsv --rename a=b\x1fz --json", 0,
+     "[\"b\\u001fz\", \"numeric\""},
     {"steps-in-order", "a\tb\n1\tNA\n100\t2\nNA\t3\n",
      "prepare t.tsv --log --of a --log-base 10 --fill mean --of log10_a --where b>2", 0,
      "log10_a\tb\n1\t3\n"},
@@ -366,6 +385,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/report-keeps-choices", test_a_report_keeps_the_choices);
     g_test_add_func("/cli/model-keeps-meanings", test_a_model_keeps_what_values_mean);
     g_test_add_func("/cli/failed-export", test_failed_export_changes_no_file);
+    g_test_add_func("/cli/long-rows", test_long_rows_come_whole);
     g_test_add_func("/cli/progress-on-a-terminal", test_progress_on_a_terminal);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strconcat("/cli/", cases[i].name, NULL);

@@ -85,7 +85,7 @@ static void save_profile(const char *settings)
     g_autoptr(GError) error = NULL;
 
     apply_settings(profile, settings);
-    adit_profiles_change(NULL, profile, &error);
+    adit_profiles_change(&adit_clusters, NULL, profile, &error);
     g_assert_no_error(error);
 }
 
@@ -122,7 +122,7 @@ static void test_text_stays_text(void)
     g_assert_true(g_file_make_symbolic_link(file, g_getenv("WORKER"), NULL, NULL));
     apply_settings(profile, "name=odd ranks=2");
     adit_job_set(profile, "worker", link, NULL);
-    g_assert_true(adit_profiles_change(NULL, profile, NULL));
+    g_assert_true(adit_profiles_change(&adit_clusters, NULL, profile, NULL));
 
     g_autoptr(AditReport) report = run_som(iris, "profile=odd epochs=2");
     g_assert_cmpuint(report->workers->len, ==, 2);
@@ -139,6 +139,25 @@ static void assert_ends(const char *arguments, int status, const char *words)
 static void assert_succeeds(const char *arguments)
 {
     assert_ends(arguments, 0, "");
+}
+
+static void test_shared_run_keeps_its_test_file(void)
+{
+    g_free(write_file("rows.tsv", "x\tk\n1\ta\n2\ta\n7\tb\n9\tb\n", -1));
+    g_free(write_file("t.tsv", "x\tk\n1\ta\n3\ta\n7\tb\n8\tb\n", -1));
+    assert_ends("lda t.tsv --target k --test rows.tsv --shared-file --ranks 2 --out .", 1,
+                "rows.tsv”: It holds the data");
+}
+
+/* The second rank greets as it should, and then writes text. */
+static void test_a_rank_sends_nonsense(void)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+
+    wrap_worker("[ $PMI_RANK = 1 ] || exec \"$WORKER\" \"$@\"\n"
+                "exec bash -c 'exec 9<>/dev/tcp/${0/://}; "
+                "printf \"$ADIT_RANK_TOKEN\\1\\0\\0\\0This is not a frame.\" >&9; cat <&9' $2");
+    assert_refused("som", iris, "ranks=2", "Rank 1 on this computer: Adit and adit-worker have");
 }
 
 static void test_profile_command(void)
@@ -158,7 +177,7 @@ static void test_profile_command(void)
     assert_ends("profiles test lab --worker /nonexistent", 1, "did not start");
     assert_ends("profiles save lab --worker adit-worker", 2, "not a full path");
     assert_ends("profiles save \t --json", 2, "a name");
-    assert_ends("profiles remove other", 2, "no cluster profile named");
+    assert_ends("profiles remove other", 2, "no profile named");
     assert_ends("profiles rename lab", 2, "save, remove or test");
     assert_ends("bicluster iris.tsv --shared-file --ranks 2", 2, "whole table");
     assert_ends("som iris.tsv --shared-file", 2, "for a run on ranks");
@@ -184,7 +203,7 @@ static void test_profiles_of_version_1(void)
 
     put_profiles(text);
 
-    g_autoptr(AditJob) profile = adit_profiles_find("lab", NULL);
+    g_autoptr(AditJob) profile = adit_profiles_find(&adit_clusters, "lab", NULL);
     g_autoptr(AditJob) expected = adit_job_new(&adit_profile_method);
     apply_settings(expected,
                    "name=lab hosts=node1,node2 ranks=4 threads=8 launcher=rsh "
@@ -254,6 +273,18 @@ static void test_batch_job_on_a_shared_file(void)
     g_assert_cmpuint(bare->row_outputs->len, ==, 0);
 }
 
+static void test_no_batch_job_without_ranks(void)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autoptr(AditJob) job = make_job("predict", "");
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autofree char *folder = scratch_path("job");
+    g_autoptr(GError) error = NULL;
+
+    g_assert_false(adit_batch_export(iris, job, folder, monitor, &error));
+    assert_contains(error->message, "does not run on ranks");
+}
+
 /* Fisher's linear functions misclassify 3 of the 150 irises. */
 static void test_batch_files_of_version_1(void)
 {
@@ -315,11 +346,14 @@ int main(int argc, char **argv)
     g_test_add_func("/cluster/checkpoint-of-other-rows", test_checkpoint_of_other_rows);
     g_test_add_func("/cluster/failures-to-start", test_failures_to_start);
     g_test_add_func("/cluster/text-stays-text", test_text_stays_text);
+    g_test_add_func("/cluster/shared-run-keeps-its-test-file", test_shared_run_keeps_its_test_file);
+    g_test_add_func("/cluster/a-rank-sends-nonsense", test_a_rank_sends_nonsense);
     g_test_add_func("/cluster/profile-command", test_profile_command);
     g_test_add_func("/cluster/profiles-of-version-1", test_profiles_of_version_1);
     g_test_add_func("/cluster/batch-job", test_batch_job);
     g_test_add_func("/cluster/batch-job-on-a-shared-file", test_batch_job_on_a_shared_file);
     g_test_add_func("/cluster/batch-files-of-version-1", test_batch_files_of_version_1);
     g_test_add_func("/cluster/damaged-results", test_damaged_results);
+    g_test_add_func("/cluster/no-batch-job-without-ranks", test_no_batch_job_without_ranks);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* With the defaults, the U-Matrix's basins are the groups in the data. */
 #include "engine/data/order.h"
+#include "engine/methods/som/som.h"
 #include "tests/support.h"
 
 /* The share of rows that are of the commonest class in their cluster. */
@@ -83,6 +84,31 @@ static void test_one_ball_is_one_cluster(void)
     check_basins(dataset, "v4", 1, 1, 1);
 }
 
+/* In so many rows, any swell would pass for a ridge if all of them counted. */
+static void test_shuttle(void)
+{
+    g_autoptr(AditDataset) shuttle = import_sample("shuttle.tsv");
+
+    check_basins(shuttle, "Class", 5, 5, 0.97);
+}
+
+/* A cliff parts the first two basins, and a lower but broader hill the last two. */
+static void test_ridge_is_its_higher_side(void)
+{
+    static const double levels[] = {1, 9, 1.1, 2, 4, 3, 1.2};
+    static const int32_t expected[] = {1, 1, 0, 0, 0, 0, 0};
+    const AditSom som = {{7, 1}, 7, .hits = (double[]){10, 0, 10, 0, 0, 0, 10}};
+    g_autoptr(AditColumn) heights =
+        adit_column_new_numeric("height", g_memdup2(levels, sizeof levels), som.units);
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(AditTeam) team = adit_team_new(1, monitor);
+    size_t count = 0;
+    g_autofree int32_t *clusters = adit_som_find_clusters(&som, heights, 2, &count, team);
+
+    for (size_t unit = 0; unit < som.units; unit++)
+        g_assert_cmpint(clusters[unit], ==, expected[unit]);
+}
+
 static void test_chosen_number(void)
 {
     g_autoptr(AditDataset) dataset = make_balls(7, 40);
@@ -113,6 +139,8 @@ int main(int argc, char **argv)
     g_test_add_data_func("/clusters/chainlink", &chainlink, test_published);
     g_test_add_func("/clusters/seven-balls", test_seven_balls);
     g_test_add_func("/clusters/one-ball", test_one_ball_is_one_cluster);
+    g_test_add_func("/clusters/shuttle", test_shuttle);
+    g_test_add_func("/clusters/ridge", test_ridge_is_its_higher_side);
     g_test_add_func("/clusters/chosen-number", test_chosen_number);
     return g_test_run();
 }

@@ -70,8 +70,25 @@ static void test_shrinkage(void)
 {
     check_against_reference(100, 10, 3, 0.3, FALSE);
     check_against_reference(30, 25, 3, 0.3, FALSE);
+    check_against_reference(120, 101, 2, 0.3, FALSE);
     check_against_reference(17, 60, 3, 0.4, FALSE);
     check_against_reference(17, 60, 2, 1, FALSE);
+}
+
+/* With more rows than variables, and with fewer. */
+static void test_determinant_follows_the_unit(void)
+{
+    for (size_t count = 17; count <= 170; count *= 10) {
+        g_auto(Matrix) rows = make_rows(count, 40, 1);
+        g_autoptr(AditDataset) plain = classify(&rows, 3);
+        g_autoptr(AditDataset) tenfold = dataset_change_unit(plain, "v2", 10, 0);
+        g_autoptr(AditReport) before = run_method("lda", plain, "target=class shrinkage=0.4");
+        g_autoptr(AditReport) after = run_method("lda", tenfold, "target=class shrinkage=0.4");
+
+        g_assert_cmpfloat_with_epsilon(get_summary(after, "log_determinant") -
+                                           get_summary(before, "log_determinant"),
+                                       2 * log(10), 1e-9);
+    }
 }
 
 static void test_leave_one_out(void)
@@ -299,10 +316,107 @@ static void test_stepwise_removes_what_no_longer_helps(void)
     g_assert_cmpfloat_with_epsilon(get_cell(steps, "average_squared_correlation", removal),
                                    1 - get_summary(chosen, "wilks_lambda"), 1e-12);
     assert_same_table(get_table(report, "functions"), get_table(chosen, "functions"), 1e-12);
+
+    const size_t refusal = find_row(steps, "action", "refused");
+    g_autoptr(AditReport) wider = run_method("lda", dataset, "target=class inputs=v2,v3,%s",
+                                             get_text(steps, "variable", refusal));
+    g_assert_cmpfloat_with_epsilon(get_cell(steps, "wilks_lambda", refusal),
+                                   get_summary(wider, "wilks_lambda"), 1e-12);
     assert_refused("lda", dataset, "target=class",
                    "at most 598 variables, and there are 700. Use shrinkage");
     assert_refused("lda", dataset, "target=class selection=backward shrinkage=0.5",
                    "backward selection starts from all 700");
+}
+
+/* With variables enough for several stripes. */
+static void test_backward_selection_follows_lambda(void)
+{
+    g_auto(Matrix) rows = make_overlapping(400, 140, 3);
+    g_autoptr(AditDataset) dataset = classify(&rows, 3);
+    g_autoptr(AditReport) report =
+        run_method("lda", dataset, "target=class selection=backward stay=0.5 threads=3");
+    const AditTable *steps = get_table(report, "steps");
+
+    g_assert_cmpfloat_with_epsilon(
+        get_cell(steps, "wilks_lambda", find_row(steps, "action", "kept") - 1),
+        get_summary(report, "wilks_lambda"), 1e-10);
+}
+
+/* The sums of squares are 4.8 between the classes, and 4 within them on 3 degrees of freedom. */
+static void test_f_of_a_variable(void)
+{
+    g_autoptr(AditDataset) dataset = import_text("x\tk\n0\ta\n2\ta\n2\tb\n3\tb\n4\tb\n", NULL);
+    g_autoptr(AditReport) report = run_method("lda", dataset, "target=k");
+
+    g_assert_cmpfloat_with_epsilon(get_cell(get_table(report, "variables"), "f", 0), 3.6, 1e-12);
+}
+
+static void test_equal_priors(void)
+{
+    g_autoptr(AditDataset) dataset = import_text("x\tk\n0\ta\n2\ta\n2\tb\n3\tb\n4\tb\n", NULL);
+
+    /* The second row lies halfway between the means. */
+    for (int is_equal = 0; is_equal < 2; is_equal++) {
+        g_autoptr(AditReport) report =
+            run_method("lda", dataset, "target=k priors=%s", is_equal ? "equal" : "proportional");
+        g_autoptr(AditTable) outputs = adit_report_dup_rows(report);
+
+        g_assert_cmpfloat_with_epsilon(get_cell(outputs, "p_a", 1), is_equal ? 0.5 : 0.4, 1e-14);
+    }
+}
+
+static const GArray *find_series(const AditReport *report, AditSeriesStyle style, size_t group)
+{
+    const GArray *all = get_figure(report, "canonical")->chart.series;
+
+    for (guint i = 0; i < all->len; i++) {
+        const AditSeries *series = &g_array_index(all, AditSeries, i);
+        if (series->style == style && series->group == group)
+            return series->points;
+    }
+    g_assert_not_reached();
+}
+
+/* The sums of xx, xy and yy about the mean. */
+static void sum_products(const GArray *points, double sums[3])
+{
+    AditPoint mean = {0};
+
+    for (guint i = 0; i < points->len; i++) {
+        mean.x += g_array_index(points, AditPoint, i).x / points->len;
+        mean.y += g_array_index(points, AditPoint, i).y / points->len;
+    }
+    for (guint i = 0; i < points->len; i++) {
+        const AditPoint *point = &g_array_index(points, AditPoint, i);
+        sums[0] += (point->x - mean.x) * (point->x - mean.x);
+        sums[1] += (point->x - mean.x) * (point->y - mean.y);
+        sums[2] += (point->y - mean.y) * (point->y - mean.y);
+    }
+}
+
+static void test_plots_follow_the_rows(void)
+{
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autoptr(AditReport) plane = run_method("lda", iris, "target=Species");
+    g_autoptr(AditReport) line = run_method("lda", iris, "target=Species inputs=Petal.Width");
+
+    for (size_t group = 0; group < 3; group++) {
+        const GArray *ellipse = find_series(plane, ADIT_SERIES_OUTLINE, group);
+        const GArray *bars = find_series(line, ADIT_SERIES_BARS, group);
+        double of_ellipse[3] = {0};
+        double of_dots[3] = {0};
+        double percent = 0;
+
+        /* Points around an ellipse of radius r have r²/2 times its covariance. */
+        sum_products(ellipse, of_ellipse);
+        sum_products(find_series(plane, ADIT_SERIES_DOTS, group), of_dots);
+        for (size_t i = 0; i < 3; i++)
+            g_assert_cmpfloat_with_epsilon(of_ellipse[i] / ellipse->len,
+                                           -log(0.05) * of_dots[i] / 49, 1e-10);
+        for (guint i = 0; i < bars->len; i++)
+            percent += g_array_index(bars, AditPoint, i).y;
+        g_assert_cmpfloat_with_epsilon(percent, 100, 1e-10);
+    }
 }
 
 int main(int argc, char **argv)
@@ -317,5 +431,10 @@ int main(int argc, char **argv)
     g_test_add_func("/discriminant/origin-and-unit", test_origin_and_unit_do_not_matter);
     g_test_add_func("/discriminant/constant-and-dependent", test_constant_and_dependent_variables);
     g_test_add_func("/discriminant/stepwise-removes", test_stepwise_removes_what_no_longer_helps);
+    g_test_add_func("/discriminant/backward-selection", test_backward_selection_follows_lambda);
+    g_test_add_func("/discriminant/equal-priors", test_equal_priors);
+    g_test_add_func("/discriminant/plots", test_plots_follow_the_rows);
+    g_test_add_func("/discriminant/determinant", test_determinant_follows_the_unit);
+    g_test_add_func("/discriminant/f-of-a-variable", test_f_of_a_variable);
     return g_test_run();
 }

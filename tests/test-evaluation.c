@@ -79,6 +79,21 @@ static void test_a_fold_is_a_run_on_the_others(void)
     }
 }
 
+static void test_the_seed_deals_the_folds(void)
+{
+    g_autoptr(AditDataset) dataset = generate("kind=blobs rows=200 classes=2");
+    g_autoptr(AditReport) one = run_method("lda", dataset, "target=class evaluation=folds seed=1");
+    g_autoptr(AditReport) other =
+        run_method("lda", dataset, "target=class evaluation=folds seed=2");
+    g_autoptr(AditTable) rows = adit_report_dup_rows(one);
+    g_autoptr(AditTable) other_rows = adit_report_dup_rows(other);
+    size_t alike = 0;
+
+    for (size_t row = 0; row < 200; row++)
+        alike += get_cell(rows, "fold", row) == get_cell(other_rows, "fold", row);
+    g_assert_cmpuint(alike, <, 50);
+}
+
 static void test_selection_on_noise_tests_at_chance(void)
 {
     g_autoptr(AditDataset) noise =
@@ -123,6 +138,10 @@ static void test_measures(void)
     g_assert_cmpfloat_with_epsilon(get_cell(curve, "true_positive_rate", 3), 0.6, 1e-15);
     g_assert_cmpfloat(get_cell(curve, "false_positive_rate", 3), ==, 0);
     g_assert_nonnull(get_figure(report, "roc"));
+
+    g_autoptr(AditTable) outputs = adit_report_dup_rows(report);
+    g_assert_cmpfloat_with_epsilon(get_cell(curve, "threshold", 3), get_cell(outputs, "p_yes", 7),
+                                   1e-15);
     g_assert_cmpfloat(get_summary(report, "error_rate"), ==, 0.2);
     /* The ends of Wilson's interval are the rates from which 2 of 10 is 1.96 errors away. */
     for (const char *const *key = (const char *[]){"error_rate_low", "error_rate_high", NULL}; *key;
@@ -151,6 +170,67 @@ static void test_roc_ranks_beyond_the_posteriors(void)
 
     g_assert_cmpfloat(get_summary(report, "test_auc"), ==, 1);
     g_assert_cmpfloat(get_summary(report, "test_average_cost"), ==, 2);
+}
+
+/* Long enough to be ranked in several bands, with many ties, and with rows that have no class. */
+static void test_roc_of_many_rows(void)
+{
+    enum { VALUES = 700 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) text = g_string_new("x\tk\n");
+    double counts[VALUES][2] = {{0}};
+    double passed[2] = {0};
+    double pairs = 0;
+
+    for (int row = 0; row < 10000; row++) {
+        const int side = g_rand_int_range(random, 0, 3);
+        const int value = g_rand_int_range(random, side == 1 ? 200 : 0, VALUES);
+
+        g_string_append_printf(text, "%d\t%s\n", value, (const char *[]){"a", "b", "NA"}[side]);
+        counts[value][side % 2] += side < 2;
+    }
+    for (int value = 0; value < VALUES; value++) {
+        pairs += counts[value][1] * (passed[0] + counts[value][0] / 2);
+        passed[0] += counts[value][0];
+        passed[1] += counts[value][1];
+    }
+
+    g_autofree char *path = write_file("rows.tsv", text->str, -1);
+    g_autoptr(AditDataset) dataset = import_path(path, NULL);
+    g_autoptr(AditReport) report =
+        run_method("lda", dataset, "target=k threads=3 evaluation=test test=%s", path);
+    const AditTable *curve = get_table(report, "test_roc");
+    const size_t last = adit_table_get_rows(curve) - 1;
+    double area = 0;
+
+    g_assert_cmpfloat_with_epsilon(get_summary(report, "test_auc"), pairs / passed[0] / passed[1],
+                                   1e-15);
+    for (size_t i = 1; i <= last; i++) {
+        g_assert_cmpfloat(get_cell(curve, "threshold", i), <, get_cell(curve, "threshold", i - 1));
+        area += get_cell(curve, "true_positive_rate", i) *
+                (get_cell(curve, "false_positive_rate", i) -
+                 get_cell(curve, "false_positive_rate", i - 1));
+    }
+    g_assert_cmpfloat_with_epsilon(area, get_summary(report, "test_auc"), 0.002);
+    g_assert_cmpfloat(get_cell(curve, "false_positive_rate", last), ==, 1);
+    g_assert_cmpfloat(get_cell(curve, "true_positive_rate", last), ==, 1);
+}
+
+static void test_a_fold_may_lack_a_class(void)
+{
+    g_autoptr(AditDataset) dataset =
+        import_text("x\tk\n5\ta\n1\tb\n2\tb\n3\tb\n2\tb\n7\tc\n9\tc\n8\tc\n9\tc\nNA\tc\n", NULL);
+    g_autoptr(AditReport) report = run_method("lda", dataset, "target=k evaluation=folds folds=2");
+    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
+
+    g_assert_cmpfloat(get_cell(rows, "test_p_a", 0), ==, 0);
+    g_assert_cmpfloat_with_epsilon(get_cell(rows, "test_p_b", 0) + get_cell(rows, "test_p_c", 0), 1,
+                                   1e-15);
+    for (const char *const *name = (const char *[]){"p_c", "test_p_c", "axis_1", NULL}; *name;
+         name++) {
+        g_assert_true(isnan(get_cell(rows, *name, 9)));
+        g_assert_cmpuint(adit_column_get_missing(adit_table_find(rows, *name, NULL)), ==, 1);
+    }
 }
 
 /* With two classes, a cost weighs as a prior does. */
@@ -215,6 +295,11 @@ static void test_a_large_plot_draws_a_sample(void)
     g_assert_cmpfloat_with_epsilon((double)dots[0], 7200, 400);
     g_assert_cmpuint(dots[2], ==, 10);
     assert_contains(figure->subtitle, "of 100,000 rows · a sample of");
+
+    g_autoptr(AditReport) pca = run_method("pca", dataset, "target=class");
+    const AditSeries *top = &g_array_index(get_figure(pca, "scores")->chart.series, AditSeries, 2);
+    g_assert_cmpuint(top->group, ==, 2);
+    g_assert_cmpuint(top->points->len, ==, 10);
 }
 
 int main(int argc, char **argv)
@@ -223,10 +308,13 @@ int main(int argc, char **argv)
     g_test_add_func("/evaluation/hold-out", test_hold_out_is_stratified_and_unseen);
     g_test_add_func("/evaluation/a-fold-is-a-run-on-the-others",
                     test_a_fold_is_a_run_on_the_others);
+    g_test_add_func("/evaluation/the-seed-deals-the-folds", test_the_seed_deals_the_folds);
     g_test_add_func("/evaluation/selection-on-noise", test_selection_on_noise_tests_at_chance);
     g_test_add_func("/evaluation/leave-one-out-refits", test_leave_one_out_refits_where_it_must);
     g_test_add_func("/evaluation/measures", test_measures);
     g_test_add_func("/evaluation/roc-beyond-the-posteriors", test_roc_ranks_beyond_the_posteriors);
+    g_test_add_func("/evaluation/roc-of-many-rows", test_roc_of_many_rows);
+    g_test_add_func("/evaluation/a-fold-may-lack-a-class", test_a_fold_may_lack_a_class);
     g_test_add_func("/evaluation/costs", test_costs);
     g_test_add_func("/evaluation/odd-test-files", test_odd_test_files);
     g_test_add_func("/evaluation/large-plot", test_a_large_plot_draws_a_sample);

@@ -66,6 +66,42 @@ static void test_short_numbers_read_back(void)
             numbers[i]);
 }
 
+static void test_numbers_take_17_digits_only_if_they_must(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (int i = 0; i < 20000; i++) {
+        const double value =
+            g_rand_double_range(random, 1, 10) * pow(10, g_rand_int_range(random, -300, 300));
+        g_autofree char *rounded = g_strdup(adit_format_rounded(value, 15, ADIT_TEXT));
+        const double near = g_ascii_strtod(rounded, NULL);
+
+        g_assert_cmpstr(adit_format_number(near, ADIT_DIGITS_EXACT, ADIT_TEXT), ==, rounded);
+        g_assert_cmpfloat(
+            g_ascii_strtod(adit_format_number(value, ADIT_DIGITS_EXACT, ADIT_TEXT), NULL), ==,
+            value);
+    }
+}
+
+static void test_durations(void)
+{
+    g_assert_cmpstr(adit_format_duration(119.9, ADIT_TEXT), ==, "1 min 59 s");
+    g_assert_cmpstr(adit_format_duration(6e12 + 5, ADIT_TEXT), ==, "100000000000 min 05 s");
+}
+
+static void test_rows_written_in_pieces_are_the_same(void)
+{
+    g_autoptr(AditDataset) dataset = generate("kind=blobs rows=140001 columns=2");
+    g_autoptr(AditReport) report = run_method("pca", dataset, "threads=3");
+    g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+    g_autofree char *whole = adit_report_rows_to_tsv(report);
+
+    g_assert_true(adit_report_write_rows(report, stream, NULL));
+    g_assert_true(g_output_stream_write_all(stream, "", 1, NULL, NULL, NULL));
+    g_assert_true(
+        g_str_equal(g_memory_output_stream_get_data(G_MEMORY_OUTPUT_STREAM(stream)), whole));
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -74,5 +110,8 @@ int main(int argc, char **argv)
                     test_classes_have_their_shares_and_separation);
     g_test_add_func("/generate/file-holds-the-same-table", test_a_file_holds_the_same_table);
     g_test_add_func("/generate/short-numbers", test_short_numbers_read_back);
+    g_test_add_func("/generate/long-numbers", test_numbers_take_17_digits_only_if_they_must);
+    g_test_add_func("/generate/durations", test_durations);
+    g_test_add_func("/generate/rows-in-pieces", test_rows_written_in_pieces_are_the_same);
     return g_test_run();
 }

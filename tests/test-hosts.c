@@ -18,7 +18,7 @@ static AditJob *find_hosts(void)
     AditJob *profile = adit_job_new(&adit_profile_method);
     apply_settings(profile, "name=three threads=1 interface=eth0 hosts=" HOSTS);
     adit_job_set(profile, "launcher", g_getenv("ADIT_TEST_LAUNCHER"), NULL);
-    g_assert_true(adit_profiles_change(NULL, profile, NULL));
+    g_assert_true(adit_profiles_change(&adit_clusters, NULL, profile, NULL));
     return profile;
 }
 

@@ -23,6 +23,42 @@ static void test_bounds_skip_no_mover(void)
     }
 }
 
+/* With rows enough for each centre, a block is sorted after the passes 1, 6 and 36. */
+static void test_sorted_tiles_skip_no_mover(void)
+{
+    static const size_t shapes[][2] = {{1, 16}, {2, 17}, {5, 33}, {19, 20}};
+
+    for (size_t shape = 0; shape < G_N_ELEMENTS(shapes); shape++) {
+        const size_t columns = shapes[shape][0];
+        g_autoptr(GRand) random = g_rand_new_with_seed(8);
+        g_auto(Matrix) rows = make_rows(4507, columns, 8);
+
+        for (size_t i = 0; i < rows.rows * columns; i++)
+            rows.values[i] += g_rand_double_range(random, -3, 3);
+
+        g_auto(Matrix) start = pick_start(&rows, shapes[shape][1], 0.01);
+        check_lloyd(
+            &(Trial){.rows = &rows, .start = start, .tolerance = 1e-10, .settings = "threads=1"},
+            40);
+    }
+}
+
+/* Single precision cannot tell apart the centres that share each group of rows. */
+static void test_sorted_tiles_near_ties(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(9);
+    g_auto(Matrix) rows = matrix_new(4096, 2);
+    g_auto(Matrix) start = matrix_new(16, 2);
+
+    for (size_t row = 0; row < rows.rows; row++) {
+        matrix_row(&rows, row)[0] = (row % 2 ? 1e3 : -1e3) + g_rand_double_range(random, 0, 1e-3);
+        matrix_row(&rows, row)[1] = g_rand_double_range(random, 0, 1e-3);
+    }
+    memcpy(start.values, rows.values, start.rows * 2 * sizeof(double));
+    check_lloyd(
+        &(Trial){.rows = &rows, .start = start, .tolerance = 1e-10, .settings = "threads=1"}, 15);
+}
+
 static void test_shifted_data(void)
 {
     g_auto(Matrix) rows = make_rows(3000, 6, 1);
@@ -138,6 +174,8 @@ int main(int argc, char **argv)
     } tests[] = {
         {"awkward-sizes", test_awkward_sizes},
         {"bounds-skip-no-mover", test_bounds_skip_no_mover},
+        {"sorted-tiles-skip-no-mover", test_sorted_tiles_skip_no_mover},
+        {"sorted-tiles-near-ties", test_sorted_tiles_near_ties},
         {"shifted-data", test_shifted_data},
         {"two-tight-groups", test_two_tight_groups},
         {"near-ties", test_near_ties},

@@ -154,6 +154,17 @@ static void test_stopping(void)
     assert_contains(get_figure(exact, "silhouette")->subtitle, "sample of 4,000 of 20,000 rows");
 }
 
+/* The row 6 is nearer to its own centre, and yet to the other cluster's rows. */
+static void test_a_negative_silhouette(void)
+{
+    g_autoptr(AditDataset) dataset = import_text("x\n0\n6\n9.5\n10.5\n", NULL);
+    g_autofree char *start = write_file("start.tsv", "x\n3\n10\n", -1);
+    g_autoptr(AditReport) report = run_kmeans(dataset, "scale=none init-from=%s", start);
+
+    g_assert_cmpfloat_with_epsilon(get_summary(report, "silhouette"),
+                                   (4.0 / 10 - 2.0 / 6 + 5.5 / 6.5 + 6.5 / 7.5) / 4, 1e-6);
+}
+
 static void test_empty_clusters_are_reseeded(void)
 {
     g_autoptr(AditDataset) dataset = import_text("x\n0\n1\n10\n11\n30\n", NULL);
@@ -212,6 +223,7 @@ int main(int argc, char **argv)
     g_test_add_func("/kmeans/starts", test_starts_find_far_groups);
     g_test_add_func("/kmeans/stopping", test_stopping);
     g_test_add_func("/kmeans/reseeding", test_empty_clusters_are_reseeded);
+    g_test_add_func("/kmeans/negative-silhouette", test_a_negative_silhouette);
     g_test_add_func("/kmeans/few-distinct-rows", test_few_distinct_rows);
     g_test_add_func("/kmeans/exported-centres", test_exported_centres_are_a_start);
     return g_test_run();

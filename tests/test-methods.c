@@ -1,6 +1,7 @@
 /* Walks the registry, so that a new method is tested by being listed. */
 #include "app/command.h"
 #include "engine/report/views.h"
+#include "tests/degenerate.h"
 #include "tests/picture.h"
 
 static AditJob *parse(const AditMethod *method, const char *flag, GError **error)
@@ -13,28 +14,6 @@ static AditJob *parse(const AditMethod *method, const char *flag, GError **error
 
     return adit_command_parse(&command, method, arguments, error) ? g_steal_pointer(&command.job)
                                                                   : NULL;
-}
-
-/* A job that suits the table, whose class is its last column. */
-static AditJob *suit(const AditMethod *method, const AditDataset *dataset)
-{
-    const AditTable *table = dataset->table;
-    AditJob *job = adit_job_new(method->operand ? adit_methods_find("lda") : method);
-
-    if (adit_job_find_parameter(job, "target"))
-        adit_job_set(job, "target",
-                     adit_column_get_name(
-                         adit_table_get_column(table, adit_table_get_column_count(table) - 1)),
-                     NULL);
-    if (!method->operand)
-        return job;
-
-    g_autoptr(AditReport) report = try_job(dataset, job, 1, NULL);
-    g_autofree char *path = save_model(report);
-    adit_job_free(job);
-    job = adit_job_new(method);
-    adit_job_set(job, method->operand, path, NULL);
-    return job;
 }
 
 static char *choose_value(const AditParameter *parameter)
@@ -177,25 +156,17 @@ static void test_same_tables_on_any_threads(const void *method)
 
 static void test_degenerate_tables(const void *data)
 {
-    static const char *const tables[] = {"a\tb\n1\t2\n",
-                                         "a\n1\n2\n3\n",
-                                         "a\tb\n5\t1\n5\t2\n5\t4\n",
-                                         "a\tb\n7\t7\n7\t7\n7\t7\n",
-                                         "a\tb\n1\t2\n2\t4\n3\t6\n",
-                                         "a\tb\n1e200\t1e-200\n-3e200\t2e-200\n",
-                                         "a\tb\n1e200\t1\n-3e200\t2\n0\t5\n1\t1\n",
-                                         "a\tb\n1\t1\n1\t1\n2\t3\n2\t3\n6\t2\n6\t2\n",
-                                         "a\tb\n1000000000000\t0\n1000000000001\t0\n",
-                                         "<b>&\t\"q\"\"\\\"\n1\t2\n3\t5\n"};
     const AditMethod *method = data;
     g_autoptr(AditDataset) sound =
         import_text("a\tb\tk\n1\t2\tx\n2\t1\tx\n4\t4\ty\n5\t7\ty\n", NULL);
     g_autoptr(AditJob) job =
-        method->classifies || method->operand ? suit(method, sound) : adit_job_new(method);
+        method->classifies || method->operand || g_str_equal(method->id, "explain")
+            ? suit(method, sound)
+            : adit_job_new(method);
+    AditDataset *next = NULL;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        g_autoptr(AditDataset) plain = import_text(tables[i], NULL);
-        g_autoptr(AditDataset) dataset = dataset_add_classes(plain, "k", 2);
+    for (size_t i = 0; (next = make_degenerate_table(i)); i++) {
+        g_autoptr(AditDataset) dataset = next;
         g_autoptr(GError) error = NULL;
         g_autoptr(AditReport) report = try_job(dataset, job, 1, &error);
 
@@ -204,6 +175,49 @@ static void test_degenerate_tables(const void *data)
         else
             g_assert_error(error, ADIT_ERROR, ADIT_ERROR_DATA);
     }
+}
+
+static AditDataset *change_units(const AditDataset *iris, double factor, double shift)
+{
+    AditDataset *dataset = adit_dataset_ref(iris);
+
+    for (size_t j = 0; j < 4; j++) {
+        g_autoptr(AditDataset) before = dataset;
+        dataset = dataset_change_unit(
+            before, adit_column_get_name(adit_table_get_column(iris->table, j)), factor, shift);
+    }
+    return dataset;
+}
+
+static void test_extreme_units(void)
+{
+    /* Few epochs, since a long training magnifies the rounding of a mean near 1e12. */
+    static const char *const cases[][3] = {{"som", "quantization_error", "epochs=1"},
+                                           {"kmeans", "wcss", ""},
+                                           {"mlp", "validation_loss", "target=Species epochs=2"},
+                                           {"bicluster", "explained", ""},
+                                           {"pca", "explained", ""}};
+    g_autoptr(AditDataset) sample = import_sample("iris.tsv");
+    g_autoptr(AditDataset) iris = change_units(sample, 10, 0);
+    g_autoptr(AditDataset) huge = change_units(iris, 0x1p665, 0);
+    g_autoptr(AditDataset) tiny = change_units(iris, 0x1p-665, 0);
+    g_autoptr(AditDataset) far = change_units(iris, 1, 1e12);
+    g_autoptr(AditDataset) beyond = change_units(iris, 1e306, 0);
+    const AditDataset *const alike[] = {huge, tiny, far};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(AditReport) plain = run_method(cases[i][0], iris, "%s", cases[i][2]);
+        const double expected = get_summary(plain, cases[i][1]);
+
+        for (size_t j = 0; j < G_N_ELEMENTS(alike); j++) {
+            g_autoptr(AditReport) report = run_method(cases[i][0], alike[j], "%s", cases[i][2]);
+            g_assert_cmpfloat_with_epsilon(get_summary(report, cases[i][1]), expected,
+                                           1e-3 * expected);
+        }
+        assert_refused(cases[i][0], beyond, cases[i][2], "beyond ±1e300");
+    }
+    assert_refused("kmeans", huge, "scale=none", "too large for their sum of squares");
+    assert_refused("kmeans", tiny, "scale=none", "too little for their sum of squares");
 }
 
 typedef struct {
@@ -278,5 +292,6 @@ int main(int argc, char **argv)
             g_test_add_data_func(path, adit_methods_get(m), tests[t].test);
         }
     }
+    g_test_add_func("/methods/extreme-units", test_extreme_units);
     return g_test_run();
 }

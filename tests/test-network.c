@@ -53,6 +53,21 @@ static void test_threads_and_shards(void)
     g_assert_cmpfloat(compare_weights(other, whole), >, 0.1);
 }
 
+/* The input says nothing. In the file's order, each row would still give away the next one's class.
+ */
+static void test_rows_are_shuffled(void)
+{
+    g_autoptr(GString) text = g_string_new("noise\tk\n");
+
+    for (int i = 0; i < 600; i++)
+        g_string_append_printf(text, "%d\t%s\n", i * 37 % 101, i < 300 ? "no" : "yes");
+
+    g_autoptr(AditDataset) sorted = import_text(text->str, NULL);
+    g_autoptr(AditReport) report =
+        run_mlp(sorted, "target=k hidden=0 batch=4 epochs=1 validation=0 optimizer=momentum");
+    g_assert_cmpfloat(get_cell(get_table(report, "epochs"), "error_rate", 0), >, 0.4);
+}
+
 static void test_best_weights_are_kept(void)
 {
     g_autoptr(AditDataset) pima = import_sample("pima.tsv");
@@ -267,6 +282,7 @@ int main(int argc, char **argv)
     start_tests(&argc, &argv);
     g_test_add_func("/network/xor", test_xor);
     g_test_add_func("/network/threads-and-shards", test_threads_and_shards);
+    g_test_add_func("/network/rows-are-shuffled", test_rows_are_shuffled);
     g_test_add_func("/network/best-weights-are-kept", test_best_weights_are_kept);
     g_test_add_func("/network/few-validation-rows", test_few_validation_rows);
     g_test_add_func("/network/warm-up", test_warm_up);

@@ -1,6 +1,7 @@
 /* The OpenCL kernels, on PoCL and under Oclgrind. */
 #include "engine/report/views.h"
 #include "engine/worker/remote.h"
+#include "tests/degenerate.h"
 #include "tests/reference-network.h"
 #include "tests/trial.h"
 #include "tests/worker.h"
@@ -87,6 +88,29 @@ static void test_too_fine_for_single_precision(void)
     g_autoptr(AditReport) report =
         run_method("kmeans", dataset, "clusters=6 restarts=1 iterations=9 device=opencl");
     g_assert_true(has_warning(report->warnings, "single precision"));
+}
+
+/* A worker is slow to start, so the methods take the tables in turn. */
+static void test_degenerate_tables(void)
+{
+    static const char *const jobs[][3] = {
+        {"kmeans", "clusters=2 restarts=1", "wcss"},
+        {"som", "width=2 height=1 epochs=3 scale=none", "quantization_error"},
+        {"bicluster", "atoms=1 passes=2", "explained"},
+        {"mlp", "target=k hidden=2 epochs=2", "loss"},
+    };
+
+    check_degenerate_tables(jobs, G_N_ELEMENTS(jobs), 2, "device=opencl");
+}
+
+/* Units that started as copies of each other would stay so in single precision. */
+static void test_map_of_a_line(void)
+{
+    g_auto(Matrix) rows = make_rows(200, 1, 6);
+    g_autoptr(AditDataset) dataset = dataset_from_matrix(&rows);
+
+    assert_same_elsewhere("som", dataset, "width=6 height=5 epochs=8", "device=opencl",
+                          "quantization_error");
 }
 
 static GArray *list_devices(void)
@@ -263,6 +287,8 @@ int main(int argc, char **argv)
     g_test_add_func("/opencl/whole-runs", test_whole_runs);
     g_test_add_func("/opencl/chunks", test_same_bits_in_any_chunks);
     g_test_add_func("/opencl/too-fine", test_too_fine_for_single_precision);
+    g_test_add_func("/opencl/degenerate-tables", test_degenerate_tables);
+    g_test_add_func("/opencl/map-of-a-line", test_map_of_a_line);
     g_test_add_func("/opencl/network-steps", test_network_steps);
     g_test_add_func("/opencl/network-runs", test_network_runs);
     g_test_add_func("/opencl/biclusters", test_biclusters);

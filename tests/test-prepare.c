@@ -25,6 +25,8 @@ static const Case cases[] = {
      "3 rows"},
     {"where-gaps-differ-from-nothing", PEOPLE, "where;where=site != Oslo and age not in 20",
      HEAD "40\tLa Paz\t4\n", "4 rows"},
+    {"where-in-numbers", "a\n1\n2\n3\n4\n5\n6\nNA\n", "where;where=a in 6, 1, 9, 4, 3",
+     "a\n1\n3\n4\n6\n", "3 rows"},
     {"where-dates", "d\n2024-03-09\n2024-11-01\n", "where;where=d > 2024-06-01", "d\n2024-11-01\n",
      "1 row removed."},
     {"where-unknown-value", PEOPLE, "where;where=site = Rome", NULL, "has no value “Rome”"},

@@ -4,6 +4,7 @@
 #include "engine/run/shares.h"
 #include "engine/worker/remote.h"
 #include "tests/command.h"
+#include "tests/degenerate.h"
 #include "tests/ranks.h"
 
 typedef struct {
@@ -30,6 +31,8 @@ static const Case on_three[] = {
     {"torus", "som", "wine.tsv", "width=6 epochs=5 grid=hexagonal topology=toroidal init=random",
      1e-4},
     {"genes-in-rows", "bicluster", "wine.tsv", "genes-in-rows=yes batch=2 passes=2", 1e-8},
+    {"pca", "pca", "wine.tsv", "target=class components=13", 1e-9},
+    {"wide-pca", "pca", "planted-synthetic.tsv", "target=group", 1e-8},
     {"random-starts", "kmeans", "wine.tsv", "clusters=4 init=random scale=range", 1e-4},
     {"stepwise", "lda", "wine.tsv", "target=class selection=stepwise evaluation=leave-one-out",
      1e-8},
@@ -76,6 +79,20 @@ static void test_on_three(const void *data)
     g_autoptr(AditDataset) dataset = import_sample(job->sample);
 
     compare(job, dataset, "ranks=3");
+}
+
+static void test_degenerate_tables(void)
+{
+    static const char *const jobs[][3] = {
+        {"kmeans", "clusters=2 restarts=1", "wcss"},
+        {"som", "width=2 height=1 epochs=3", "quantization_error"},
+        {"bicluster", "atoms=1 passes=2", "explained"},
+        {"mlp", "target=k hidden=2 epochs=2", "loss"},
+        {"lda", "target=k shrinkage=0.5", "error_rate"},
+        {"pca", "target=k", "explained"},
+    };
+
+    check_degenerate_tables(jobs, G_N_ELEMENTS(jobs), 3, "ranks=2 threads=1");
 }
 
 static void test_fewer_rows_than_ranks(void)
@@ -280,7 +297,7 @@ static void test_refusals(void)
 
     assert_refused("som", iris, "training=sequential ranks=2", "without ranks");
     assert_refused("kmeans", far, "ranks=3", "infinite in row 4 ");
-    assert_refused("kmeans", iris, "profile=none", "no cluster profile named “none”");
+    assert_refused("kmeans", iris, "profile=none", "no profile named “none”");
 }
 
 int main(int argc, char **argv)
@@ -296,6 +313,7 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/ranks/fewer-rows-than-ranks", test_fewer_rows_than_ranks);
     g_test_add_func("/ranks/categories-and-gaps", test_categories_and_gaps);
+    g_test_add_func("/ranks/degenerate-tables", test_degenerate_tables);
     g_test_add_func("/ranks/tied-axes", test_tied_axes);
     g_test_add_func("/ranks/files-travel", test_files_travel);
     g_test_add_func("/ranks/genetic-search", test_genetic_search);

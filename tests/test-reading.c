@@ -54,6 +54,144 @@ static void test_numbers_are_correctly_rounded(void)
         g_assert_cmpfloat(get_cell(dataset->table, "a", row), ==, g_ascii_strtod(line, &line));
 }
 
+/* Up to `most` random digits. A `mark` other than 0 goes anywhere among them. */
+static void append_numeral(GString *text, GRand *random, int most, char mark, gboolean has_exponent)
+{
+    const int count = g_rand_int_range(random, MAX(most - 4, 1), most + 1);
+    const int place = mark ? g_rand_int_range(random, 0, count + 1) : -1;
+
+    g_string_append(text, g_rand_boolean(random) ? "-" : "");
+    for (int i = 0; i <= count; i++) {
+        if (i == place)
+            g_string_append_c(text, mark);
+        if (i < count)
+            g_string_append_c(text,
+                              (char)g_rand_int_range(random, i == 0 && !mark ? '1' : '0', '9' + 1));
+    }
+    if (has_exponent)
+        g_string_append_printf(text, "e%+03d", g_rand_int_range(random, -12, 12));
+}
+
+/* Columns whose cells are alike take the short cuts. The last holds ties between two doubles. */
+static void test_columns_are_correctly_rounded(void)
+{
+    enum { ROWS = 1500, LONGEST = 25, COLUMNS = 3 * LONGEST + 1 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    g_autoptr(GString) file = g_string_new(NULL);
+
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        const int column = i % COLUMNS;
+        if (column == COLUMNS - 1)
+            g_string_append_printf(
+                file, "4503599%09d.%s", g_rand_int_range(random, 700000000, 1000000000),
+                ((const char *[]){"5", "500000", "500001", "499999"})[i / COLUMNS % 4]);
+        else
+            append_numeral(file, random, 1 + column / 3, column % 3 ? '.' : '\0', column % 3 == 2);
+        g_string_append_c(file, column == COLUMNS - 1 ? '\n' : '\t');
+    }
+
+    g_autofree char *path = write_file("numbers.tsv", file->str, -1);
+    g_autoptr(AditDataset) dataset = import_with(path, "header=no decimal=point", NULL);
+    char *at = file->str;
+    for (size_t i = 0; i < (size_t)ROWS * COLUMNS; i++) {
+        const double read =
+            adit_column_get_number(adit_table_get_column(dataset->table, i % COLUMNS), i / COLUMNS);
+        const double expected = g_ascii_strtod(at, &at);
+        g_assert_cmpfloat(read, ==, expected);
+        g_assert_true(!signbit(read) == !signbit(expected));
+    }
+}
+
+/* The table and its warnings, or the error. */
+static char *describe_import(const char *path, size_t stretch_bytes)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(AditMonitor) monitor = adit_monitor_new();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(AditDataset) dataset = adit_import(
+        &(AditImport){file, .threads = 1, .stretch_bytes = stretch_bytes}, monitor, &error);
+
+    if (!dataset)
+        return g_strdup(error->message);
+
+    g_autofree char *table = adit_table_to_tsv(dataset->table);
+    GString *text = g_string_new(table);
+    for (guint i = 0; i < dataset->warnings->len; i++)
+        g_string_append(text, dataset->warnings->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+/* Plain numbers, with a few slips in the lower rows. */
+static char *draw_flawed_file(GRand *random)
+{
+    static const char *const slips[] = {"\t",
+                                        "\n",
+                                        "\r",
+                                        "\r\n",
+                                        "\n\n",
+                                        "\n\t\t\n",
+                                        "\n \n",
+                                        "\n#",
+                                        "\n# x\n",
+                                        "\"",
+                                        "\"\"",
+                                        " ",
+                                        "\t\"x\"\n",
+                                        "\t\"\n\"\t",
+                                        "\n\"\"\n",
+                                        "\n\u00a0\n",
+                                        "\x01",
+                                        "\xe9",
+                                        "é",
+                                        "0",
+                                        "00",
+                                        ".",
+                                        ",",
+                                        "-",
+                                        "+",
+                                        "e",
+                                        "e+05",
+                                        "x",
+                                        "/",
+                                        ":",
+                                        "123456789012345678"};
+    const int columns = g_rand_int_range(random, 1, 4);
+    const int most = g_rand_int_range(random, 1, 22);
+    const char mark = ((char[]){'.', ',', '\0'})[g_rand_int_range(random, 0, 3)];
+    const gboolean has_exponent = g_rand_int_range(random, 0, 4) == 0;
+    const char *line_end = g_rand_boolean(random) ? "\n" : "\r\n";
+    GString *text = g_string_new(NULL);
+
+    g_string_append_len(text, "a\tb\tc", 2 * columns - 1);
+    for (int i = 0; i < 150 * columns; i++) {
+        g_string_append(text, i % columns ? "\t" : line_end);
+        append_numeral(text, random, most, mark, has_exponent);
+    }
+    g_string_append(text, line_end);
+    for (int left = g_rand_int_range(random, 1, 3); left > 0; left--) {
+        const int at = g_rand_int_range(random, (int)text->len / 2, (int)text->len);
+        g_string_erase(text, at, g_rand_boolean(random));
+        g_string_insert(text, at, slips[g_rand_int_range(random, 0, G_N_ELEMENTS(slips))]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void test_short_cuts_change_nothing(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+    for (int round = 0; round < (g_test_slow() ? 40000 : 600); round++) {
+        g_autofree char *text = draw_flawed_file(random);
+        g_autofree char *path = write_file("flawed.tsv", text, -1);
+        g_autofree char *quick = describe_import(path, round % 2 ? 700 : 0);
+
+        g_setenv("ADIT_KERNELS", "baseline", TRUE);
+        g_autofree char *portable = describe_import(path, 100);
+        g_unsetenv("ADIT_KERNELS");
+        g_assert_cmpstr(quick, ==, portable);
+    }
+}
+
 /* Shifting the rows byte by byte puts every part of one on the edge of the reader's buffer. */
 static void test_records_span_buffers(void)
 {
@@ -230,6 +368,8 @@ int main(int argc, char **argv)
     start_tests(&argc, &argv);
     g_test_add_func("/reading/types", test_types);
     g_test_add_func("/reading/correct-rounding", test_numbers_are_correctly_rounded);
+    g_test_add_func("/reading/correct-rounding-in-columns", test_columns_are_correctly_rounded);
+    g_test_add_func("/reading/short-cuts", test_short_cuts_change_nothing);
     g_test_add_func("/reading/records-span-buffers", test_records_span_buffers);
     g_test_add_func("/reading/nul-is-binary", test_nul_is_binary);
     g_test_add_func("/reading/gzip", test_gzip);

@@ -1,6 +1,6 @@
 /* The map as a whole: its results, its starts, and their independence of threads and shards. */
 #include "engine/report/views.h"
-#include "tests/reference.h"
+#include "tests/trial.h"
 
 static const char *const shapes[] = {"", "grid=hexagonal", "topology=toroidal",
                                      "grid=hexagonal topology=toroidal"};
@@ -18,7 +18,8 @@ static void check_threads(const AditDataset *dataset, const char *settings)
 {
     g_autofree char *expected = NULL;
 
-    for (const int *threads = (const int[]){1, 2, 3, 7, 0}; *threads; threads++) {
+    /* On Shuttle, 16 threads take smaller blocks. */
+    for (const int *threads = (const int[]){1, 2, 3, 16, 0}; *threads; threads++) {
         g_autoptr(AditReport) report = run_som(dataset, "%s threads=%d", settings, *threads);
         g_autofree char *actual = spell_out_with_errors(report);
         if (!expected)
@@ -90,6 +91,19 @@ static void test_radius_schedule(void)
     for (int radius = 4; radius > 0; radius--)
         reference_batch_epoch(&(AditLattice){6, 4}, &rows, radius, &expected);
     assert_matrices_agree(&actual, &expected, 1e-10);
+}
+
+/* Several bands across and down, and one that only the even rows of hexagons reach. */
+static void test_long_sides(void)
+{
+    static const AditLattice lattices[] = {
+        {515, 2, TRUE, TRUE}, {300, 1}, {2, 65, TRUE}, {1, 99, FALSE, TRUE}};
+    g_auto(Matrix) rows = make_rows(150, 2, 8);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lattices); i++) {
+        Matrix start = pick_start(&rows, adit_lattice_get_units(&lattices[i]), 0.1);
+        check_trial((Trial){lattices[i], &rows, start, 20, 1e-10}, 1);
+    }
 }
 
 static double measure_slope(const AditLattice *lattice, const Matrix *codebook, size_t one,
@@ -229,7 +243,27 @@ static void test_start_on_principal_axes(void)
             matrix_row(&expected, unit)[columns - 1] = unit < 3 ? -2 : 2;
         }
         assert_matrices_agree(&start, &expected, 1e-6);
+
+        /* The first axis goes along the longer side. */
+        g_auto(Matrix) tall = get_start(&rows, "width=2 height=3");
+        for (size_t unit = 0; unit < 6; unit++)
+            g_assert_cmpfloat_with_epsilon(matrix_row(&tall, unit)[1],
+                                           matrix_row(&expected, unit / 2)[1], 1e-6);
     }
+}
+
+static void test_start_on_a_line(void)
+{
+    g_auto(Matrix) rows = make_rows(50, 1, 7);
+    g_auto(Matrix) start = get_start(&rows, "width=3 height=2");
+    const double step = start.values[3] - start.values[0];
+
+    /* Down each column and on to the next, the units rise. */
+    for (size_t x = 0; x < 3; x++) {
+        g_assert_cmpfloat_with_epsilon(start.values[3 + x] - start.values[x], step, 1e-12);
+        g_assert_cmpfloat(x < 2 ? (start.values[x + 1] - start.values[3 + x]) / step : 1, >, 0);
+    }
+    g_assert_cmpfloat(fabs(step), >, 0.01);
 }
 
 static void test_start_on_distinct_random_rows(void)
@@ -290,16 +324,27 @@ static void test_missing_values(void)
 static void test_hits_and_majority(void)
 {
     g_autoptr(AditDataset) dataset =
-        import_text("a\tkind\n0\t7\n0.1\t2\n0.2\t7\n9\t2\n9.1\tNA\n", NULL);
+        import_text("a\tkind\n0\t7\n0.1\t2\n0.2\t7\n9\t7\n9.1\tNA\n9.2\t2\n", NULL);
     g_autoptr(AditReport) report = run_som(dataset, "width=2 height=1 radius-end=0 target=kind");
     const AditTable *codebook = get_table(report, "codebook");
     const AditColumn *majority = adit_table_find(codebook, "majority_class", NULL);
 
     g_assert_cmpfloat(get_cell(codebook, "hits", 0), ==, 3);
-    g_assert_cmpfloat(get_cell(codebook, "hits", 1), ==, 2);
+    g_assert_cmpfloat(get_cell(codebook, "hits", 1), ==, 3);
     g_assert_cmpstr(adit_column_format(majority, 0, 0, ADIT_TEXT), ==, "7");
+    /* Of two classes that tie, the first wins. */
     g_assert_cmpstr(adit_column_format(majority, 1, 0, ADIT_TEXT), ==, "2");
     g_assert_null(adit_table_find(codebook, "kind", NULL));
+}
+
+static void test_memory_counts_the_classes(void)
+{
+    g_auto(Matrix) rows = make_rows(256, 1, 9);
+    g_autoptr(AditDataset) plain = dataset_from_matrix(&rows);
+    g_autoptr(AditDataset) dataset = dataset_add_classes(plain, "k", 256);
+
+    assert_refused("som", dataset, "width=1000000 threads=1", "TB of memory");
+    assert_refused("som", dataset, "width=1000000 threads=1 target=k", "PB of memory");
 }
 
 int main(int argc, char **argv)
@@ -309,14 +354,17 @@ int main(int argc, char **argv)
     g_test_add_func("/som/three-shards-agree", test_three_shards_agree);
     g_test_add_func("/som/paper-quality-on-shuttle", test_paper_quality_on_shuttle);
     g_test_add_func("/som/radius-schedule", test_radius_schedule);
+    g_test_add_func("/som/long-sides", test_long_sides);
     g_test_add_func("/som/one-geometry", test_one_geometry);
     g_test_add_func("/som/scaling", test_scaling);
     g_test_add_func("/som/extreme-magnitudes", test_extreme_magnitudes_change_only_units);
     g_test_add_func("/som/start/principal-axes", test_start_on_principal_axes);
+    g_test_add_func("/som/start/line", test_start_on_a_line);
     g_test_add_func("/som/start/distinct-random-rows", test_start_on_distinct_random_rows);
     g_test_add_func("/som/start/exported-codebook",
                     test_training_resumes_from_an_exported_codebook);
     g_test_add_func("/som/missing-values", test_missing_values);
     g_test_add_func("/som/hits-and-majority", test_hits_and_majority);
+    g_test_add_func("/som/memory", test_memory_counts_the_classes);
     return g_test_run();
 }

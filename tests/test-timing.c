@@ -199,6 +199,7 @@ static void test_refusals(void)
         {"som", "training=sequential", "", "nothing to compare"},
         {"som", "", "counts=0,2", "whole numbers from 1 to 512"},
         {"som", "", "counts=1.5", "whole numbers"},
+        {"som", "", "over=rows sizes=", "whole numbers"},
         {"som", "", "over=rows sizes=179", "only 178 rows"},
         {"lda", "target=class", "over=devices", "no OpenCL kernels"},
         {"kmeans", "inputs=none", "", "“none”"},

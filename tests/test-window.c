@@ -32,7 +32,7 @@ static void test_from_a_file_to_a_png(void)
     driver_press("^Get number of cores");
     driver_expect_label("^Found \\d+ physical core");
     driver_fill("^Epochs", "40");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^Exec. time: \\d");
     driver_expect_label("^1  Map 30 × 30$");
 
@@ -68,21 +68,21 @@ static void test_failures_leave_everything_as_it_was(void)
     driver_start(NULL);
     driver_press("^Iris");
     driver_expect_label("^150 rows, 5 columns$");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^1  Map 24 × 24$");
 
     driver_fill("^Width", "many");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     dismiss_message("^Width: .many. is not a whole number");
     driver_fill("^Width", "900000");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     dismiss_message("too large: it needs about");
     driver_open(ragged);
     driver_expect_label("^<b>&.tsv: Line 3 has 1 cell");
     driver_key("^Import <b>&", "Escape");
 
     driver_fill("^Width", " 5 ");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^2  Map 5 × 5$");
     driver_expect_label("^1  Map 24 × 24$");
     driver_expect_label("^150 rows, 5 columns$");
@@ -100,7 +100,7 @@ static void test_exports_replace_nothing_unasked(void)
     driver_start(NULL);
     driver_press("^Iris");
     driver_expect_label("^150 rows, 5 columns$");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^1  Map");
 
     driver_press("^Export Figure…");
@@ -128,7 +128,7 @@ static void test_exports_replace_nothing_unasked(void)
 static void start_endless_run(void)
 {
     driver_fill("^Epochs", "1000000");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^Epoch [\\d,]+ of 1,000,000$");
     driver_expect_label("^Running…$");
     driver_expect(ATSPI_ROLE_IMAGE, "^U-Matrix$");
@@ -192,7 +192,7 @@ static void test_from_a_generated_table_to_predictions(void)
     driver_fill("^c2", "0.25");
     driver_fill("^c3", "0.25");
     driver_key(NULL, "Escape");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^1  Linear analysis$");
     driver_expect_label("^Fit in .*, with .*B$");
 
@@ -237,7 +237,7 @@ static void test_clusters_on_a_device(void)
     driver_expect_label("^178 rows, 14 columns$");
     for (int i = 0; i < 3; i++)
         driver_choose("Adit$", "^Method", "Down");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^1  k-means, 3 clusters$");
     driver_expect_label("^0.8975$");
     driver_expect_label("^Elbow chart$");
@@ -245,12 +245,12 @@ static void test_clusters_on_a_device(void)
     driver_choose("Adit$", "^Run on", "Down");
     driver_expect_label("^CPU, .*, Portable Computing Language$");
     driver_fill("^Clusters", "4");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^2  k-means, 4 clusters$");
     driver_expect_label("^The fit on .* compiling .* transfer .* kernels .* host ");
 
     g_free(write_file("doomed", "", -1));
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     dismiss_message("^The worker process has ended unexpectedly, by signal 9");
     driver_expect_label("^2  k-means, 4 clusters$");
     driver_close();
@@ -273,9 +273,9 @@ static void test_two_ranks_and_a_speed_up_chart(void)
     driver_fill("^Ranks", "2");
     driver_press("^_?Test Connection");
     driver_expect_label("^[0-9]+ cores?, .* Adit " ADIT_VERSION);
-    driver_press("^_?Save");
+    driver_press("^_?Save(?!.*project)");
     driver_expect_label("^2 ranks on this computer$");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^Exec. time: .* on 2 ranks × ");
     driver_expect_label("^Time of each rank$");
 
@@ -299,12 +299,21 @@ static void test_planted_biclusters(void)
     driver_start(NULL);
     driver_press("^Planted genes \\(synthetic\\)");
     driver_expect_label("^60 rows, 402 columns$");
-    for (int i = 0; i < 5; i++)
-        driver_choose("Adit$", "^Method", "Down");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^1  3 biclusters$");
     driver_expect_label("^Biclusters and classes$");
     driver_expect_label("^0.5195$");
+
+    for (int i = 0; i < 3; i++)
+        driver_choose("Adit$", "^Run on", "Down");
+    driver_point("Adit$", ATSPI_ROLE_LABEL, "^More options$", TRUE);
+    driver_fill("^Stop after", "8");
+    driver_press("^Run( Run)?$");
+    driver_expect_label("^Exec. time: .* on Parallella \\(emulated\\)$");
+    driver_point("Adit$", ATSPI_ROLE_LABEL, "^Timing$", TRUE);
+    driver_choose("Adit$", "^Vary", "End");
+    driver_press("^Start _?Study");
+    driver_expect_label("^Fastest by the estimate: Batch, direct. No board has run");
     driver_close();
 }
 
@@ -317,7 +326,7 @@ static void test_stop_and_keep_a_network(void)
         driver_choose("Adit$", "^Method", "Down");
     driver_fill("^Hidden layers", "20,10");
     driver_fill("^Epochs", "1000000");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_press("^Stop and Keep");
     driver_expect_label("^1  Network 13-20-10-3$");
     driver_expect_label("Training was stopped in epoch");
@@ -335,7 +344,7 @@ static void test_no_platform(void)
     driver_key(NULL, "Escape");
     driver_choose("Adit$", "^Run on", "Down");
     driver_key("Adit$", "Escape");
-    driver_press("^Run\\b");
+    driver_press("^Run( Run)?$");
     driver_expect_label("^Exec. time: .* threads?$");
     driver_close();
 }

@@ -62,7 +62,10 @@ static void add_step(const char *keys)
 {
     driver_point("Adit$", ATSPI_ROLE_PUSH_BUTTON, "^Add Step", TRUE);
     driver_expect(ATSPI_ROLE_MENU_ITEM, "^Select rows");
-    driver_key(NULL, keys);
+
+    g_auto(GStrv) each = g_strsplit(keys, " ", -1);
+    for (char **key = each; *key; key++)
+        driver_key(NULL, *key);
     driver_key(NULL, "Return");
 }
 
@@ -98,6 +101,19 @@ static void test_roles_steps_and_undoing(void)
     driver_close();
 }
 
+static void test_enter_confirms_from_a_list(void)
+{
+    driver_start(NULL);
+    driver_key("Adit$", "ctrl+g");
+    driver_key("^Generate", "Return");
+    driver_expect_label("^Generated in ");
+    add_step("Down Down Down Down");
+    driver_expect_label("The table then has");
+    driver_key("^Fill gaps$", "Return");
+    driver_expect_label("^1\\. Fill gaps$");
+    driver_close();
+}
+
 static void test_a_copied_range_is_pasted(void)
 {
     g_autofree char *path = write_file("table.tsv", "a\tb\tc\n3\tx\t=1\n1\ty\t=2\n2\tz\t=3\n", -1);
@@ -125,6 +141,7 @@ int main(int argc, char **argv)
     g_test_add_func("/wizard/correcting-a-wrong-guess", test_correcting_a_wrong_guess);
     g_test_add_func("/wizard/encoding", test_the_encoding_mends_a_file);
     g_test_add_func("/wizard/roles-steps-and-undoing", test_roles_steps_and_undoing);
+    g_test_add_func("/wizard/enter-confirms", test_enter_confirms_from_a_list);
     g_test_add_func("/wizard/copy-and-paste", test_a_copied_range_is_pasted);
     return g_test_run();
 }

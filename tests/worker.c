@@ -33,13 +33,20 @@ void set_variable(const char *name, const char *value)
     g_setenv(name, value, TRUE);
 }
 
-void wrap_worker(const char *script)
+char *write_script(const char *name, const char *script)
 {
     g_autofree char *text =
         g_strconcat("#!/bin/sh\ncd \"$(dirname \"$0\")\"\n", script, "\n", NULL);
-    g_autofree char *path = write_file("worker", text, -1);
+    char *path = write_file(name, text, -1);
 
     g_assert_cmpint(g_chmod(path, 0700), ==, 0);
+    return path;
+}
+
+void wrap_worker(const char *script)
+{
+    g_autofree char *path = write_script("worker", script);
+
     set_variable("ADIT_WORKER", path);
 }
 

@@ -9,6 +9,9 @@ void start_worker_tests(int *argc, char ***argv);
 
 void set_variable(const char *name, const char *value);
 
+/* It runs in the test's folder. Returns its path. */
+char *write_script(const char *name, const char *script);
+
 /* Has this shell script run in the worker's place. In it, $WORKER is the real one. */
 void wrap_worker(const char *script);
 

@@ -16,7 +16,7 @@ typedef struct {
     GDestroyNotify free_result;
 } AditWork;
 
-/* `owner` is a GObject, held weakly. `work` is static. Takes `data`. */
+/* `owner` is a GObject, held weakly, or NULL. `work` is static. Takes `data`. */
 void adit_background_start(void *owner, const AditWork *work, void *data);
 
 /* The same for work of which only the latest counts. `latest` is a field of the owner that holds

@@ -39,21 +39,27 @@ const char *adit_class_editor_get_text(AditClassEditor *self)
 
 static void refresh(AditClassEditor *self)
 {
+    gtk_label_set_text(GTK_LABEL(self->face), self->choice  ? _(self->choice->label)
+                                              : self->typed ? _("Typed in")
+                                                            : _("All equal"));
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void read_entries(AditClassEditor *self)
+{
     g_autoptr(GString) list = g_string_new(NULL);
 
     for (guint i = 0; i < self->entries->len; i++) {
         GObject *entry = self->entries->pdata[i];
-        const char *number = gtk_editable_get_text(GTK_EDITABLE(entry));
+        g_autofree char *number =
+            adit_delocalize_number(g_strdup(gtk_editable_get_text(GTK_EDITABLE(entry))));
         g_autofree char *item = g_strconcat(g_object_get_data(entry, "name"), "=", number, NULL);
         if (g_strcmp0(number, g_object_get_data(entry, "usual")) != 0)
             adit_list_append(list, item);
     }
     g_free(self->typed);
     self->typed = list->len > 0 ? g_strdup(list->str) : NULL;
-    gtk_label_set_text(GTK_LABEL(self->face), self->choice  ? _(self->choice->label)
-                                              : self->typed ? _("Typed in")
-                                                            : _("All equal"));
-    g_signal_emit_by_name(self, "changed");
+    refresh(self);
 }
 
 static void on_chosen(GtkCheckButton *button, AditClassEditor *self)
@@ -61,20 +67,35 @@ static void on_chosen(GtkCheckButton *button, AditClassEditor *self)
     if (!gtk_check_button_get_active(button))
         return;
     self->choice = g_object_get_data(G_OBJECT(button), "choice");
-    refresh(self);
+    read_entries(self);
 }
 
 static void on_edited(AditClassEditor *self)
 {
     if (self->by_hand)
         gtk_check_button_set_active(self->by_hand, TRUE);
-    refresh(self);
+    read_entries(self);
+}
+
+/* What has been set for a name; or else `usual`. */
+static char *find_typed(AditClassEditor *self, const char *name, const char *usual)
+{
+    g_autoptr(GArray) listed = self->typed ? adit_list_parse(self->typed, TRUE, NULL) : NULL;
+
+    for (guint i = 0; listed && i < listed->len; i++) {
+        const AditListed *item = &g_array_index(listed, AditListed, i);
+        if (g_str_equal(item->name, name))
+            return adit_localize_number(
+                g_strdup(adit_format_number(item->number, ADIT_DIGITS_EXACT, ADIT_TEXT)));
+    }
+    return g_strdup(usual);
 }
 
 /* Takes `name`. */
 static GtkWidget *add_entry(AditClassEditor *self, char *name, const char *number)
 {
-    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", number, "xalign", 1.0, "width-chars",
+    g_autofree char *text = find_typed(self, name, number);
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text, "xalign", 1.0, "width-chars",
                                     is_matrix(self) ? 4 : 8, "max-width-chars", 4, "input-purpose",
                                     GTK_INPUT_PURPOSE_NUMBER, NULL);
 
@@ -177,7 +198,7 @@ static void fill_popover(GtkMenuButton *button, void *data)
         return;
 
     GtkBox *form = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
-    self->classes = list_classes(self);
+    self->classes = self->classes ? self->classes : list_classes(self);
     for (const AditChoice *choice = self->parameter->choices; choice && choice->key; choice++)
         add_choice(self, form, choice);
     if (self->classes && self->parameter->choices)
@@ -206,22 +227,33 @@ static gboolean has_same_classes(AditClassEditor *self)
     return are_same;
 }
 
+void adit_class_editor_set_text(AditClassEditor *self, const char *text)
+{
+    const int choice =
+        text && self->parameter->choices ? adit_parameter_find_choice(self->parameter, text) : -1;
+
+    gtk_popover_popdown(self->popover);
+    self->by_hand = NULL;
+    g_ptr_array_set_size(self->entries, 0);
+    gtk_popover_set_child(self->popover, NULL);
+    self->choice = choice >= 0 ? &self->parameter->choices[choice]
+                   : text      ? NULL
+                               : self->parameter->choices;
+    g_free(self->typed);
+    self->typed = choice >= 0 ? NULL : g_strdup(text);
+    g_clear_pointer(&self->classes, g_ptr_array_unref);
+    self->classes = self->typed ? list_classes(self) : NULL;
+    refresh(self);
+}
+
 void adit_class_editor_set_target(AditClassEditor *self, const AditColumn *target)
 {
     if (target == self->target)
         return;
     g_clear_pointer(&self->target, adit_column_unref);
     self->target = target ? adit_column_ref(target) : NULL;
-    if (has_same_classes(self))
-        return;
-
-    gtk_popover_popdown(self->popover);
-    g_clear_pointer(&self->classes, g_ptr_array_unref);
-    self->choice = self->choice ? self->choice : self->parameter->choices;
-    self->by_hand = NULL;
-    g_ptr_array_set_size(self->entries, 0);
-    gtk_popover_set_child(self->popover, NULL);
-    refresh(self);
+    if (!has_same_classes(self))
+        adit_class_editor_set_text(self, self->choice ? self->choice->key : NULL);
 }
 
 AditClassEditor *adit_class_editor_new(const AditParameter *parameter)

@@ -17,3 +17,4 @@ void adit_class_editor_set_target(AditClassEditor *self, const AditColumn *targe
 
 /* The value as it would be typed on the command line, or NULL. */
 const char *adit_class_editor_get_text(AditClassEditor *self);
+void adit_class_editor_set_text(AditClassEditor *self, const char *text);

@@ -89,7 +89,8 @@ static void show_choices(AditColumnEditor *self)
     g_autoptr(GPtrArray) keys = adit_column_list_dup_selection(self->list);
     const AditFileColumn *single = get_single(self);
     g_autofree char *count =
-        g_strdup_printf(_("%s columns"), adit_format_count(keys->len, ADIT_TEXT));
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s column", "%s columns", keys->len),
+                        adit_format_count(keys->len, ADIT_TEXT));
     unsigned types = 0;
     unsigned roles = 0;
 

@@ -208,7 +208,8 @@ static void begin_drag(AditColumnList *self, GdkDrag *drag)
 {
     g_autoptr(GPtrArray) keys = adit_column_list_dup_selection(self);
     g_autofree char *count =
-        g_strdup_printf(_("%s columns"), adit_format_count(keys->len, ADIT_TEXT));
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s column", "%s columns", keys->len),
+                        adit_format_count(keys->len, ADIT_TEXT));
 
     gtk_drag_icon_set_child(GTK_DRAG_ICON(gtk_drag_icon_get_for_drag(drag)),
                             adit_label_new(keys->len == 1 ? keys->pdata[0] : count, "fact-card"));

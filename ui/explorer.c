@@ -2,9 +2,11 @@
 #include "ui/explorer.h"
 
 #include "engine/base/error.h"
+#include "engine/report/guides.h"
 #include "engine/run/run.h"
 #include "ui/background.h"
 #include "ui/field.h"
+#include "ui/guide.h"
 #include "ui/table-view.h"
 #include "ui/widgets.h"
 
@@ -18,7 +20,7 @@ struct _AditExplorer {
     AdwBin parent;
     AditPreparation *preparation;
     AditDataset *dataset; /* the one on show */
-    AditFigure *figure;
+    AditReport *report;   /* of the figure */
     Kind kind;
     AditMonitor *summarizing;
     AditMonitor *drawing;
@@ -30,6 +32,7 @@ struct _AditExplorer {
     GtkStack *pages;
     AditFigureView *view;
     GtkWidget *message;
+    GtkWidget *guide_button;
 };
 
 G_DEFINE_FINAL_TYPE(AditExplorer, adit_explorer, ADW_TYPE_BIN)
@@ -60,11 +63,17 @@ static void start(AditExplorer *self, AditMonitor **latest, const AditWork *work
         g_memdup2(&(Order){adit_dataset_ref(self->dataset), job}, sizeof(Order)));
 }
 
-static void show_figure(AditExplorer *self, const AditFigure *figure, const char *message)
+static void show_figure(AditExplorer *self, const AditReport *report, const char *message)
 {
-    g_clear_pointer(&self->figure, adit_figure_unref);
-    self->figure = figure ? adit_figure_ref(figure) : NULL;
-    adit_figure_view_show(self->view, figure);
+    const AditFigure *figure = report ? report->figures->pdata[0] : NULL;
+
+    g_clear_pointer(&self->report, adit_report_unref);
+    self->report = report ? adit_report_ref(report) : NULL;
+    adit_figure_view_show(
+        self->view, figure,
+        &(AditLink){self->report, self->dataset, adit_dataset_count_source_rows(self->dataset)});
+    adit_guide_button_set(self->guide_button, figure ? figure->title : "",
+                          figure ? adit_guide_to_item(report, figure->id, FALSE) : NULL);
     gtk_label_set_text(GTK_LABEL(self->message), message);
     gtk_stack_set_visible_child(self->pages, figure ? GTK_WIDGET(self->view) : self->message);
     g_signal_emit_by_name(self, "changed");
@@ -72,8 +81,7 @@ static void show_figure(AditExplorer *self, const AditFigure *figure, const char
 
 static void on_drawn(void *self, void *data, void *report, const GError *error)
 {
-    show_figure(self, report ? ((AditReport *)report)->figures->pdata[0] : NULL,
-                error ? error->message : "");
+    show_figure(self, report, error ? error->message : "");
 }
 
 static void draw(AditExplorer *self)
@@ -188,8 +196,9 @@ static void catch_up(AditExplorer *self)
     start(self, &self->summarizing, &work, adit_job_new(adit_methods_find("describe")));
 }
 
-void adit_explorer_follow(AditExplorer *self, AditPreparation *preparation)
+void adit_explorer_follow(AditExplorer *self, AditPreparation *preparation, AditSelector *selector)
 {
+    adit_figure_view_follow(self->view, selector);
     self->preparation = g_object_ref(preparation);
     g_signal_connect_object(preparation, "changed", G_CALLBACK(catch_up), self, G_CONNECT_SWAPPED);
     g_signal_connect(self, "map", G_CALLBACK(catch_up), NULL);
@@ -197,12 +206,17 @@ void adit_explorer_follow(AditExplorer *self, AditPreparation *preparation)
 
 const AditFigure *adit_explorer_get_figure(AditExplorer *self)
 {
-    return self->figure;
+    return self->report ? self->report->figures->pdata[0] : NULL;
 }
 
-void adit_explorer_zoom(AditExplorer *self, double factor)
+AditFigureView *adit_explorer_get_figure_view(AditExplorer *self)
 {
-    adit_figure_view_zoom(self->view, factor);
+    return self->view;
+}
+
+void adit_explorer_show_guide(AditExplorer *self)
+{
+    gtk_menu_button_popup(GTK_MENU_BUTTON(self->guide_button));
 }
 
 static GtkWidget *make_controls(AditExplorer *self)
@@ -210,9 +224,10 @@ static GtkWidget *make_controls(AditExplorer *self)
     GtkWidget *kinds =
         adit_toggles_new(kind_labels, self->kinds, G_CALLBACK(on_kind_clicked), self);
     GtkWidget *tools = adit_row_new(
-        6, adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("Copy figure"), "edit-copy-symbolic",
-                                            _("Copy the figure (Shift+Ctrl+C)")),
-                            "win.copy-shown"));
+        6, self->guide_button,
+        adit_with_action(adit_button_new(GTK_TYPE_BUTTON, _("Copy figure"), "edit-copy-symbolic",
+                                         _("Copy the figure (Shift+Ctrl+C)")),
+                         "win.copy-shown"));
     GtkWidget *export = adit_button_new(GTK_TYPE_BUTTON, _("Export…"), NULL,
                                         _("Save the figure as PNG, SVG or PDF (Ctrl+E)"));
 
@@ -236,7 +251,7 @@ static void dispose(GObject *object)
     adit_background_drop(&self->drawing);
     g_clear_object(&self->preparation);
     g_clear_pointer(&self->dataset, adit_dataset_unref);
-    g_clear_pointer(&self->figure, adit_figure_unref);
+    g_clear_pointer(&self->report, adit_report_unref);
     g_clear_pointer(&self->fields, g_ptr_array_unref);
     G_OBJECT_CLASS(adit_explorer_parent_class)->dispose(object);
 }
@@ -252,6 +267,7 @@ static void adit_explorer_init(AditExplorer *self)
     self->fields = g_ptr_array_new();
     self->summary = g_object_new(ADIT_TYPE_TABLE_VIEW, "height-request", 100, NULL);
     self->view = g_object_new(ADIT_TYPE_FIGURE_VIEW, NULL);
+    self->guide_button = adit_guide_button_new(_("How to read this"));
     self->message = adit_styled(adit_paragraph_new(NULL, "dim-label"), "padded");
     self->pages = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, NULL);
     g_object_set(self->message, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);

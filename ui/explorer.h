@@ -10,10 +10,10 @@
 #define ADIT_TYPE_EXPLORER adit_explorer_get_type()
 G_DECLARE_FINAL_TYPE(AditExplorer, adit_explorer, ADIT, EXPLORER, AdwBin)
 
-void adit_explorer_follow(AditExplorer *self, AditPreparation *preparation);
+void adit_explorer_follow(AditExplorer *self, AditPreparation *preparation, AditSelector *selector);
 
 /* NULL if there is none. */
 const AditFigure *adit_explorer_get_figure(AditExplorer *self);
 
-/* A factor of 0 shows the whole figure. */
-void adit_explorer_zoom(AditExplorer *self, double factor);
+AditFigureView *adit_explorer_get_figure_view(AditExplorer *self);
+void adit_explorer_show_guide(AditExplorer *self);

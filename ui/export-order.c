@@ -4,8 +4,9 @@
 #include "engine/base/error.h"
 #include "engine/report/views.h"
 #include "engine/run/job.h"
+#include "ui/dossier/dossier.h"
 
-enum { MOST_COPIED_CELLS = 5000000 };
+enum { MOST_COPIED_CELLS = 5000000, MOST_MARKED_UP_CELLS = 200000 };
 
 void adit_export_order_clear(AditExportOrder *order)
 {
@@ -14,6 +15,8 @@ void adit_export_order_clear(AditExportOrder *order)
     g_clear_pointer(&order->report, adit_report_unref);
     g_clear_pointer(&order->rows, g_bytes_unref);
     g_clear_pointer(&order->path, g_free);
+    g_clear_pointer(&order->records, g_ptr_array_unref);
+    g_clear_pointer(&order->title, g_free);
 }
 
 void adit_export_order_free(void *order)
@@ -41,21 +44,39 @@ gboolean adit_export_order_place(AditExportOrder *order, const char *chosen, GEr
 {
     if (!chosen)
         return adit_fail(error, ADIT_ERROR_OUTPUT, _("Choose a place on a mounted drive."));
+    if (order->table &&
+        g_regex_match_simple("\\.(csv|xlsx?|ods)$", chosen, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return adit_fail(error, ADIT_ERROR_OUTPUT,
+                         _("A table is saved as tab-delimited text, which spreadsheets open. End "
+                           "its name in .tsv or .txt."));
     if (order->report && !order->only_model) {
         order->path = name_new_folder(chosen, order->report);
         return TRUE;
     }
-    if (!order->figure || adit_export_follow_suffix(&order->export, chosen)) {
+    if (order->records ? g_str_has_suffix(chosen, ".html") || g_str_has_suffix(chosen, ".pdf")
+                       : !order->figure || adit_export_follow_suffix(&order->export, chosen)) {
         order->path = g_strdup(chosen);
         return TRUE;
     }
 
-    /* The chooser has asked about replacing the name that was typed, but not this one. */
-    order->path = g_strconcat(chosen, ".", adit_export_get_suffix(&order->export), NULL);
-    g_autofree char *name = g_filename_display_basename(order->path);
-    return !g_file_test(order->path, G_FILE_TEST_EXISTS) ||
-           adit_fail(error, ADIT_ERROR_OUTPUT,
-                     _("“%s” exists. To replace it, type its whole name."), name);
+    order->path = adit_add_suffix(
+        chosen, order->records ? order->suffix : adit_export_get_suffix(&order->export), error);
+    return order->path != NULL;
+}
+
+/* A word processor takes the HTML, and makes a table of it. */
+static GdkContentProvider *offer_table(const AditTable *table, const uint32_t *order, size_t rows,
+                                       const char *tsv)
+{
+    GdkContentProvider *text = gdk_content_provider_new_typed(G_TYPE_STRING, tsv);
+
+    if (rows > MOST_MARKED_UP_CELLS / adit_table_get_column_count(table))
+        return text;
+
+    char *html = adit_table_to_html(table, order, rows, rows == adit_table_get_rows(table));
+    g_autoptr(GBytes) bytes = g_bytes_new_take(html, strlen(html));
+    return gdk_content_provider_new_union(
+        (GdkContentProvider *[]){text, gdk_content_provider_new_for_bytes("text/html", bytes)}, 2);
 }
 
 static GdkContentProvider *export_table(const AditExportOrder *order, GError **error)
@@ -64,6 +85,7 @@ static GdkContentProvider *export_table(const AditExportOrder *order, GError **e
     const size_t rows =
         order->rows ? g_bytes_get_size(order->rows) / sizeof(uint32_t) : adit_table_get_rows(table);
     const AditTsvUse use = order->path ? ADIT_TSV_FOR_IMPORT : ADIT_TSV_FOR_PASTING;
+    const uint32_t *sorted = order->rows ? g_bytes_get_data(order->rows, NULL) : NULL;
     g_autoptr(GString) tsv = g_string_new(NULL);
 
     if (!order->path && rows > MOST_COPIED_CELLS / adit_table_get_column_count(table)) {
@@ -73,10 +95,9 @@ static GdkContentProvider *export_table(const AditExportOrder *order, GError **e
     }
     if (rows == adit_table_get_rows(table))
         adit_tsv_append_header(tsv, table, use);
-    adit_tsv_append_rows(tsv, table, order->rows ? g_bytes_get_data(order->rows, NULL) : NULL, rows,
-                         use);
+    adit_tsv_append_rows(tsv, table, sorted, rows, use);
     if (!order->path)
-        return gdk_content_provider_new_typed(G_TYPE_STRING, tsv->str);
+        return offer_table(table, sorted, rows, tsv->str);
     adit_save(order->path, tsv->str, tsv->len, error);
     return NULL;
 }
@@ -87,7 +108,9 @@ void *adit_export_order_carry_out(void *data, AditMonitor *monitor, GError **err
 
     if (order->table)
         return export_table(order, error);
-    if (order->only_model) {
+    if (order->records) {
+        adit_dossier_save_records(order->title, order->records, order->path, monitor, error);
+    } else if (order->only_model) {
         g_autofree char *json = adit_report_to_model_json(order->report);
         adit_save(order->path, json, strlen(json), error);
     } else if (order->report) {

@@ -1,15 +1,19 @@
-/* One export of a figure, a table, a model or a whole report, and carrying it out on any thread. */
+/* One export of a figure, a table, a model or whole runs, and carrying it out on any thread. */
 #pragma once
 
+#include "engine/project/record.h"
 #include "engine/run/monitor.h"
 #include "ui/figures/export.h"
 
 #include <gdk/gdk.h>
 
 typedef struct {
-    AditFigure *figure; /* one of these three */
+    AditFigure *figure; /* one of these four */
     AditTable *table;
     AditReport *report;
+    GPtrArray *records;  /* for a report in HTML or PDF, */
+    char *title;         /* with its title */
+    const char *suffix;  /* and that of its format */
     GBytes *rows;        /* of the table, in order; or NULL. Only with all of them come the names */
     gboolean only_model; /* of the report */
     AditExport export;

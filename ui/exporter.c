@@ -3,7 +3,6 @@
 
 #include "engine/base/error.h"
 #include "ui/background.h"
-#include "ui/export-order.h"
 #include "ui/field.h"
 #include "ui/widgets.h"
 
@@ -64,8 +63,7 @@ static void announce(void *owner, void *data, void *content, const GError *error
     }
 }
 
-/* Takes what `order` holds. */
-static void start(AditExporter *self, AditExportOrder *order)
+void adit_exporter_start(AditExporter *self, AditExportOrder *order)
 {
     static const AditWork work = {adit_export_order_carry_out, announce, adit_export_order_free,
                                   g_object_unref};
@@ -81,7 +79,7 @@ static void on_place_chosen(void *parent, GFile *file)
     g_autoptr(GError) error = NULL;
 
     if (adit_export_order_place(&self->order, g_file_peek_path(file), &error))
-        start(self, &self->order);
+        adit_exporter_start(self, &self->order);
     else
         show_failure(self, error);
 }
@@ -147,29 +145,30 @@ void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure)
     AditExportOrder order = {.figure = adit_figure_ref(figure),
                              .export = adit_export_get_defaults()};
 
-    start(self, &order);
+    adit_exporter_start(self, &order);
 }
 
-static AditExportOrder order_table(AditGrid *grid)
+static AditExportOrder order_table(const AditTable *table, AditGrid *grid)
 {
     GBytes *rows = adit_grid_get_order(grid);
 
-    return (AditExportOrder){.table = adit_table_ref(adit_grid_get_table(grid)),
+    return (AditExportOrder){.table = adit_table_ref(table),
                              .rows = rows ? g_bytes_ref(rows) : NULL};
 }
 
-void adit_exporter_save_table(AditExporter *self, AditGrid *grid, const char *id)
+void adit_exporter_save_table(AditExporter *self, const AditTable *table, AditGrid *grid,
+                              const char *id)
 {
     g_autofree char *name = g_strconcat(id, ".tsv", NULL);
 
-    ask_for_place(self, order_table(grid), _("Save Table"), name);
+    ask_for_place(self, order_table(table, grid), _("Save Table"), name);
 }
 
 void adit_exporter_copy_table(AditExporter *self, AditGrid *grid)
 {
-    AditExportOrder order = order_table(grid);
+    AditExportOrder order = order_table(adit_grid_get_table(grid), grid);
 
-    start(self, &order);
+    adit_exporter_start(self, &order);
 }
 
 void adit_exporter_save_model(AditExporter *self, const AditReport *report)
@@ -184,6 +183,16 @@ void adit_exporter_save_report(AditExporter *self, const AditReport *report)
         self,
         (AditExportOrder){.report = adit_report_ref(report), .export = adit_export_get_defaults()},
         _("Choose Where to Make the Folder"), NULL);
+}
+
+void adit_exporter_save_dossier(AditExporter *self, GPtrArray *records, const char *title,
+                                const char *suffix)
+{
+    g_autofree char *name = g_strconcat(C_("name of a file", "report"), ".", suffix, NULL);
+
+    ask_for_place(self,
+                  (AditExportOrder){.records = records, .title = g_strdup(title), .suffix = suffix},
+                  _("Save Report"), name);
 }
 
 AditExporter *adit_exporter_new(GtkWindow *parent)
@@ -220,6 +229,7 @@ static void adit_exporter_class_init(AditExporterClass *class)
 static void adit_exporter_init(AditExporter *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    adit_window_confirm_on_enter(self);
     for (size_t i = 0; i < G_N_ELEMENTS(self->fields); i++) {
         self->fields[i] = adit_field_new(&adit_export_parameters[i], self->labels);
         gtk_box_append(self->form, GTK_WIDGET(self->fields[i]));

@@ -2,7 +2,7 @@
  * last choices, emits "exported" (const char *message) after each success, and "busy-changed". */
 #pragma once
 
-#include "engine/report/report.h"
+#include "ui/export-order.h"
 #include "ui/grid.h"
 
 #include <adwaita.h>
@@ -13,12 +13,20 @@ G_DECLARE_FINAL_TYPE(AditExporter, adit_exporter, ADIT, EXPORTER, AdwWindow)
 AditExporter *adit_exporter_new(GtkWindow *parent);
 gboolean adit_exporter_is_busy(AditExporter *self);
 
+/* Asks nothing. Takes what `order` holds. */
+void adit_exporter_start(AditExporter *self, AditExportOrder *order);
+
 void adit_exporter_save_figure(AditExporter *self, const AditFigure *figure);
 void adit_exporter_copy_figure(AditExporter *self, const AditFigure *figure);
 
-/* As the grid has it sorted. `id` suggests the file's name. */
-void adit_exporter_save_table(AditExporter *self, AditGrid *grid, const char *id);
+/* In the order that the grid has. `id` suggests the file's name. */
+void adit_exporter_save_table(AditExporter *self, const AditTable *table, AditGrid *grid,
+                              const char *id);
 void adit_exporter_copy_table(AditExporter *self, AditGrid *grid);
 
 void adit_exporter_save_model(AditExporter *self, const AditReport *report);
 void adit_exporter_save_report(AditExporter *self, const AditReport *report);
+
+/* Takes `records`. `suffix` is static. */
+void adit_exporter_save_dossier(AditExporter *self, GPtrArray *records, const char *title,
+                                const char *suffix);

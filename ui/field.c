@@ -10,8 +10,8 @@ struct _AditField {
     GtkBox parent;
     const AditParameter *parameter;
     GtkWidget *control;
-    char *path; /* of a file parameter */
-    GtkWidget *file_label;
+    char *value;           /* a file's path, or a real number with a decimal point */
+    GtkWidget *file_label; /* of a file parameter */
     GtkWidget *clear_button;
 };
 
@@ -134,7 +134,7 @@ const AditParameter *adit_field_get_parameter(AditField *self)
 const char *adit_field_get_text(AditField *self)
 {
     if (self->parameter->type == ADIT_PARAMETER_FILE)
-        return self->path;
+        return self->value;
     if (ADIT_IS_CLASS_EDITOR(self->control))
         return adit_class_editor_get_text(ADIT_CLASS_EDITOR(self->control));
     if (GTK_IS_SWITCH(self->control))
@@ -143,7 +143,16 @@ const char *adit_field_get_text(AditField *self)
         return adit_chooser_get_text(ADIT_CHOOSER(self->control));
 
     const char *text = gtk_editable_get_text(GTK_EDITABLE(self->control));
+    if (*text && self->parameter->type == ADIT_PARAMETER_REAL) {
+        g_free(self->value);
+        return self->value = adit_delocalize_number(g_strdup(text));
+    }
     return *text ? text : self->parameter->fallback;
+}
+
+static char *localize(AditField *self, char *text)
+{
+    return text && self->parameter->type == ADIT_PARAMETER_REAL ? adit_localize_number(text) : text;
 }
 
 void adit_field_set_text(AditField *self, const char *text)
@@ -151,8 +160,8 @@ void adit_field_set_text(AditField *self, const char *text)
     text = text ? text : self->parameter->fallback;
     if (self->parameter->type == ADIT_PARAMETER_FILE) {
         g_autofree char *name = text ? g_filename_display_basename(text) : g_strdup(_("Choose…"));
-        g_free(self->path);
-        self->path = g_strdup(text);
+        g_free(self->value);
+        self->value = g_strdup(text);
         gtk_label_set_text(GTK_LABEL(self->file_label), name);
         gtk_widget_set_visible(self->clear_button, text != NULL);
         emit_changed(self);
@@ -161,8 +170,10 @@ void adit_field_set_text(AditField *self, const char *text)
     } else if (ADIT_IS_CHOOSER(self->control)) {
         adit_chooser_set_text(ADIT_CHOOSER(self->control), text);
     } else if (GTK_IS_ENTRY(self->control)) {
-        gtk_editable_set_text(GTK_EDITABLE(self->control),
-                              !text || g_str_equal(text, ADIT_AUTOMATIC) ? "" : text);
+        g_autofree char *shown = g_strdup(!text || g_str_equal(text, ADIT_AUTOMATIC) ? "" : text);
+        gtk_editable_set_text(GTK_EDITABLE(self->control), localize(self, shown));
+    } else {
+        adit_class_editor_set_text(ADIT_CLASS_EDITOR(self->control), text);
     }
 }
 
@@ -241,7 +252,7 @@ void adit_field_suggest(AditField *self, const char *value)
         hint = g_strdup(_("automatic"));
     else
         hint = g_strdup_printf(_("%s (automatic)"), value);
-    gtk_entry_set_placeholder_text(GTK_ENTRY(self->control), hint);
+    gtk_entry_set_placeholder_text(GTK_ENTRY(self->control), localize(self, hint));
 }
 
 void adit_fields_show(const GPtrArray *fields, const AditJob *job)
@@ -300,7 +311,7 @@ void adit_field_set_unused(AditField *self, const char *reason)
 
 static void finalize(GObject *object)
 {
-    g_free(ADIT_FIELD(object)->path);
+    g_free(ADIT_FIELD(object)->value);
     G_OBJECT_CLASS(adit_field_parent_class)->finalize(object);
 }
 

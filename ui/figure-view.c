@@ -1,4 +1,5 @@
-/* Shows a figure, drawn on another thread, with zooming, panning and the facts under the pointer.
+/* Shows a figure, drawn on another thread, with zooming, panning, selecting and the facts under
+ * the pointer.
  *
  * The last picture stays on screen, moved and stretched to the current view, until the next one
  * is ready. At most one is being drawn at a time, and always of the latest state. */
@@ -6,7 +7,7 @@
 
 #include "ui/background.h"
 #include "ui/fact-card.h"
-#include "ui/figures/drawing.h"
+#include "ui/lasso.h"
 #include "ui/widgets.h"
 
 #include <math.h>
@@ -28,17 +29,21 @@ typedef struct {
     AditSheet sheet;
     Viewport viewport;
     int scale; /* device pixels for each of the widget's */
+    AditLink link;
+    AditRowSet *selected; /* or NULL */
 } Picture;
 
 struct _AditFigureView {
     GtkWidget parent;
     Picture wanted;
-    Picture drawn; /* without a figure */
+    Picture drawn; /* without a figure, a link or rows */
     GdkTexture *texture;
     gboolean is_drawing;
     gboolean is_stale;
 
     Viewport gesture_start;
+    AditSelector *selector; /* or NULL */
+    GArray *path;           /* of a lasso under way; or NULL */
     gboolean has_pointer;
     double pointer_x;
     double pointer_y;
@@ -64,6 +69,7 @@ static void *draw_picture(void *data, AditMonitor *monitor, GError **error)
     cairo_translate(cairo, picture->viewport.x, picture->viewport.y);
     cairo_scale(cairo, picture->viewport.zoom, picture->viewport.zoom);
     adit_figure_draw(picture->figure, &picture->sheet, cairo);
+    adit_marks_draw(picture->figure, &picture->sheet, &picture->link, picture->selected, cairo);
     cairo_destroy(cairo);
     cairo_surface_destroy(surface);
 
@@ -73,8 +79,11 @@ static void *draw_picture(void *data, AditMonitor *monitor, GError **error)
 
 static void free_picture(void *data)
 {
-    adit_figure_unref(((Picture *)data)->figure);
-    g_free(data);
+    g_autofree Picture *picture = data;
+
+    adit_figure_unref(picture->figure);
+    adit_link_clear(&picture->link);
+    g_clear_pointer(&picture->selected, adit_row_set_unref);
 }
 
 static void redraw(AditFigureView *self);
@@ -84,8 +93,8 @@ static void adopt_texture(void *owner, void *data, void *texture, const GError *
     AditFigureView *self = owner;
 
     self->is_drawing = FALSE;
-    self->drawn = *(Picture *)data;
-    self->drawn.figure = NULL;
+    self->drawn =
+        (Picture){.sheet = ((Picture *)data)->sheet, .viewport = ((Picture *)data)->viewport};
     g_set_object(&self->texture, self->wanted.figure ? texture : NULL);
     gtk_widget_queue_draw(GTK_WIDGET(self));
     if (self->is_stale)
@@ -106,8 +115,14 @@ static void redraw(AditFigureView *self)
     wanted->sheet.is_dark = adw_style_manager_get_dark(adw_style_manager_get_default());
     self->is_stale = FALSE;
     self->is_drawing = TRUE;
-    adit_figure_ref(wanted->figure);
-    adit_background_start(self, &work, g_memdup2(wanted, sizeof *wanted));
+    const AditRowSet *selected = self->selector ? adit_selector_get_rows(self->selector) : NULL;
+    const Picture picture = {adit_figure_ref(wanted->figure),
+                             wanted->sheet,
+                             wanted->viewport,
+                             wanted->scale,
+                             adit_link_copy(&wanted->link),
+                             selected ? adit_row_set_ref(selected) : NULL};
+    adit_background_start(self, &work, g_memdup2(&picture, sizeof picture));
 }
 
 static void update_pick(AditFigureView *self)
@@ -115,7 +130,7 @@ static void update_pick(AditFigureView *self)
     const Picture *wanted = &self->wanted;
     const Viewport *viewport = &wanted->viewport;
     AditPick pick;
-    gboolean is_picked = self->has_pointer && wanted->figure &&
+    gboolean is_picked = self->has_pointer && !self->path && wanted->figure &&
                          adit_figure_pick(wanted->figure, &wanted->sheet,
                                           (self->pointer_x - viewport->x) / viewport->zoom,
                                           (self->pointer_y - viewport->y) / viewport->zoom, &pick);
@@ -130,6 +145,12 @@ static void update_pick(AditFigureView *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+gboolean adit_figure_view_can_select(AditFigureView *self)
+{
+    return self->selector && self->wanted.figure &&
+           adit_figure_has_rows(self->wanted.figure, &self->wanted.link);
+}
+
 static void set_viewport(AditFigureView *self, Viewport viewport)
 {
     const AditSheet *sheet = &self->wanted.sheet;
@@ -137,7 +158,10 @@ static void set_viewport(AditFigureView *self, Viewport viewport)
     self->wanted.viewport =
         (Viewport){viewport.zoom, CLAMP(viewport.x, sheet->width * (1 - viewport.zoom), 0),
                    CLAMP(viewport.y, sheet->height * (1 - viewport.zoom), 0)};
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), viewport.zoom > 1 ? "grab" : NULL);
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), adit_figure_view_can_select(self)
+                                                          ? "crosshair"
+                                                      : viewport.zoom > 1 ? "grab"
+                                                                          : NULL);
     redraw(self);
 }
 
@@ -164,16 +188,25 @@ static gboolean have_same_shape(const AditFigure *one, const AditFigure *other)
            one->map.lattice.height == other->map.lattice.height;
 }
 
-void adit_figure_view_show(AditFigureView *self, const AditFigure *figure)
+void adit_figure_view_follow(AditFigureView *self, AditSelector *selector)
+{
+    self->selector = g_object_ref(selector);
+    g_signal_connect_object(selector, "changed", G_CALLBACK(redraw), self, G_CONNECT_SWAPPED);
+}
+
+void adit_figure_view_show(AditFigureView *self, const AditFigure *figure, const AditLink *link)
 {
     g_autoptr(AditFigure) previous = self->wanted.figure;
+
+    adit_link_clear(&self->wanted.link);
+    self->wanted.link = link ? adit_link_copy(link) : (AditLink){0};
 
     self->wanted.figure = figure ? adit_figure_ref(figure) : NULL;
     if (figure)
         adit_widget_describe(self, figure->title, NULL);
     else
         g_clear_object(&self->texture);
-    adit_figure_view_zoom(self, have_same_shape(previous, figure) ? 1 : 0);
+    adit_figure_view_zoom(self, previous == figure || have_same_shape(previous, figure) ? 1 : 0);
 }
 
 static void on_motion(AditFigureView *self, double x, double y)
@@ -208,15 +241,55 @@ static void on_gesture_begin(AditFigureView *self)
     self->gesture_start = self->wanted.viewport;
 }
 
+static void on_drag_begin(AditFigureView *self, double x, double y, GtkGestureSingle *drag)
+{
+    on_gesture_begin(self);
+    g_clear_pointer(&self->path, g_array_unref);
+    if (gtk_gesture_single_get_current_button(drag) != GDK_BUTTON_PRIMARY ||
+        !adit_figure_view_can_select(self))
+        return;
+    self->path = g_array_new(FALSE, FALSE, sizeof(AditPoint));
+    adit_points_add(self->path, x, y, 0);
+    update_pick(self);
+}
+
 static void on_drag(AditFigureView *self, double across, double down)
 {
     const Viewport start = self->gesture_start;
 
-    set_viewport(self, (Viewport){self->wanted.viewport.zoom, start.x + across, start.y + down});
+    if (!self->path) {
+        set_viewport(self,
+                     (Viewport){self->wanted.viewport.zoom, start.x + across, start.y + down});
+        return;
+    }
+
+    const AditPoint first = g_array_index(self->path, AditPoint, 0);
+    adit_points_add(self->path, first.x + across, first.y + down, 0);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void on_drag_end(AditFigureView *self, double across, double down, GtkEventController *drag)
+{
+    const Picture *wanted = &self->wanted;
+    g_autoptr(GArray) path = g_steal_pointer(&self->path);
+
+    update_pick(self);
+    if (!path || !adit_figure_view_can_select(self))
+        return;
+
+    GArray *outline = adit_lasso_close(path);
+    for (guint i = 0; i < outline->len; i++) {
+        AditPoint *point = &g_array_index(outline, AditPoint, i);
+        point->x = (point->x - wanted->viewport.x) / wanted->viewport.zoom;
+        point->y = (point->y - wanted->viewport.y) / wanted->viewport.zoom;
+    }
+    adit_lasso_select(self->selector, wanted->figure, &wanted->sheet, &wanted->link, outline,
+                      gtk_event_controller_get_current_event_state(drag));
 }
 
 static void on_pinch(AditFigureView *self, double scale)
 {
+    g_clear_pointer(&self->path, g_array_unref);
     zoom_about(self, self->gesture_start.zoom * scale / self->wanted.viewport.zoom, self->pointer_x,
                self->pointer_y);
 }
@@ -288,6 +361,11 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                                                   self->drawn.sheet.height / drawn->zoom});
         gtk_snapshot_append_texture(snapshot, self->texture, &rect);
     }
+    if (self->path)
+        adit_lasso_draw(self->path,
+                        &GRAPHENE_RECT_INIT(0, 0, (float)self->wanted.sheet.width,
+                                            (float)self->wanted.sheet.height),
+                        snapshot);
     if (gtk_widget_get_visible(GTK_WIDGET(self->card))) {
         mark_pick(self, snapshot);
         gtk_widget_snapshot_child(widget, GTK_WIDGET(self->card), snapshot);
@@ -301,6 +379,9 @@ static void dispose(GObject *object)
     if (self->card)
         gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->card)));
     g_clear_pointer(&self->wanted.figure, adit_figure_unref);
+    adit_link_clear(&self->wanted.link);
+    g_clear_pointer(&self->path, g_array_unref);
+    g_clear_object(&self->selector);
     g_clear_object(&self->texture);
     G_OBJECT_CLASS(adit_figure_view_parent_class)->dispose(object);
 }
@@ -325,6 +406,7 @@ static void listen(AditFigureView *self, void *controller, const char *first_sig
 static void adit_figure_view_init(AditFigureView *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
+    GtkGesture *drag = g_object_new(GTK_TYPE_GESTURE_DRAG, "button", 0, NULL);
 
     self->wanted.viewport.zoom = 1;
     self->card = g_object_new(ADIT_TYPE_FACT_CARD, NULL);
@@ -336,8 +418,8 @@ static void adit_figure_view_init(AditFigureView *self)
            G_CALLBACK(on_leave));
     listen(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
            G_CALLBACK(on_scroll), NULL, NULL);
-    listen(self, gtk_gesture_drag_new(), "drag-begin", G_CALLBACK(on_gesture_begin), "drag-update",
-           G_CALLBACK(on_drag));
+    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
+    listen(self, drag, "drag-begin", G_CALLBACK(on_drag_begin), "drag-update", G_CALLBACK(on_drag));
     listen(self, gtk_gesture_zoom_new(), "begin", G_CALLBACK(on_gesture_begin), "scale-changed",
            G_CALLBACK(on_pinch));
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(redraw), NULL);

@@ -63,6 +63,7 @@ void adit_generator_present(GtkWindow *parent, AditGenerateFunc generate)
                                                ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(generator->dialog, "generate");
     g_signal_connect_swapped(dialog, "response::generate", G_CALLBACK(on_generate), generator);
+    adit_window_confirm_on_enter(dialog);
     refresh(generator);
     gtk_window_present(GTK_WINDOW(dialog));
 }

@@ -22,9 +22,9 @@ void adit_grid_copy(GtkWidget *grid, const AditGridLayout *layout, AditGridRange
     const size_t count = range.bottom - range.top + 1;
 
     if (count == 1 && range.left == range.right) {
-        g_autofree char *text = adit_tsv_defuse(adit_column_format(
-            adit_table_get_column(layout->table, range.left),
-            adit_grid_layout_get_row(layout, range.top), ADIT_DIGITS_EXACT, ADIT_TEXT));
+        g_autofree char *text = adit_tsv_defuse(
+            adit_column_format_whole(adit_table_get_column(layout->table, range.left),
+                                     adit_grid_layout_get_row(layout, range.top), ADIT_TEXT));
         gdk_clipboard_set_text(gtk_widget_get_clipboard(grid), text);
         return;
     }

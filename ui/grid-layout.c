@@ -1,5 +1,6 @@
 /* Where a grid's cells lie, and drawing those that are in sight. */
 #include "ui/grid-layout.h"
+#include "ui/figures/palette.h"
 
 #include <math.h>
 
@@ -106,6 +107,8 @@ void adit_grid_layout_free(AditGridLayout *layout)
     g_object_unref(layout->text);
     g_clear_pointer(&layout->order, g_bytes_unref);
     g_clear_pointer(&layout->style.numbers, g_bytes_unref);
+    g_clear_pointer(&layout->lit, adit_row_set_unref);
+    g_clear_pointer(&layout->lit_numbers, adit_column_unref);
     g_free(layout->edges);
     g_free(layout);
 }
@@ -123,6 +126,16 @@ size_t adit_grid_layout_number_row(const AditGridLayout *layout, size_t place)
                 ? ((const uint32_t *)g_bytes_get_data(layout->style.numbers, NULL))[row]
                 : row) +
            1;
+}
+
+gboolean adit_grid_layout_is_lit(const AditGridLayout *layout, size_t place)
+{
+    const double number =
+        layout->lit_numbers
+            ? adit_column_get_number(layout->lit_numbers, adit_grid_layout_get_row(layout, place))
+            : (double)adit_grid_layout_number_row(layout, place);
+
+    return number >= 1 && number <= G_MAXUINT32 && adit_row_set_has(layout->lit, (size_t)number);
 }
 
 size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x)
@@ -188,7 +201,9 @@ static void draw_cell(const AditGridLayout *layout, const AditColumn *column, si
     for (int digits = layout->style.digits - 1;
          is_numeric && digits > 0 && pango_layout_is_ellipsized(layout->text); digits--)
         set_text(layout,
-                 adit_format_rounded(adit_column_get_number(column, row), digits, ADIT_TEXT), cell);
+                 adit_localize_number((char *)adit_format_rounded(
+                     adit_column_get_number(column, row), digits, ADIT_TEXT)),
+                 cell);
     write_text(layout, cell, is_numeric, fade(ink, adit_column_is_missing(column, row) ? 0.4f : 1),
                snapshot);
 }
@@ -265,6 +280,17 @@ static void draw_columns(const AditGridLayout *layout, const AditGridView *view,
     gtk_snapshot_pop(snapshot);
 }
 
+/* A bar in the margin shows it to those who do not see the tint. */
+static void light_row(const AditGridView *view, graphene_rect_t margin, GtkSnapshot *snapshot)
+{
+    const AditColour shade = adit_colour(ADIT_SELECTED_COLOUR);
+    const GdkRGBA colour = {(float)shade.red, (float)shade.green, (float)shade.blue, 1};
+
+    fill(snapshot, make_rect(0, margin.origin.y, view->width, margin.size.height),
+         fade(colour, 0.16f));
+    fill(snapshot, make_rect(0, margin.origin.y, 4, margin.size.height), colour);
+}
+
 void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *view,
                            GtkSnapshot *snapshot)
 {
@@ -279,7 +305,9 @@ void adit_grid_layout_draw(const AditGridLayout *layout, const AditGridView *vie
     clip(snapshot, view, 0, height);
     for (size_t row = top_row; row < end_row; row++) {
         graphene_rect_t cell = make_rect(0, get_row_top(layout, view, row), layout->gutter, height);
-        if (row % 2)
+        if (adit_grid_layout_is_lit(layout, row))
+            light_row(view, cell, snapshot);
+        else if (row % 2)
             fill(snapshot, make_rect(0, cell.origin.y, view->width, height),
                  fade(view->ink, 0.03f));
         set_text(layout, adit_format_count(adit_grid_layout_number_row(layout, row), ADIT_TEXT),

@@ -11,9 +11,11 @@ typedef struct {
     gboolean is_falling;
     PangoLayout *text;
     double row_height;
-    double gutter; /* the width of the row numbers */
-    double pinned; /* the width of a first column that does not scroll, or 0 */
-    double *edges; /* the left of each column, then the right of the last */
+    double gutter;           /* the width of the row numbers */
+    double pinned;           /* the width of a first column that does not scroll, or 0 */
+    double *edges;           /* the left of each column, then the right of the last */
+    AditRowSet *lit;         /* or NULL */
+    AditColumn *lit_numbers; /* or NULL */
 } AditGridLayout;
 
 /* Places as they are sorted, with both ends included. */
@@ -47,6 +49,8 @@ size_t adit_grid_layout_get_row(const AditGridLayout *layout, size_t place);
 
 /* The number that the row at a place is known by. */
 size_t adit_grid_layout_number_row(const AditGridLayout *layout, size_t place);
+
+gboolean adit_grid_layout_is_lit(const AditGridLayout *layout, size_t place);
 
 /* The column that holds `x`, measured from the left of the first. */
 size_t adit_grid_layout_find_column(const AditGridLayout *layout, double x);

@@ -20,6 +20,7 @@ struct _AditGrid {
     size_t column;
     size_t anchor[2]; /* the corner of the range that faces the current cell */
     AditMonitor *sorting;
+    gboolean seeks_light; /* once it knows its size */
 };
 
 static void scrollable_init(GtkScrollableInterface *interface);
@@ -48,6 +49,19 @@ static void configure(GtkAdjustment *adjustment, double extent, double page, dou
                              step, page * 0.9, page);
 }
 
+static void scroll_to_light(const AditGridLayout *layout, GtkAdjustment *down)
+{
+    const size_t rows = adit_table_get_rows(layout->table);
+    const size_t top = (size_t)(gtk_adjustment_get_value(down) / layout->row_height);
+    size_t ahead = 0;
+
+    while (ahead < rows && !adit_grid_layout_is_lit(layout, (top + ahead) % rows))
+        ahead++;
+    if (ahead < rows &&
+        (double)(ahead + 1) * layout->row_height > gtk_adjustment_get_page_size(down))
+        gtk_adjustment_set_value(down, ((double)((top + ahead) % rows) - 1) * layout->row_height);
+}
+
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     AditGrid *self = ADIT_GRID(widget);
@@ -63,6 +77,9 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
     configure(self->adjustments[DOWN],
               (double)adit_table_get_rows(layout->table) * layout->row_height,
               height - layout->row_height, layout->row_height);
+    if (self->seeks_light)
+        scroll_to_light(layout, self->adjustments[DOWN]);
+    self->seeks_light = FALSE;
 }
 
 static AditGridRange get_range(AditGrid *self)
@@ -194,7 +211,8 @@ static void on_pressed(GtkEventController *drag, double x, double y, AditGrid *s
     gtk_widget_grab_focus(GTK_WIDGET(self));
     if (y >= self->layout->row_height)
         move_to_point(self, MAX(x, self->layout->gutter), y,
-                      (gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK) != 0);
+                      (gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK) != 0 &&
+                          !self->layout->style.is_report && x >= self->layout->gutter);
     else if (x >= self->layout->gutter)
         sort_by(self, find_column(self, x));
 }
@@ -207,6 +225,17 @@ static void on_dragged(GtkGestureDrag *drag, double across, double down, AditGri
     if (self->layout && gtk_gesture_drag_get_start_point(drag, &x, &y) &&
         y >= self->layout->row_height)
         move_to_point(self, MAX(x, self->layout->gutter) + across, y + down, TRUE);
+}
+
+static void on_released(GtkEventController *drag, double across, double down, AditGrid *self)
+{
+    double x = 0;
+    double y = 0;
+
+    if (self->layout && gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(drag), &x, &y) &&
+        y >= self->layout->row_height &&
+        (self->layout->style.is_report || x < self->layout->gutter))
+        g_signal_emit_by_name(self, "picked", gtk_event_controller_get_current_event_state(drag));
 }
 
 static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType state)
@@ -241,6 +270,10 @@ static gboolean on_key(AditGrid *self, guint key, guint code, GdkModifierType st
             return TRUE;
         }
     }
+    if (key == GDK_KEY_space) {
+        g_signal_emit_by_name(self, "picked", state);
+        return TRUE;
+    }
     if (key == GDK_KEY_s && !(state & (GDK_CONTROL_MASK | GDK_ALT_MASK))) {
         sort_by(self, self->column);
         return TRUE;
@@ -262,6 +295,36 @@ size_t adit_grid_get_row(AditGrid *self)
 size_t adit_grid_get_column(AditGrid *self)
 {
     return self->column;
+}
+
+GArray *adit_grid_dup_range(AditGrid *self, size_t *left, size_t *right)
+{
+    const AditGridRange range = get_range(self);
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+    g_array_set_size(rows, (guint)(range.bottom - range.top + 1));
+    for (guint i = 0; i < rows->len; i++)
+        g_array_index(rows, uint32_t, i) =
+            (uint32_t)adit_grid_layout_get_row(self->layout, range.top + i);
+    *left = range.left;
+    *right = range.right;
+    return rows;
+}
+
+void adit_grid_light(AditGrid *self, const AditRowSet *set, const AditColumn *numbers)
+{
+    AditGridLayout *layout = self->layout;
+
+    if (!layout)
+        return;
+    g_clear_pointer(&layout->lit, adit_row_set_unref);
+    g_clear_pointer(&layout->lit_numbers, adit_column_unref);
+    layout->lit = set ? adit_row_set_ref(set) : NULL;
+    layout->lit_numbers = numbers ? adit_column_ref(numbers) : NULL;
+    self->seeks_light = set && !gtk_widget_has_focus(GTK_WIDGET(self));
+    if (self->seeks_light)
+        gtk_widget_queue_resize(GTK_WIDGET(self));
+    gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 void adit_grid_show_column(AditGrid *self, size_t column)
@@ -287,7 +350,7 @@ char *adit_grid_describe_cell(AditGrid *self)
                                                               : _("Row %s, %s (categorical): %s"),
         adit_format_count(adit_grid_layout_number_row(self->layout, self->row), ADIT_TEXT),
         adit_column_get_name(column),
-        adit_column_format(column, adit_grid_get_row(self), ADIT_DIGITS_EXACT, ADIT_TEXT));
+        adit_column_format_whole(column, adit_grid_get_row(self), ADIT_TEXT));
 }
 
 const AditTable *adit_grid_get_table(AditGrid *self)
@@ -369,6 +432,8 @@ static void adit_grid_class_init(AditGridClass *class)
     g_object_class_override_property(object, HSCROLL_POLICY, "hscroll-policy");
     g_object_class_override_property(object, VSCROLL_POLICY, "vscroll-policy");
     adit_signal_add(class, "moved");
+    g_signal_new("picked", ADIT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 GDK_TYPE_MODIFIER_TYPE);
     gtk_widget_class_set_accessible_role(widget, GTK_ACCESSIBLE_ROLE_GRID);
 }
 
@@ -380,8 +445,12 @@ static void adit_grid_init(AditGrid *self)
 
     g_signal_connect(drag, "drag-begin", G_CALLBACK(on_pressed), self);
     g_signal_connect(drag, "drag-update", G_CALLBACK(on_dragged), self);
+    g_signal_connect(drag, "drag-end", G_CALLBACK(on_released), self);
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
     g_signal_connect(self, "notify::has-focus", G_CALLBACK(gtk_widget_queue_draw), NULL);
+    /* Its scroll bars ask for a resize as they appear. When a stack turns to its page, GTK 4.8 lays
+     * out that stack alone, and would then draw nothing around it. */
+    g_signal_connect(self, "map", G_CALLBACK(gtk_widget_queue_resize), NULL);
     gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
     gtk_widget_add_controller(widget, keys);
     gtk_widget_set_focusable(widget, TRUE);

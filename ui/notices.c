@@ -4,7 +4,7 @@
 #include "engine/base/error.h"
 #include "ui/widgets.h"
 
-enum { MOST_SHOWN_BYTES = 330, MOST_SHOWN = 3 };
+enum { MOST_SHOWN_BYTES = 330, MOST_SHOWN = 3, FEWEST_CHARACTERS = 24 };
 
 struct _AditNotices {
     GtkBox parent;
@@ -54,15 +54,15 @@ static void adit_notices_init(AditNotices *self)
 
     self->first = adit_paragraph_new(NULL, NULL);
     self->all = adit_paragraph_new(NULL, "padded");
-    g_object_set(self->first, "hexpand", TRUE, "margin-top", 3, NULL);
+    g_object_set(self->first, "width-chars", FEWEST_CHARACTERS, "max-width-chars",
+                 FEWEST_CHARACTERS, "hexpand", TRUE, "margin-top", 3, NULL);
     g_object_set(self->all, "width-chars", 64, "max-width-chars", 64, NULL);
 
-    GtkWidget *scrolled = g_object_new(
-        GTK_TYPE_SCROLLED_WINDOW, "child", self->all, "hscrollbar-policy", GTK_POLICY_NEVER,
-        "propagate-natural-height", TRUE, "max-content-height", 420, NULL);
-    self->more = g_object_new(GTK_TYPE_MENU_BUTTON, "valign", GTK_ALIGN_START, "popover",
-                              g_object_new(GTK_TYPE_POPOVER, "child", scrolled, NULL), NULL);
+    self->more = g_object_new(
+        GTK_TYPE_MENU_BUTTON, "valign", GTK_ALIGN_START, "popover",
+        g_object_new(GTK_TYPE_POPOVER, "child", adit_scrolled_new(self->all), NULL), NULL);
     adit_widget_describe(icon, _("Warning"), NULL);
+    adit_widget_describe(self->more, _("All warnings"), NULL);
     gtk_widget_set_valign(hide, GTK_ALIGN_START);
     g_signal_connect_swapped(hide, "clicked", G_CALLBACK(gtk_widget_hide), self);
     adit_styled(adit_styled(hide, "flat"), "tool");

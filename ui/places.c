@@ -3,16 +3,23 @@
 
 #include "engine/base/error.h"
 #include "engine/hosts/profiles.h"
+#include "engine/parallella/boards.h"
 #include "engine/worker/remote.h"
 #include "ui/background.h"
-#include "ui/cluster-dialog.h"
 #include "ui/field.h"
+#include "ui/profile-dialog.h"
 #include "ui/widgets.h"
 
-enum { DETAIL_CHARACTERS = 38 };
+enum { DETAIL_CHARACTERS = 38, LIST_HEIGHT = 520 };
 
 /* In the order of the list. Without any device, one entry says why there is none. */
-typedef enum { HERE, DEVICE, RANKS_HERE, CLUSTER, NEW_CLUSTER } Kind;
+typedef enum { HERE, DEVICE, RANKS_HERE, CLUSTER, EMULATOR, BOARD, NEW_BOARD, NEW_CLUSTER } Kind;
+
+typedef struct {
+    const AditProfileKind *kind;
+    GPtrArray *profiles;
+    char *why_none; /* if their file cannot be read */
+} Saved;
 
 typedef struct {
     Kind kind;
@@ -26,13 +33,15 @@ struct _AditPlaces {
     GtkWidget *edit_button;
     AditField *ranks;
     AditField *uses_devices;
+    AditField *messages;
     AditMonitor *search; /* for the devices, while it lasts */
     GArray *devices;
-    GPtrArray *profiles;
+    Saved clusters;
+    Saved boards;
     char *why_none;
-    char *why_no_profiles;
     const char *why_no_device; /* for the job in the form */
     const char *why_no_cluster;
+    const char *why_no_board;
     Place chosen;
     gboolean is_updating;
 };
@@ -47,11 +56,39 @@ static const AditParameter uses_devices = {
     .help = N_("Have each rank compute on an OpenCL device of its host."),
 };
 
+static gboolean has_ranks(Kind kind)
+{
+    return kind == RANKS_HERE || kind == CLUSTER;
+}
+
+static gboolean has_board(Kind kind)
+{
+    return kind == EMULATOR || kind == BOARD;
+}
+
+static gboolean is_new(Kind kind)
+{
+    return kind == NEW_BOARD || kind == NEW_CLUSTER;
+}
+
+static Saved *get_saved(AditPlaces *self, Kind kind)
+{
+    return kind == BOARD || kind == NEW_BOARD ? &self->boards : &self->clusters;
+}
+
+/* NULL for a place without one. */
+static const AditJob *get_profile(AditPlaces *self, Place place)
+{
+    return place.kind == CLUSTER || place.kind == BOARD
+               ? get_saved(self, place.kind)->profiles->pdata[place.index]
+               : NULL;
+}
+
 static guint count_entries(AditPlaces *self, Kind kind)
 {
     if (kind == DEVICE)
         return MAX(self->devices->len, 1);
-    return kind == CLUSTER ? self->profiles->len : 1;
+    return kind == CLUSTER || kind == BOARD ? get_saved(self, kind)->profiles->len : 1;
 }
 
 static Place find_place(AditPlaces *self, guint position)
@@ -74,39 +111,47 @@ static const char *explain_disabled(AditPlaces *self, Place place)
 {
     if (place.kind == DEVICE)
         return self->why_none ? self->why_none : self->why_no_device;
-    if (place.kind == NEW_CLUSTER)
-        return self->why_no_profiles;
+    if (is_new(place.kind))
+        return get_saved(self, place.kind)->why_none;
+    if (has_board(place.kind))
+        return self->why_no_board;
     return place.kind == HERE ? NULL : self->why_no_cluster;
 }
 
+static const struct {
+    const char *name;
+    const char *detail;
+} plain_entries[] = {
+    [HERE] = {N_("This computer"), N_("On the processor's cores, with OpenMP")},
+    [DEVICE] = {N_("OpenCL")},
+    [RANKS_HERE] = {N_("Local ranks"), N_("In several processes on this computer, with MPI")},
+    [EMULATOR] = {N_("Parallella (emulated)"),
+                  N_("The board's programs on an emulated chip. It is slow.")},
+    [NEW_BOARD] = {N_("Add a Parallella…"), N_("Describe a board once, and run on it over ssh")},
+    [NEW_CLUSTER] = {N_("Add a cluster…"),
+                     N_("Describe other computers once, and run on them with MPI")},
+};
+
 static const char *get_name(AditPlaces *self, Place place)
 {
-    if (place.kind == DEVICE)
-        return self->why_none ? _("OpenCL")
-                              : g_array_index(self->devices, AditDeviceInfo, place.index).name;
-    if (place.kind == CLUSTER)
-        return adit_job_get_text(self->profiles->pdata[place.index], "name");
-    if (place.kind == RANKS_HERE)
-        return _("Local ranks");
-    return place.kind == HERE ? _("This computer") : _("Add a cluster…");
+    if (place.kind == DEVICE && !self->why_none)
+        return g_array_index(self->devices, AditDeviceInfo, place.index).name;
+    return get_profile(self, place) ? adit_job_get_text(get_profile(self, place), "name")
+                                    : _(plain_entries[place.kind].name);
 }
 
 static char *describe(AditPlaces *self, Place place)
 {
     g_autofree char *facts = NULL;
 
-    if (place.kind == HERE)
-        return g_strdup(_("On the processor's cores, with OpenMP"));
     if (place.kind == DEVICE && self->why_none)
         return g_strdup(self->why_none);
     if (place.kind == DEVICE)
         facts = adit_device_describe(&g_array_index(self->devices, AditDeviceInfo, place.index));
-    else if (place.kind == CLUSTER)
-        facts = adit_profile_describe(self->profiles->pdata[place.index]);
+    else if (get_profile(self, place))
+        facts = get_saved(self, place.kind)->kind->describe(get_profile(self, place));
     else
-        facts = g_strdup(place.kind == RANKS_HERE
-                             ? _("In several processes on this computer, with MPI")
-                             : _("Describe other computers once, and run on them with MPI"));
+        facts = g_strdup(_(plain_entries[place.kind].detail));
     return g_strjoin("\n", facts, explain_disabled(self, place), NULL);
 }
 
@@ -132,6 +177,27 @@ static void bind_entry(AditPlaces *self, GtkListItem *item)
     gtk_list_item_set_activatable(item, !explain_disabled(self, place));
 }
 
+/* The button has no room for the emulator's name. */
+static void shorten_choice(GtkSignalListItemFactory *factory, GtkListItem *item, void *data)
+{
+    GtkLabel *label = GTK_LABEL(gtk_list_item_get_child(item));
+
+    if (g_str_equal(gtk_label_get_text(label), _(plain_entries[EMULATOR].name)))
+        gtk_label_set_text(label, _("Emulated board"));
+}
+
+/* GTK's list is too low for entries of several lines, and hides its scrollbar. */
+static void make_room(GtkDropDown *list)
+{
+    GtkWidget *part = GTK_WIDGET(list);
+
+    while (part && !GTK_IS_SCROLLED_WINDOW(part))
+        part = GTK_IS_POPOVER(part) ? gtk_popover_get_child(GTK_POPOVER(part))
+                                    : gtk_widget_get_last_child(part);
+    if (part)
+        g_object_set(part, "max-content-height", LIST_HEIGHT, "overlay-scrolling", FALSE, NULL);
+}
+
 static size_t count_local_ranks(void)
 {
     return CLAMP(adit_choose_threads(0), 2, ADIT_MOST_RANKS);
@@ -144,10 +210,11 @@ static void show_choice(AditPlaces *self)
 
     gtk_label_set_text(GTK_LABEL(self->note), detail);
     gtk_widget_set_visible(gtk_widget_get_parent(self->note),
-                           kind == DEVICE || kind == CLUSTER ||
+                           kind == DEVICE || get_profile(self, self->chosen) ||
                                explain_disabled(self, self->chosen));
-    gtk_widget_set_visible(self->edit_button, kind == CLUSTER);
-    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->ranks)), kind >= RANKS_HERE);
+    gtk_widget_set_visible(self->edit_button, get_profile(self, self->chosen) != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->messages), has_board(kind));
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->ranks)), has_ranks(kind));
     adit_field_set_unused(self->uses_devices, self->why_no_device);
     adit_field_suggest(
         self->ranks, kind == RANKS_HERE ? adit_format_count(count_local_ranks(), ADIT_TEXT) : NULL);
@@ -170,21 +237,34 @@ static void list_places(AditPlaces *self)
     show_choice(self);
 }
 
+static void clear_saved(Saved *saved)
+{
+    g_clear_pointer(&saved->profiles, g_ptr_array_unref);
+    g_clear_pointer(&saved->why_none, g_free);
+}
+
+static void load_saved(Saved *saved, const AditProfileKind *kind)
+{
+    g_autoptr(GError) error = NULL;
+    GPtrArray *profiles = adit_profiles_load(kind, &error);
+
+    clear_saved(saved);
+    *saved = (Saved){kind, profiles ? profiles : adit_jobs_new(),
+                     error ? g_strdup(error->message) : NULL};
+}
+
 /* Chooses the one with this name, if there is one, and otherwise this computer. */
-static void list_profiles(void *owner, const char *name)
+static void list_profiles(void *owner, const AditProfileKind *kind, const char *name)
 {
     AditPlaces *self = owner;
-    g_autoptr(GError) error = NULL;
-    GPtrArray *profiles = adit_profiles_load(&error);
 
-    g_clear_pointer(&self->profiles, g_ptr_array_unref);
-    g_free(self->why_no_profiles);
-    self->profiles = profiles ? profiles : adit_jobs_new();
-    self->why_no_profiles = error ? g_strdup(error->message) : NULL;
+    load_saved(&self->clusters, &adit_clusters);
+    load_saved(&self->boards, &adit_boards);
     self->chosen = (Place){HERE};
-    for (guint i = 0; i < self->profiles->len; i++) {
-        if (g_strcmp0(get_name(self, (Place){CLUSTER, i}), name) == 0)
-            self->chosen = (Place){CLUSTER, i};
+    for (Place place = {kind == &adit_boards ? BOARD : CLUSTER};
+         place.index < count_entries(self, place.kind); place.index++) {
+        if (g_strcmp0(get_name(self, place), name) == 0)
+            self->chosen = place;
     }
     list_places(self);
     g_signal_emit_by_name(self, "changed");
@@ -192,7 +272,8 @@ static void list_profiles(void *owner, const char *name)
 
 static void edit_profile(AditPlaces *self)
 {
-    adit_cluster_dialog_present(self, self->profiles->pdata[self->chosen.index], list_profiles);
+    adit_profile_dialog_present(self, get_saved(self, self->chosen.kind)->kind,
+                                get_profile(self, self->chosen), list_profiles);
 }
 
 static void on_selected(AditPlaces *self)
@@ -202,10 +283,11 @@ static void on_selected(AditPlaces *self)
 
     if (self->is_updating || position == find_position(self, self->chosen))
         return;
-    if (explain_disabled(self, place) || place.kind == NEW_CLUSTER) {
+    if (explain_disabled(self, place) || is_new(place.kind)) {
         gtk_drop_down_set_selected(self->list, find_position(self, self->chosen));
         if (!explain_disabled(self, place))
-            adit_cluster_dialog_present(self, NULL, list_profiles);
+            adit_profile_dialog_present(self, get_saved(self, place.kind)->kind, NULL,
+                                        list_profiles);
         return;
     }
     self->chosen = place;
@@ -249,24 +331,32 @@ AditPlaces *adit_places_new(GtkSizeGroup *labels)
     self->note = adit_paragraph_new(NULL, "detail");
     self->edit_button =
         adit_styled(adit_styled(adit_button_new(GTK_TYPE_BUTTON, NULL, "document-edit-symbolic",
-                                                _("Edit or test this cluster")),
+                                                _("Edit this profile, or test its connection")),
                                 "flat"),
                     "tool");
     self->ranks = adit_field_new(adit_parameters_find(adit_cluster_parameters, "ranks"), labels);
     self->uses_devices = adit_field_new(&uses_devices, labels);
+    self->messages =
+        adit_field_new(adit_parameters_find(adit_board_parameters, "messages"), labels);
     gtk_widget_set_hexpand(self->note, TRUE);
     g_signal_connect_swapped(self->edit_button, "clicked", G_CALLBACK(edit_profile), self);
     g_signal_connect_object(entries, "setup", G_CALLBACK(set_up_entry), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(entries, "bind", G_CALLBACK(bind_entry), self, G_CONNECT_SWAPPED);
     gtk_drop_down_set_list_factory(self->list, entries);
-    gtk_box_append(GTK_BOX(self),
-                   adit_field_wrap(_(device->label),
-                                   _("Where the work is done: on this computer's processor, on an "
-                                     "OpenCL device such as a graphics card, or on MPI ranks."),
-                                   GTK_WIDGET(self->list), labels));
+    g_signal_connect(gtk_drop_down_get_factory(self->list), "bind", G_CALLBACK(shorten_choice),
+                     NULL);
+    make_room(self->list);
+    gtk_box_append(
+        GTK_BOX(self),
+        adit_field_wrap(
+            _(device->label),
+            _("Where the work is done: on this computer's processor, on an "
+              "OpenCL device such as a graphics card, on MPI ranks, or on a Parallella."),
+            GTK_WIDGET(self->list), labels));
     gtk_box_append(GTK_BOX(self), adit_row_new(4, self->note, self->edit_button));
     gtk_box_append(GTK_BOX(self), adit_stack_new(6, self->ranks, self->uses_devices));
-    list_profiles(self, NULL);
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->messages));
+    list_profiles(self, NULL, NULL);
     g_signal_connect_swapped(self->list, "notify::selected", G_CALLBACK(on_selected), self);
     adit_background_replace(self, &self->search, &finding_devices, NULL);
     return self;
@@ -275,7 +365,8 @@ AditPlaces *adit_places_new(GtkSizeGroup *labels)
 gboolean adit_places_sets(const char *key)
 {
     return g_str_equal(key, "device") || g_str_equal(key, "opencl") ||
-           adit_parameters_find(adit_cluster_parameters, key);
+           adit_parameters_find(adit_cluster_parameters, key) ||
+           adit_parameters_find(adit_board_parameters, key);
 }
 
 static gboolean apply_ranks(AditPlaces *self, AditJob *job, GError **error)
@@ -304,16 +395,34 @@ gboolean adit_places_apply(AditPlaces *self, AditJob *job, GError **error)
         adit_job_set(job, "device", "opencl", NULL);
         adit_job_set_number(job, "opencl", self->chosen.index + 1);
     }
-    return self->chosen.kind < RANKS_HERE || apply_ranks(self, job, error);
+    if (has_board(self->chosen.kind))
+        adit_job_set(job, "device", self->chosen.kind == BOARD ? "epiphany" : "epiphany-emulator",
+                     NULL);
+    if (has_board(self->chosen.kind) && !adit_job_explain_no_board(job)) {
+        adit_job_set(job, "board", self->chosen.kind == BOARD ? get_name(self, self->chosen) : NULL,
+                     NULL);
+        adit_job_set(job, "messages", adit_field_get_text(self->messages), NULL);
+    }
+    return !has_ranks(self->chosen.kind) || apply_ranks(self, job, error);
 }
 
 void adit_places_show(AditPlaces *self, const AditJob *job)
 {
     const gboolean has_device = adit_job_is(job, "device", "opencl");
-    g_autofree char *ranks = adit_job_is_set(job, "ranks") ? adit_job_print(job, "ranks") : NULL;
+    const gboolean is_on_cluster = adit_job_is_on_cluster(job); /* or it may lack these keys */
+    const char *profile = is_on_cluster ? adit_job_get_text(job, "profile") : NULL;
+    g_autofree char *ranks =
+        is_on_cluster && adit_job_is_set(job, "ranks") ? adit_job_print(job, "ranks") : NULL;
 
-    list_profiles(self, adit_job_get_text(job, "profile"));
-    if (ranks && !adit_job_is_set(job, "profile"))
+    if (adit_job_is_on_board(job)) {
+        list_profiles(self, &adit_boards, adit_job_get_text(job, "board"));
+        adit_field_set_text(self->messages, adit_job_get_text(job, "messages"));
+    } else {
+        list_profiles(self, &adit_clusters, profile);
+    }
+    if (adit_job_is(job, "device", "epiphany-emulator"))
+        self->chosen = (Place){EMULATOR};
+    else if (ranks && !profile)
         self->chosen = (Place){RANKS_HERE};
     else if (!ranks && has_device && adit_job_get_size(job, "opencl") - 1 < self->devices->len)
         self->chosen = (Place){DEVICE, (guint)adit_job_get_size(job, "opencl") - 1};
@@ -326,9 +435,11 @@ void adit_places_show(AditPlaces *self, const AditJob *job)
 void adit_places_suit(AditPlaces *self, const AditJob *job)
 {
     if (adit_job_explain_no_device(job) == self->why_no_device &&
-        adit_job_explain_no_cluster(job) == self->why_no_cluster)
+        adit_job_explain_no_cluster(job) == self->why_no_cluster &&
+        adit_job_explain_no_board(job) == self->why_no_board)
         return;
     self->why_no_device = adit_job_explain_no_device(job);
+    self->why_no_board = adit_job_explain_no_board(job);
     self->why_no_cluster = adit_job_explain_no_cluster(job);
     list_places(self);
 }
@@ -343,9 +454,9 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     g_array_unref(ADIT_PLACES(object)->devices);
-    g_ptr_array_unref(ADIT_PLACES(object)->profiles);
+    clear_saved(&ADIT_PLACES(object)->clusters);
+    clear_saved(&ADIT_PLACES(object)->boards);
     g_free(ADIT_PLACES(object)->why_none);
-    g_free(ADIT_PLACES(object)->why_no_profiles);
     G_OBJECT_CLASS(adit_places_parent_class)->finalize(object);
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     AditRoles *roles;
     GPtrArray *steps;
+    gint64 time;
 } Plan;
 
 /* A plan, and what comes of it. */
@@ -43,7 +44,7 @@ static void release_plan(void *plan)
 /* Takes `steps`. */
 static Plan *make_plan(AditRoles *roles, GPtrArray *steps)
 {
-    Plan plan = {roles ? adit_roles_dup(roles) : adit_roles_new(), steps};
+    Plan plan = {roles ? adit_roles_dup(roles) : adit_roles_new(), steps, g_get_monotonic_time()};
 
     return g_rc_box_dup(sizeof plan, &plan);
 }
@@ -69,10 +70,7 @@ static void free_result(void *result)
 
 static Result start_result(AditPreparation *self, Plan *plan)
 {
-    g_autoptr(AditTable) cast = adit_roles_apply(plan->roles, self->read->table);
-
-    return (Result){g_rc_box_acquire(plan),
-                    adit_dataset_derive(self->read, adit_roles_settle(cast))};
+    return (Result){g_rc_box_acquire(plan), adit_dataset_cast(self->read, plan->roles)};
 }
 
 /* Takes what `result` holds. */
@@ -92,24 +90,17 @@ static void *take_steps(void *data, AditMonitor *monitor, GError **error)
     g_autoptr(GError) failure = NULL;
     size_t failed = 0;
 
-    result->dataset = adit_prepare(result->source, steps, 0, monitor, &failed, &failure);
+    result->dataset = adit_prepare_in_roles(result->source, result->plan->roles, steps, monitor,
+                                            &failed, &failure);
     if (g_cancellable_set_error_if_cancelled(adit_monitor_get_cancellable(monitor), error))
         return NULL;
     if (failure) {
         result->failure = g_strdup(failure->message);
         g_ptr_array_set_size(steps, (int)failed);
-        result->dataset = adit_prepare(result->source, steps, 0, monitor, NULL, error);
+        result->dataset =
+            adit_prepare_in_roles(result->source, result->plan->roles, steps, monitor, NULL, error);
     }
-    if (!result->dataset)
-        return NULL;
-
-    g_autoptr(AditRoles) roles = adit_roles_dup(result->plan->roles);
-    g_autoptr(AditTable) table = result->dataset->table;
-    const AditColumn *split = adit_table_find_role(table, ADIT_ROLE_SPLIT);
-    if (split)
-        g_hash_table_remove(roles, adit_column_get_name(split));
-    result->dataset->table = adit_roles_apply(roles, table);
-    return result;
+    return result->dataset ? result : NULL;
 }
 
 /* Takes `plan`. */
@@ -159,15 +150,16 @@ gboolean adit_preparation_is_from(AditPreparation *self, GFile *file, GBytes *pa
                            : pasted && pasted == origin->pasted);
 }
 
-void adit_preparation_open(AditPreparation *self, const AditDataset *source, AditRoles *roles)
+void adit_preparation_open(AditPreparation *self, const AditDataset *source, AditRoles *roles,
+                           const GPtrArray *steps)
 {
     const gboolean is_same =
         adit_preparation_is_from(self, source->origin->file, source->origin->pasted);
 
+    steps = !steps && is_same ? get_plan(self)->steps : steps;
     /* Earlier choices would go by names that the columns may no longer have. */
     if (!is_same || roles) {
-        Plan *plan =
-            make_plan(roles, is_same ? adit_jobs_dup(get_plan(self)->steps) : adit_jobs_new());
+        Plan *plan = make_plan(roles, steps ? adit_jobs_dup(steps) : adit_jobs_new());
         g_ptr_array_set_size(self->history, 0);
         remember(self, plan);
     }
@@ -180,6 +172,11 @@ void adit_preparation_open(AditPreparation *self, const AditDataset *source, Adi
     release_plan(bare);
     adopt(self, &result);
     carry_out(self);
+}
+
+const AditDataset *adit_preparation_get_read(AditPreparation *self)
+{
+    return self->read;
 }
 
 const AditDataset *adit_preparation_get_source(AditPreparation *self)
@@ -238,7 +235,18 @@ const GPtrArray *adit_preparation_get_steps(AditPreparation *self)
     return get_plan(self)->steps;
 }
 
+void adit_preparation_set_all(AditPreparation *self, AditRoles *roles, const GPtrArray *steps)
+{
+    change(self, roles, adit_jobs_dup(steps));
+}
+
 void adit_preparation_set_step(AditPreparation *self, size_t place, const AditJob *step)
+{
+    adit_preparation_set_step_and_roles(self, place, step, get_plan(self)->roles);
+}
+
+void adit_preparation_set_step_and_roles(AditPreparation *self, size_t place, const AditJob *step,
+                                         AditRoles *roles)
 {
     GPtrArray *steps = adit_jobs_dup(get_plan(self)->steps);
 
@@ -246,7 +254,7 @@ void adit_preparation_set_step(AditPreparation *self, size_t place, const AditJo
         g_ptr_array_remove_index(steps, (guint)place);
     if (step)
         g_ptr_array_insert(steps, (int)MIN(place, steps->len), adit_job_dup(step));
-    change(self, get_plan(self)->roles, steps);
+    change(self, roles, steps);
 }
 
 void adit_preparation_swap_steps(AditPreparation *self, size_t first)
@@ -257,9 +265,17 @@ void adit_preparation_swap_steps(AditPreparation *self, size_t first)
     change(self, get_plan(self)->roles, steps);
 }
 
-gboolean adit_preparation_can_travel(AditPreparation *self, int direction)
+gint64 adit_preparation_get_time(AditPreparation *self)
 {
-    return direction < 0 ? self->current > 0 : self->current + 1 < self->history->len;
+    return self->history->len > 0 ? get_plan(self)->time : 0;
+}
+
+gint64 adit_preparation_peek(AditPreparation *self, int direction)
+{
+    const guint place = direction < 0 ? self->current : self->current + 1;
+
+    return place > 0 && place < self->history->len ? ((Plan *)self->history->pdata[place])->time
+                                                   : 0;
 }
 
 void adit_preparation_travel(AditPreparation *self, int direction)

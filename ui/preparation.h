@@ -14,9 +14,13 @@ G_DECLARE_FINAL_TYPE(AditPreparation, adit_preparation, ADIT, PREPARATION, GObje
 /* Whether a file, or pasted text, is the open table's. Either may be NULL. */
 gboolean adit_preparation_is_from(AditPreparation *self, GFile *file, GBytes *pasted);
 
-/* A table from the same source keeps the steps and, unless `roles` are given, the roles and
- * what can be undone. */
-void adit_preparation_open(AditPreparation *self, const AditDataset *source, AditRoles *roles);
+/* A table from the same source keeps the steps unless others are given and, unless `roles` are, the
+ * roles and what can be undone. Its fingerprint must have been taken. */
+void adit_preparation_open(AditPreparation *self, const AditDataset *source, AditRoles *roles,
+                           const GPtrArray *steps);
+
+/* As the importer gave it; or NULL. */
+const AditDataset *adit_preparation_get_read(AditPreparation *self);
 
 /* Both are NULL until a table is open, and have every role settled. The second is as far as the
  * steps get, and lags behind while they are under way. */
@@ -42,8 +46,17 @@ const GPtrArray *adit_preparation_get_steps(AditPreparation *self);
 void adit_preparation_set_step(AditPreparation *self, size_t place, const AditJob *step);
 void adit_preparation_swap_steps(AditPreparation *self, size_t first);
 
-/* Undoes with −1, and redoes with 1. */
-gboolean adit_preparation_can_travel(AditPreparation *self, int direction);
+/* Each is one change. */
+void adit_preparation_set_step_and_roles(AditPreparation *self, size_t place, const AditJob *step,
+                                         AditRoles *roles);
+void adit_preparation_set_all(AditPreparation *self, AditRoles *roles, const GPtrArray *steps);
+
+/* When the present choices were made, which tells them from all others. */
+gint64 adit_preparation_get_time(AditPreparation *self);
+
+/* Undoes with −1, and redoes with 1. Peeking gives the time of that change, or 0 if there is none.
+ */
+gint64 adit_preparation_peek(AditPreparation *self, int direction);
 void adit_preparation_travel(AditPreparation *self, int direction);
 
 /* While the steps are under way. Cancelling it goes back to the last choices that were carried out.

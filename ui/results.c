@@ -2,45 +2,40 @@
 #include "ui/results.h"
 
 #include "engine/base/error.h"
-#include "engine/run/job.h"
-#include "ui/figure-view.h"
+#include "engine/report/guides.h"
+#include "ui/guide.h"
 #include "ui/notices.h"
 #include "ui/run-card.h"
-#include "ui/table-view.h"
 #include "ui/widgets.h"
 
-/* A figure or a table of the report on show. */
-typedef struct {
-    const char *id;
-    const char *title;
-    const AditFigure *figure;
-    AditTable *table;
-} Item;
+enum { TITLE_CHARACTERS = 16 };
 
 struct _AditResults {
     AdwBin parent;
-    const AditReport *report; /* owned by its row of the list */
-    guint run_count;
-    GtkWidget *live_row; /* of the run under way, which has a figure and no report */
+    AditPreparation *preparation;
+    gboolean holds_studies;
+    AditRecord *record; /* on show */
+    GArray *items;      /* its own */
+    const AditItem *item;
+    GtkWidget *live_row; /* of the run under way, which has a figure and no record */
     gboolean is_updating;
-    const Item *item; /* on show; owned by its row of the contents */
 
     GtkStack *stack;
     AdwStatusPage *empty_page;
     GtkLabel *runs_heading;
+    GtkMenuButton *menu_button;
     GtkWidget *apply_button;
     GtkListBox *runs;
     GtkWidget *contents_box;
     GtkListBox *contents;
     AditNotices *notices;
     GtkWidget *toolbar;
-    GtkLabel *heading;
+    GtkWidget *heading;
+    GtkWidget *guide_button;
     GtkWidget *zoom_box;
     GtkButton *copy_button;
     GtkButton *export_button;
-    GtkStack *views;
-    AditFigureView *figure_view;
-    AditTableView *table_view;
+    AditItemView *view;
     GtkWidget *footer;
     GtkBox *summary;
     GtkLabel *device_time;
@@ -48,39 +43,63 @@ struct _AditResults {
 
 G_DEFINE_FINAL_TYPE(AditResults, adit_results, ADW_TYPE_BIN)
 
+const AditRecord *adit_results_get_record(AditResults *self)
+{
+    return self->record;
+}
+
 const AditReport *adit_results_get_report(AditResults *self)
 {
-    return self->report;
+    return self->record ? self->record->report : NULL;
 }
 
-const AditFigure *adit_results_get_figure(AditResults *self)
+const AditItem *adit_results_get_item(AditResults *self)
 {
-    return self->item ? self->item->figure : NULL;
+    return self->item;
 }
 
-AditGrid *adit_results_get_grid(AditResults *self, const char **id)
+AditItemView *adit_results_get_view(AditResults *self)
 {
-    if (!self->item || !self->item->table)
-        return NULL;
-    *id = self->item->id;
-    return adit_table_view_get_grid(self->table_view);
+    return self->view;
+}
+
+void adit_results_show_guide(AditResults *self)
+{
+    gtk_menu_button_popup(GTK_MENU_BUTTON(self->guide_button));
+}
+
+void adit_results_focus(AditResults *self)
+{
+    if (self->item)
+        gtk_widget_grab_focus(GTK_WIDGET(gtk_list_box_get_selected_row(self->contents)));
+}
+
+static void show_live_figure(AditResults *self)
+{
+    const AditFigure *figure = g_object_get_data(G_OBJECT(self->live_row), "figure");
+
+    adit_item_view_show(self->view, NULL, &(AditItem){.figure = figure});
 }
 
 static void show_item(AditResults *self)
 {
-    const Item *item = self->item;
+    const AditItem *item = self->item;
     const gboolean is_table = item && item->table;
 
-    adit_figure_view_show(self->figure_view,
-                          self->live_row && !self->report
-                              ? g_object_get_data(G_OBJECT(self->live_row), "figure")
-                              : adit_results_get_figure(self));
-    if (is_table)
-        adit_table_view_show(self->table_view, item->table, item->title,
-                             (AditGridStyle){ADIT_DIGITS_SHOWN, TRUE});
-    gtk_stack_set_visible_child(self->views, is_table ? GTK_WIDGET(self->table_view)
-                                                      : GTK_WIDGET(self->figure_view));
-    gtk_label_set_text(self->heading, is_table ? item->title : "");
+    if (self->live_row && !self->record)
+        show_live_figure(self);
+    else
+        adit_item_view_show(self->view, self->record, item);
+    if (item && self->record)
+        adit_guide_button_set(self->guide_button, item->title,
+                              adit_guide_to_item(self->record->report, item->id, is_table));
+    gtk_label_set_text(GTK_LABEL(self->heading),
+                       is_table ? item->title
+                       : adit_figure_view_can_select(adit_item_view_get_figure_view(self->view))
+                           ? _("Drag to select rows; Shift adds")
+                           : "");
+    gtk_widget_set_css_classes(self->heading,
+                               (const char *[]){is_table ? "heading" : "detail", NULL});
     gtk_widget_set_visible(self->zoom_box, !is_table);
     gtk_button_set_label(self->export_button, is_table ? _("Export Table…") : _("Export Figure…"));
     adit_widget_describe(self->export_button, gtk_button_get_label(self->export_button),
@@ -96,47 +115,21 @@ static void on_item_selected(AditResults *self, GtkListBoxRow *row)
 {
     if (!row || self->is_updating)
         return;
-    self->item = g_object_get_data(G_OBJECT(row), "item");
+    self->item = &g_array_index(self->items, AditItem, gtk_list_box_row_get_index(row));
     show_item(self);
 }
 
-static void free_item(void *data)
+/* The icon is the label's background. In a box beside one, or without a width of its own, GTK would
+ * lay the title out hundreds of times in search of one. */
+static void add_item(AditResults *self, const AditItem *item)
 {
-    g_autofree Item *item = data;
+    GtkWidget *label = adit_paragraph_new(item->title, item->table ? "table-item" : "figure-item");
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, NULL);
 
-    g_clear_pointer(&item->table, adit_table_unref);
-}
+    g_object_set(label, "width-chars", TITLE_CHARACTERS, "max-width-chars", TITLE_CHARACTERS, NULL);
 
-/* Takes the item's table. */
-static void add_item(AditResults *self, Item item)
-{
-    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", line, NULL);
-    GtkWidget *icon = gtk_image_new_from_icon_name(item.table ? "view-grid-symbolic"
-                                                              : "image-x-generic-symbolic");
-    GtkWidget *label = adit_paragraph_new(item.title, NULL);
-
-    gtk_widget_set_hexpand(label, TRUE);
-    gtk_widget_add_css_class(icon, "dim-label");
-    gtk_box_append(GTK_BOX(line), icon);
-    gtk_box_append(GTK_BOX(line), label);
-    adit_widget_describe(row, item.title, NULL);
-    g_object_set_data_full(G_OBJECT(row), "item", g_memdup2(&item, sizeof item), free_item);
+    adit_widget_describe(row, item->title, NULL);
     gtk_list_box_append(self->contents, row);
-}
-
-static void add_tables(AditResults *self, gboolean leading)
-{
-    const AditReport *report = self->report;
-
-    for (guint i = 0; i < report->tables->len; i++) {
-        const AditReportTable *entry = &g_array_index(report->tables, AditReportTable, i);
-        if ((entry->role == ADIT_TABLE_LEAD) == leading)
-            add_item(self,
-                     (Item){entry->id, _(entry->title), .table = adit_table_ref(entry->shown)});
-    }
-    if (report->row_outputs->len > 0 && adit_job_get_method(report->job)->gives_rows == leading)
-        add_item(self, (Item){"rows", _("Rows"), .table = adit_report_dup_rows(report)});
 }
 
 /* Waits until the row has its place in the list. */
@@ -152,35 +145,28 @@ static gboolean scroll_to_row(GtkWidget *row, GdkFrameClock *clock, void *data)
     return G_SOURCE_REMOVE;
 }
 
-/* Stays on the table or figure with this id, if there is one, so that runs can be compared. */
-static void list_contents(AditResults *self, const char *id, gboolean is_table)
+/* Stays on the table or figure that is like `earlier`, so that runs can be compared. */
+static void list_contents(AditResults *self, const AditItem *earlier)
 {
-    const GPtrArray *figures = self->report->figures;
-    GtkListBoxRow *row = NULL;
+    self->items = adit_report_list_items(self->record->report);
+    for (guint i = 0; i < self->items->len; i++)
+        add_item(self, &g_array_index(self->items, AditItem, i));
 
-    add_tables(self, TRUE);
-    for (guint i = 0; i < figures->len; i++) {
-        const AditFigure *figure = figures->pdata[i];
-        add_item(self, (Item){figure->id, figure->title, figure});
-    }
-    add_tables(self, FALSE);
-
-    for (int i = 0; (row = gtk_list_box_get_row_at_index(self->contents, i)); i++) {
-        const Item *item = g_object_get_data(G_OBJECT(row), "item");
-        if (i == 0 || (g_strcmp0(item->id, id) == 0 && !item->table == !is_table)) {
-            self->item = item;
-            gtk_list_box_select_row(self->contents, row);
-        }
-    }
-    gtk_widget_add_tick_callback(GTK_WIDGET(gtk_list_box_get_selected_row(self->contents)),
-                                 scroll_to_row, NULL, NULL);
+    const guint place = adit_items_find(self->items, earlier);
+    GtkListBoxRow *row = gtk_list_box_get_row_at_index(self->contents, (int)place);
+    if (!row)
+        return;
+    self->item = &g_array_index(self->items, AditItem, place);
+    gtk_list_box_select_row(self->contents, row);
+    gtk_widget_add_tick_callback(GTK_WIDGET(row), scroll_to_row, NULL, NULL);
 }
 
 static void list_summary(AditResults *self)
 {
     adit_box_clear(self->summary);
-    for (guint i = 0; i < self->report->summary->len; i++) {
-        const AditSummaryItem *item = &g_array_index(self->report->summary, AditSummaryItem, i);
+    for (guint i = 0; i < self->record->report->summary->len; i++) {
+        const AditSummaryItem *item =
+            &g_array_index(self->record->report->summary, AditSummaryItem, i);
         if (!item->label)
             continue;
 
@@ -197,23 +183,27 @@ static void list_summary(AditResults *self)
 
 static void show_device_time(AditResults *self)
 {
-    g_autofree char *parts =
-        self->report->device_name ? adit_report_describe_device_time(self->report) : NULL;
+    g_autofree char *parts = self->record->report->device_name
+                                 ? adit_report_describe_device_time(self->record->report)
+                                 : NULL;
 
     gtk_label_set_text(self->device_time, parts ? parts : "");
     gtk_widget_set_visible(GTK_WIDGET(self->device_time), parts != NULL);
 }
 
-/* `report` is NULL for the run under way, or if there is none. */
-static void show_report(AditResults *self, const AditReport *report)
+/* `record` is NULL for the run under way, or if there is none. */
+static void show_record(AditResults *self, const AditRecord *record)
 {
-    const gboolean is_alike =
-        self->item && report &&
-        adit_job_get_method(report->job) == adit_job_get_method(self->report->job);
-    g_autofree char *id = g_strdup(is_alike ? self->item->id : NULL);
-    const gboolean is_table = is_alike && self->item->table;
+    const AditReport *report = record ? record->report : NULL;
+    g_autoptr(AditRecord) earlier = self->record;
+    G_GNUC_UNUSED g_autoptr(GArray) earlier_items = g_steal_pointer(&self->items);
+    const AditItem *alike =
+        earlier && report &&
+                adit_job_get_method(report->job) == adit_job_get_method(earlier->report->job)
+            ? self->item
+            : NULL;
 
-    self->report = report;
+    self->record = record ? adit_record_ref(record) : NULL;
     self->item = NULL;
     gtk_stack_set_visible_child_name(self->stack, report || self->live_row ? "runs" : "empty");
     gtk_widget_set_visible(self->toolbar, report != NULL);
@@ -226,7 +216,7 @@ static void show_report(AditResults *self, const AditReport *report)
         gtk_list_box_remove(self->contents,
                             GTK_WIDGET(gtk_list_box_get_row_at_index(self->contents, 0)));
     if (report) {
-        list_contents(self, id, is_table);
+        list_contents(self, alike);
         list_summary(self);
         show_device_time(self);
     }
@@ -237,13 +227,7 @@ static void show_report(AditResults *self, const AditReport *report)
 static void on_run_selected(AditResults *self, GtkListBoxRow *row)
 {
     if (row && !self->is_updating)
-        show_report(self, g_object_get_data(G_OBJECT(row), "report"));
-}
-
-static void add_row(AditResults *self, GtkWidget *row)
-{
-    gtk_list_box_prepend(self->runs, row);
-    gtk_adjustment_set_value(gtk_list_box_get_adjustment(self->runs), 0);
+        show_record(self, adit_run_card_get_record(row));
 }
 
 void adit_results_preview(AditResults *self, const AditFigure *figure)
@@ -253,15 +237,16 @@ void adit_results_preview(AditResults *self, const AditFigure *figure)
     if (is_first) {
         self->live_row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child",
                                       adit_line_new(_("Running…"), "heading"), NULL);
-        add_row(self, self->live_row);
+        gtk_list_box_prepend(self->runs, self->live_row);
+        gtk_adjustment_set_value(gtk_list_box_get_adjustment(self->runs), 0);
         adit_widget_describe(self->live_row, _("Running…"), _("Watch the run under way"));
     }
     g_object_set_data_full(G_OBJECT(self->live_row), "figure", adit_figure_ref(figure),
                            (GDestroyNotify)adit_figure_unref);
     if (is_first)
         gtk_list_box_select_row(self->runs, GTK_LIST_BOX_ROW(self->live_row));
-    else if (!self->report)
-        adit_figure_view_show(self->figure_view, figure);
+    else if (!self->record)
+        show_live_figure(self);
 }
 
 gboolean adit_results_is_previewing(AditResults *self)
@@ -269,31 +254,107 @@ gboolean adit_results_is_previewing(AditResults *self)
     return self->live_row != NULL;
 }
 
-void adit_results_end_preview(AditResults *self)
+/* The row that takes its place is selected, if it was. */
+static void remove_row(AditResults *self, GtkListBoxRow *row)
 {
-    if (!self->live_row)
-        return;
-    gtk_list_box_remove(self->runs, g_steal_pointer(&self->live_row));
-    if (self->report)
-        return;
-    gtk_list_box_select_row(self->runs, gtk_list_box_get_row_at_index(self->runs, 0));
-    if (!self->report)
-        show_report(self, NULL);
+    const int place = gtk_list_box_row_get_index(row);
+    GtkListBoxRow *next = gtk_list_box_get_row_at_index(self->runs, place + 1);
+    const gboolean was_selected = gtk_list_box_row_is_selected(row);
+
+    next = next ? next : gtk_list_box_get_row_at_index(self->runs, place - 1);
+    if (was_selected && next)
+        gtk_list_box_select_row(self->runs, next);
+    if (gtk_widget_has_focus(GTK_WIDGET(row)) && next)
+        gtk_widget_grab_focus(GTK_WIDGET(gtk_list_box_get_selected_row(self->runs)));
+    gtk_list_box_remove(self->runs, GTK_WIDGET(row));
+    if (was_selected && !next)
+        show_record(self, NULL);
 }
 
-void adit_results_add(AditResults *self, const AditReport *report)
+void adit_results_end_preview(AditResults *self)
 {
-    GtkWidget *row = adit_run_card_new(report, ++self->run_count);
+    if (self->live_row)
+        remove_row(self, GTK_LIST_BOX_ROW(g_steal_pointer(&self->live_row)));
+}
 
-    add_row(self, row);
-    g_object_set_data_full(G_OBJECT(row), "report", adit_report_ref(report),
-                           (GDestroyNotify)adit_report_unref);
-    gtk_list_box_select_row(self->runs, GTK_LIST_BOX_ROW(row));
-    adit_results_end_preview(self);
+static void mark_card(AditResults *self, GtkListBoxRow *row)
+{
+    const AditDataset *source = adit_preparation_get_source(self->preparation);
+    const AditRecord *record = adit_run_card_get_record(row);
+
+    if (record)
+        adit_run_card_set_outdated(
+            row, source ? adit_record_explain_outdated(
+                              record, source, adit_preparation_get_steps(self->preparation))
+                        : NULL);
+}
+
+static void mark_cards(AditResults *self)
+{
+    for (int i = 0; gtk_list_box_get_row_at_index(self->runs, i); i++)
+        mark_card(self, gtk_list_box_get_row_at_index(self->runs, i));
+}
+
+/* The newest comes first. */
+static void on_added(AditResults *self, const AditRecord *record)
+{
+    GtkListBoxRow *row = NULL;
+    int place = self->live_row ? 1 : 0;
+
+    if (adit_record_is_study(record) != self->holds_studies)
+        return;
+    while ((row = gtk_list_box_get_row_at_index(self->runs, place)) &&
+           adit_run_card_get_record(row)->number > record->number)
+        place++;
+    row = GTK_LIST_BOX_ROW(adit_run_card_new(record));
+    gtk_list_box_insert(self->runs, GTK_WIDGET(row), place);
+    mark_card(self, row);
+    gtk_list_box_select_row(self->runs, row);
+    gtk_widget_add_tick_callback(GTK_WIDGET(row), scroll_to_row, NULL, NULL);
+}
+
+static void on_removed(AditResults *self, const AditRecord *record)
+{
+    GtkListBoxRow *row = NULL;
+
+    for (int i = 0; (row = gtk_list_box_get_row_at_index(self->runs, i)); i++) {
+        if (adit_run_card_get_record(row) == record) {
+            remove_row(self, row);
+            return;
+        }
+    }
+}
+
+void adit_results_follow(AditResults *self, AditWorkbench *workbench, AditSelector *selector)
+{
+    AditRuns *runs = adit_workbench_get_runs(workbench);
+
+    self->preparation = g_object_ref(adit_workbench_get_preparation(workbench));
+    g_signal_connect_object(runs, "added", G_CALLBACK(on_added), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(runs, "removed", G_CALLBACK(on_removed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->preparation, "changed", G_CALLBACK(mark_cards), self,
+                            G_CONNECT_SWAPPED);
+    adit_item_view_follow(self->view, selector);
+}
+
+static void on_run_clicked(GtkListBox *runs, GtkWidget *row)
+{
+    gtk_widget_grab_focus(row);
+}
+
+static void on_right_click(AditResults *self, int presses, double x, double y)
+{
+    GtkListBoxRow *row = gtk_list_box_get_row_at_y(self->runs, (int)y);
+
+    if (!row)
+        return;
+    gtk_list_box_select_row(self->runs, row);
+    gtk_menu_button_popup(self->menu_button);
 }
 
 void adit_results_hold_studies(AditResults *self)
 {
+    self->holds_studies = TRUE;
     g_object_set(
         self->empty_page, "icon-name", "alarm-symbolic", "title", _("No Studies Yet"),
         "description",
@@ -305,14 +366,15 @@ void adit_results_hold_studies(AditResults *self)
     gtk_widget_set_visible(self->apply_button, FALSE);
 }
 
-void adit_results_zoom(AditResults *self, double factor)
-{
-    adit_figure_view_zoom(self->figure_view, factor);
-}
-
 static void dispose(GObject *object)
 {
-    ADIT_RESULTS(object)->is_updating = TRUE;
+    AditResults *self = ADIT_RESULTS(object);
+
+    self->is_updating = TRUE;
+    self->item = NULL;
+    g_clear_pointer(&self->items, g_array_unref);
+    g_clear_pointer(&self->record, adit_record_unref);
+    g_clear_object(&self->preparation);
     G_OBJECT_CLASS(adit_results_parent_class)->dispose(object);
 }
 
@@ -322,9 +384,9 @@ static void adit_results_class_init(AditResultsClass *class)
 
     G_OBJECT_CLASS(class)->dispose = dispose;
     adit_signal_add(class, "changed");
-    g_type_ensure(ADIT_TYPE_FIGURE_VIEW);
+    g_type_ensure(ADIT_TYPE_ITEM_VIEW);
     g_type_ensure(ADIT_TYPE_NOTICES);
-    g_type_ensure(ADIT_TYPE_TABLE_VIEW);
+
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/results.ui"));
     gtk_widget_class_bind_template_child(widget, AditResults, stack);
     gtk_widget_class_bind_template_child(widget, AditResults, empty_page);
@@ -339,9 +401,10 @@ static void adit_results_class_init(AditResultsClass *class)
     gtk_widget_class_bind_template_child(widget, AditResults, zoom_box);
     gtk_widget_class_bind_template_child(widget, AditResults, copy_button);
     gtk_widget_class_bind_template_child(widget, AditResults, export_button);
-    gtk_widget_class_bind_template_child(widget, AditResults, views);
-    gtk_widget_class_bind_template_child(widget, AditResults, figure_view);
-    gtk_widget_class_bind_template_child(widget, AditResults, table_view);
+    gtk_widget_class_bind_template_child(widget, AditResults, view);
+    gtk_widget_class_bind_template_child(widget, AditResults, menu_button);
+    gtk_widget_class_bind_template_callback(widget, on_right_click);
+    gtk_widget_class_bind_template_callback(widget, on_run_clicked);
     gtk_widget_class_bind_template_child(widget, AditResults, footer);
     gtk_widget_class_bind_template_child(widget, AditResults, summary);
     gtk_widget_class_bind_template_child(widget, AditResults, device_time);
@@ -353,4 +416,8 @@ static void adit_results_init(AditResults *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     adit_box_add_zoom(GTK_BOX(self->zoom_box));
+    show_item(self);
+    self->guide_button = adit_guide_button_new(_("How to read this"));
+    gtk_box_insert_child_after(GTK_BOX(self->toolbar), self->guide_button, self->heading);
+    gtk_menu_button_set_menu_model(self->menu_button, adit_menu_get("run_menu"));
 }

@@ -2,19 +2,17 @@
  * what it shows changes. */
 #pragma once
 
-#include "engine/report/report.h"
-#include "ui/grid.h"
-
-#include <adwaita.h>
+#include "ui/item-view.h"
+#include "ui/workbench.h"
 
 #define ADIT_TYPE_RESULTS adit_results_get_type()
 G_DECLARE_FINAL_TYPE(AditResults, adit_results, ADIT, RESULTS, AdwBin)
 
-/* Words it for scaling studies in place of runs. */
+/* Lists scaling studies in place of runs. */
 void adit_results_hold_studies(AditResults *self);
 
-/* Adds a run, and selects it. */
-void adit_results_add(AditResults *self, const AditReport *report);
+/* A run that is added is selected. */
+void adit_results_follow(AditResults *self, AditWorkbench *workbench, AditSelector *selector);
 
 /* Sets the live figure of the run under way. The first one adds that run, and selects it. */
 void adit_results_preview(AditResults *self, const AditFigure *figure);
@@ -22,9 +20,12 @@ void adit_results_end_preview(AditResults *self);
 gboolean adit_results_is_previewing(AditResults *self);
 
 /* What is on show, or NULL; never a live figure. */
+const AditRecord *adit_results_get_record(AditResults *self);
 const AditReport *adit_results_get_report(AditResults *self);
-const AditFigure *adit_results_get_figure(AditResults *self);
-AditGrid *adit_results_get_grid(AditResults *self, const char **id);
+const AditItem *adit_results_get_item(AditResults *self);
+AditItemView *adit_results_get_view(AditResults *self);
 
-/* A factor of 0 shows the whole figure. */
-void adit_results_zoom(AditResults *self, double factor);
+void adit_results_show_guide(AditResults *self);
+
+/* On the list of figures and tables. */
+void adit_results_focus(AditResults *self);

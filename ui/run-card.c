@@ -15,11 +15,10 @@ static void describe_job(const AditJob *job, GString *all, GString *changed)
         const AditParameter *parameter = adit_job_get_parameter(job, i);
         g_autofree char *value = adit_job_print(job, parameter->key);
         if (!value || parameter->type == ADIT_PARAMETER_COLUMNS ||
-            adit_job_explain_unused(job, parameter->key))
+            g_str_equal(parameter->key, "selected") || adit_job_explain_unused(job, parameter->key))
             continue;
 
-        const int choice = parameter->choices ? adit_parameter_find_choice(parameter, value) : -1;
-        const char *shown = choice >= 0 ? _(parameter->choices[choice].label) : value;
+        g_autofree char *shown = adit_job_describe(job, parameter->key);
         g_autofree char *line = g_strdup_printf(_("%s: %s"), _(parameter->label), shown);
         g_string_append_printf(all, "\n%s", line);
 
@@ -30,7 +29,7 @@ static void describe_job(const AditJob *job, GString *all, GString *changed)
         if (parameter->type == ADIT_PARAMETER_CHOICE)
             g_string_append(changed, shown);
         else
-            g_string_append(changed, choice >= 0 || parameter->type <= ADIT_PARAMETER_TEXT ||
+            g_string_append(changed, parameter->choices || parameter->type <= ADIT_PARAMETER_TEXT ||
                                              parameter->type == ADIT_PARAMETER_NUMBERS
                                          ? line
                                          : _(parameter->label));
@@ -61,11 +60,13 @@ static void add_wrapped(GtkWidget *lines, const char *text, const char *style)
     gtk_box_append(GTK_BOX(lines), label);
 }
 
-GtkWidget *adit_run_card_new(const AditReport *report, guint number)
+GtkWidget *adit_run_card_new(const AditRecord *record)
 {
+    const AditReport *report = record->report;
+    GtkWidget *outdated = adit_styled(adit_paragraph_new(NULL, "caption"), "outdated");
     GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 1);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", lines, NULL);
-    g_autofree char *title = g_strdup_printf("%u  %s", number, report->title);
+    g_autofree char *title = adit_record_dup_title(record);
     g_autofree char *cost = describe_cost(report);
     g_autoptr(GString) settings = g_string_new(_(adit_job_get_method(report->job)->label));
     g_autoptr(GString) changed = g_string_new(NULL);
@@ -75,6 +76,22 @@ GtkWidget *adit_run_card_new(const AditReport *report, guint number)
     gtk_box_append(GTK_BOX(lines), adit_line_new(report->data_name, "detail"));
     add_wrapped(lines, changed->str, "detail");
     gtk_box_append(GTK_BOX(lines), adit_line_new(cost, "detail"));
+    gtk_box_append(GTK_BOX(lines), outdated);
     adit_widget_describe(row, title, settings->str);
+    g_object_set_data_full(G_OBJECT(row), "record", adit_record_ref(record),
+                           (GDestroyNotify)adit_record_unref);
     return row;
+}
+
+const AditRecord *adit_run_card_get_record(void *card)
+{
+    return g_object_get_data(card, "record");
+}
+
+void adit_run_card_set_outdated(void *card, const char *reason)
+{
+    GtkWidget *label = gtk_widget_get_last_child(gtk_list_box_row_get_child(card));
+
+    gtk_label_set_text(GTK_LABEL(label), reason ? reason : "");
+    gtk_widget_set_visible(label, reason != NULL);
 }

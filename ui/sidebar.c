@@ -2,9 +2,11 @@
 #include "ui/sidebar.h"
 
 #include "engine/base/error.h"
+#include "engine/report/guides.h"
 #include "engine/run/cores.h"
 #include "ui/background.h"
 #include "ui/field.h"
+#include "ui/guide.h"
 #include "ui/places.h"
 #include "ui/variables.h"
 #include "ui/widgets.h"
@@ -28,10 +30,12 @@ struct _AditSidebar {
     AditVariables *variables;
     AditPlaces *places;
     GtkDropDown *methods;
+    GtkWidget *guide_button;
 
     GtkSizeGroup *labels;
     GtkBox *variables_box;
     GtkBox *method_box;
+    GtkBox *method_heading;
     GtkBox *run_box;
     GtkLabel *cores_label;
     GtkWidget *run_button;
@@ -141,6 +145,7 @@ static void refresh(AditSidebar *self)
         show_matching_preset(form, job);
 
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->help));
+    adit_guide_button_set(self->guide_button, _(method->label), adit_guide_to_method(method));
     gtk_widget_set_sensitive(GTK_WIDGET(adit_fields_find(self->shared_fields, "missing")),
                              method->learns);
     self->is_updating = FALSE;
@@ -231,6 +236,7 @@ static void add_form(AditSidebar *self, const AditMethod *method)
     }
     if (gtk_widget_get_first_child(rare)) {
         GtkWidget *expander = gtk_expander_new(_("More options"));
+        adit_widget_describe(expander, _("More options"), NULL);
         gtk_widget_set_margin_top(rare, 6);
         gtk_widget_set_margin_top(expander, 4);
         gtk_expander_set_child(GTK_EXPANDER(expander), rare);
@@ -293,11 +299,41 @@ void adit_sidebar_take_advice(AditSidebar *self, const AditJob *advice)
     adit_places_show(self->places, advice);
 }
 
-void adit_sidebar_set_busy(AditSidebar *self, gboolean is_busy)
+gboolean adit_sidebar_choose_method(AditSidebar *self, const AditMethod *method)
+{
+    for (guint i = 0; i < self->forms->len; i++) {
+        if (g_array_index(self->forms, Form, i).method == method)
+            gtk_drop_down_set_selected(self->methods, i);
+    }
+    return get_form(self)->method == method;
+}
+
+void adit_sidebar_show_job(AditSidebar *self, const AditJob *job)
+{
+    if (!adit_sidebar_choose_method(self, adit_job_get_method(job)))
+        return;
+    self->is_updating = TRUE;
+    adit_fields_show(get_form(self)->fields, job);
+    self->is_updating = FALSE;
+    adit_places_show(self->places, job);
+}
+
+void adit_sidebar_set_busy(AditSidebar *self, gboolean is_busy, gboolean can_run)
 {
     gtk_widget_set_tooltip_text(self->run_button,
-                                is_busy ? _("Adit is busy. Wait, or cancel in the status bar.")
-                                        : _("Run the method on the open table (Ctrl+R)"));
+                                !can_run  ? _("Adit is busy. Wait, or cancel in the status bar.")
+                                : is_busy ? _("Queue this run after the one under way (Ctrl+R)")
+                                          : _("Run the method on the open table (Ctrl+R)"));
+}
+
+void adit_sidebar_show_guide(AditSidebar *self)
+{
+    gtk_menu_button_popup(GTK_MENU_BUTTON(self->guide_button));
+}
+
+void adit_sidebar_focus(AditSidebar *self)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self->methods));
 }
 
 GtkWidget *adit_sidebar_get_run_button(AditSidebar *self)
@@ -334,6 +370,7 @@ static void adit_sidebar_class_init(AditSidebarClass *class)
     gtk_widget_class_bind_template_child(widget, AditSidebar, labels);
     gtk_widget_class_bind_template_child(widget, AditSidebar, variables_box);
     gtk_widget_class_bind_template_child(widget, AditSidebar, method_box);
+    gtk_widget_class_bind_template_child(widget, AditSidebar, method_heading);
     gtk_widget_class_bind_template_child(widget, AditSidebar, run_box);
     gtk_widget_class_bind_template_child(widget, AditSidebar, cores_label);
     gtk_widget_class_bind_template_child(widget, AditSidebar, run_button);
@@ -363,6 +400,9 @@ static void adit_sidebar_init(AditSidebar *self)
 
     self->methods = GTK_DROP_DOWN(adit_drop_down_new());
     adit_widget_describe(self->methods, _("Method"), NULL);
+    self->guide_button = adit_guide_button_new(_("How to read this method"));
+    gtk_box_append(self->method_heading,
+                   adit_styled(adit_styled(self->guide_button, "flat"), "tool"));
     gtk_box_append(self->method_box, GTK_WIDGET(self->methods));
     for (size_t i = 0; adit_methods_get(i); i++) {
         if (adit_methods_get(i)->is_tool)
@@ -376,6 +416,6 @@ static void adit_sidebar_init(AditSidebar *self)
     g_signal_connect_swapped(self->variables, "changed", G_CALLBACK(refresh), self);
     g_signal_connect_swapped(self->places, "changed", G_CALLBACK(refresh), self);
 
-    adit_sidebar_set_busy(self, FALSE);
+    adit_sidebar_set_busy(self, FALSE, TRUE);
     adit_background_start(self, &counting_cores, NULL);
 }

@@ -2,6 +2,7 @@
 #include "ui/sources.h"
 
 #include "engine/base/error.h"
+#include "engine/project/project.h"
 #include "ui/widgets.h"
 
 enum { MOST_RECENT_FILES = 5 };
@@ -12,13 +13,16 @@ static const struct {
     const char *uri;
     const char *name;
     const char *detail;
+    const char *method; /* to start with; NULL for whichever is in the form */
 } samples[] = {
-    {SAMPLE("shuttle.tsv"), N_("Shuttle"), N_("43,500 readings of 9 sensors, in 7 classes")},
-    {SAMPLE("iris.tsv"), N_("Iris"), N_("150 flowers of 3 species, with 4 measurements")},
-    {SAMPLE("wine.tsv"), N_("Wine"), N_("178 wines of 3 cultivars, with 13 analyses")},
-    {SAMPLE("pima.tsv"), N_("Pima"), N_("768 diabetes examinations, with gaps, in 2 classes")},
+    {SAMPLE("shuttle.tsv"), N_("Shuttle"),
+     N_("Which state is the radiator in? 43,500 readings of 9 sensors")},
+    {SAMPLE("iris.tsv"), N_("Iris"),
+     N_("Do petals tell 3 species apart? 150 flowers, 4 measurements")},
+    {SAMPLE("wine.tsv"), N_("Wine"), N_("Can chemistry name the grape? 178 wines, 13 analyses")},
+    {SAMPLE("pima.tsv"), N_("Pima"), N_("Who develops diabetes? 768 examinations, with gaps")},
     {SAMPLE("planted-synthetic.tsv"), N_("Planted genes (synthetic)"),
-     N_("60 subjects and 400 genes, with 3 biclusters")},
+     N_("Find 3 hidden biclusters among 60 subjects and 400 genes"), "bicluster"},
 };
 
 static void clear_source(void *data)
@@ -54,6 +58,17 @@ GArray *adit_sources_list_samples(void)
     return sources;
 }
 
+const char *adit_sources_suggest_method(GFile *file)
+{
+    g_autofree char *uri = g_file_get_uri(file);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        if (g_str_equal(samples[i].uri, uri))
+            return samples[i].method;
+    }
+    return NULL;
+}
+
 static int compare_newest_first(const void *one, const void *other)
 {
     return g_date_time_compare(gtk_recent_info_get_modified((GtkRecentInfo *)other),
@@ -83,8 +98,11 @@ GArray *adit_sources_list_recent(void)
 void adit_sources_remember(GFile *file)
 {
     g_autofree char *uri = g_file_get_uri(file);
-    GtkRecentData data = {
-        .mime_type = "text/tab-separated-values", .app_name = ADIT_APP_ID, .app_exec = "adit %u"};
+    GtkRecentData data = {.mime_type = g_str_has_suffix(uri, ADIT_PROJECT_SUFFIX)
+                                           ? "application/x-adit-project"
+                                           : "text/tab-separated-values",
+                          .app_name = ADIT_APP_ID,
+                          .app_exec = "adit %u"};
 
     if (!g_file_has_uri_scheme(file, "resource"))
         gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri, &data);

@@ -13,6 +13,9 @@ typedef struct {
 GArray *adit_sources_list_samples(void);
 GArray *adit_sources_list_recent(void);
 
+/* The id of the method that a sample is made for; or NULL. */
+const char *adit_sources_suggest_method(GFile *file);
+
 /* Adds a file to the desktop's recent files, unless it is a sample. */
 void adit_sources_remember(GFile *file);
 

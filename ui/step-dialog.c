@@ -107,7 +107,8 @@ static void on_columns_selected(AditStepDialog *self)
     g_autoptr(GPtrArray) keys = adit_column_list_dup_selection(self->list);
     g_autoptr(GString) names = g_string_new(NULL);
     g_autofree char *count =
-        g_strdup_printf(_("%s selected"), adit_format_count(keys->len, ADIT_TEXT));
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s selected", "%s selected", keys->len),
+                        adit_format_count(keys->len, ADIT_TEXT));
 
     for (guint i = 0; i < keys->len; i++)
         adit_list_append(names, keys->pdata[i]);
@@ -145,7 +146,10 @@ static void list_columns(AditStepDialog *self)
         const AditColumn *column = adit_table_get_column(table, i);
         const size_t gaps = adit_column_get_missing(column);
         g_autofree char *detail =
-            gaps > 0 ? g_strdup_printf(_("%s missing"), adit_format_count(gaps, ADIT_TEXT)) : NULL;
+            gaps > 0
+                ? g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s missing", "%s missing", gaps),
+                                  adit_format_count(gaps, ADIT_TEXT))
+                : NULL;
 
         adit_column_list_add_column(self->list, column, detail);
     }

@@ -84,19 +84,20 @@ static GtkWidget *make_card(AditSteps *self, const GPtrArray *steps, guint place
     gtk_widget_set_hexpand(heading, TRUE);
     gtk_widget_set_visible(values, *settings != '\0');
     return adit_styled(
-        adit_styled(
-            adit_stack_new(2,
-                           adit_row_new(0, heading,
-                                        make_tool(_("Move step up"), "go-up-symbolic", "steps.swap",
-                                                  place - 1, place > 0),
-                                        make_tool(_("Move step down"), "go-down-symbolic",
-                                                  "steps.swap", place, place + 1 < steps->len),
-                                        make_tool(_("Edit step"), "document-edit-symbolic",
-                                                  "steps.edit", place, TRUE),
-                                        make_tool(_("Remove step"), "window-close-symbolic",
-                                                  "steps.remove", place, TRUE)),
-                           values, make_outcome(self, place)),
-            "card"),
+        adit_styled(adit_stack_new(
+                        2,
+                        adit_row_new(
+                            0, heading,
+                            make_tool(_("Move step up"), "go-up-symbolic", "steps.swap", place - 1,
+                                      place > 0),
+                            make_tool(_("Move step down"), "go-down-symbolic", "steps.swap", place,
+                                      place + 1 < steps->len),
+                            make_tool(_("Edit step"), "document-edit-symbolic", "steps.edit", place,
+                                      !adit_step_get_kind(steps->pdata[place])->is_by_number),
+                            make_tool(_("Remove step"), "window-close-symbolic", "steps.remove",
+                                      place, TRUE)),
+                        values, make_outcome(self, place)),
+                    "card"),
         "step");
 }
 
@@ -131,7 +132,8 @@ static GtkWidget *make_add_button(void)
         g_autofree char *label = g_strdup_printf(_("%s…"), _(form->label));
         g_autofree char *action = g_strconcat("steps.add::", form->id, NULL);
 
-        g_menu_append(menu, label, action);
+        if (!adit_step_kinds_get(i)->is_by_number)
+            g_menu_append(menu, label, action);
     }
     gtk_menu_button_set_menu_model(GTK_MENU_BUTTON(button), G_MENU_MODEL(menu));
     return button;
@@ -198,9 +200,10 @@ static void adit_steps_init(AditSteps *self)
     GtkWidget *content = adit_stack_new(
         8,
         adit_row_new(0, heading,
-                     make_window_tool(_("Undo"), "edit-undo-symbolic",
-                                      _("Undo the last change of steps or roles (Ctrl+Z)"),
-                                      "win.undo"),
+                     make_window_tool(
+                         _("Undo"), "edit-undo-symbolic",
+                         _("Undo the last change of steps or roles, or deletion of a run (Ctrl+Z)"),
+                         "win.undo"),
                      make_window_tool(_("Redo"), "edit-redo-symbolic", _("Redo (Shift+Ctrl+Z)"),
                                       "win.redo")),
         make_source_card(self), self->list, make_add_button(), self->hint);

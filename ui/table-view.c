@@ -9,6 +9,9 @@ struct _AditTableView {
     GtkBox parent;
     AditGrid *grid;
     GtkLabel *cell;
+    AditSelector *selector; /* or NULL */
+    AditLink link;
+    const char *id; /* of a report's table; NULL for the data */
 };
 
 G_DEFINE_FINAL_TYPE(AditTableView, adit_table_view, GTK_TYPE_BOX)
@@ -20,6 +23,56 @@ static void show_cell(AditTableView *self)
     if (g_utf8_strlen(text, -1) > LONGEST_DESCRIPTION)
         *g_utf8_offset_to_pointer(text, LONGEST_DESCRIPTION) = '\0';
     gtk_label_set_text(self->cell, text);
+}
+
+static void light(AditTableView *self)
+{
+    const AditColumn *numbers =
+        self->link.report ? adit_report_find_numbers(self->link.report, self->id) : NULL;
+
+    if (self->selector)
+        adit_grid_light(self->grid,
+                        numbers || !self->id ? adit_selector_get_rows(self->selector) : NULL,
+                        numbers);
+}
+
+static AditRowSet *number_lines(AditTableView *self, const GArray *lines)
+{
+    AditRowSet *rows = adit_row_set_new(self->link.rows);
+
+    for (guint i = 0; i < lines->len; i++)
+        adit_row_set_add(
+            rows, adit_dataset_number_row(self->link.dataset, g_array_index(lines, uint32_t, i)));
+    return rows;
+}
+
+static void on_picked(AditTableView *self, GdkModifierType keys)
+{
+    size_t left = 0;
+    size_t right = 0;
+    g_autoptr(GArray) lines = adit_grid_dup_range(self->grid, &left, &right);
+    g_autoptr(AditRowSet) rows =
+        self->link.report    ? adit_link_find_cells(&self->link, self->id, lines, left, right)
+        : self->link.dataset ? number_lines(self, lines)
+                             : NULL;
+
+    if (rows)
+        adit_selector_pick(self->selector, rows, keys);
+}
+
+void adit_table_view_follow(AditTableView *self, AditSelector *selector)
+{
+    self->selector = g_object_ref(selector);
+    g_signal_connect_object(selector, "changed", G_CALLBACK(light), self, G_CONNECT_SWAPPED);
+    g_signal_connect_swapped(self->grid, "picked", G_CALLBACK(on_picked), self);
+}
+
+void adit_table_view_link(AditTableView *self, const AditLink *link, const char *id)
+{
+    adit_link_clear(&self->link);
+    self->link = adit_link_copy(link);
+    self->id = id;
+    light(self);
 }
 
 void adit_table_view_show(AditTableView *self, const AditTable *table, const char *name,
@@ -35,9 +88,18 @@ AditGrid *adit_table_view_get_grid(AditTableView *self)
     return self->grid;
 }
 
+static void finalize(GObject *object)
+{
+    adit_link_clear(&ADIT_TABLE_VIEW(object)->link);
+    g_clear_object(&ADIT_TABLE_VIEW(object)->selector);
+    G_OBJECT_CLASS(adit_table_view_parent_class)->finalize(object);
+}
+
 static void adit_table_view_class_init(AditTableViewClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->finalize = finalize;
 
     g_type_ensure(ADIT_TYPE_GRID);
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/table-view.ui"));

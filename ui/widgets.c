@@ -2,6 +2,8 @@
 #include "ui/widgets.h"
 
 #include "engine/base/error.h"
+#include "engine/project/project.h"
+#include "ui/settings.h"
 
 enum { FEWEST_SEARCHED_CHOICES = 30, LONGEST_CHOICE = 48 };
 
@@ -14,6 +16,9 @@ void adit_signal_add(void *class, const char *name)
 void adit_widget_describe(void *widget, const char *name, const char *tooltip)
 {
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    /* It is the button inside that takes the focus, and GTK 4.8 leaves that without a name. */
+    if (GTK_IS_DROP_DOWN(widget))
+        adit_widget_describe(gtk_widget_get_first_child(widget), name, NULL);
     if (tooltip)
         gtk_widget_set_tooltip_text(widget, tooltip);
 }
@@ -119,6 +124,13 @@ GtkWidget *adit_box_new(GtkOrientation orientation, int spacing, ...)
     return box;
 }
 
+GtkWidget *adit_scrolled_new(GtkWidget *child)
+{
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy",
+                        GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",
+                        420, NULL);
+}
+
 GtkWidget *adit_styled(void *widget, const char *style)
 {
     gtk_widget_add_css_class(widget, style);
@@ -172,6 +184,38 @@ void adit_box_add_zoom(GtkBox *box)
     }
 }
 
+void adit_window_close_on_escape(void *window)
+{
+    GtkEventController *keys = gtk_shortcut_controller_new();
+
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
+                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
+                                                          gtk_named_action_new("window.close")));
+    gtk_widget_add_controller(window, keys);
+}
+
+static gboolean confirm_from_list(GtkWidget *window, GVariant *arguments, void *data)
+{
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(window));
+    GtkWidget *button = gtk_window_get_default_widget(GTK_WINDOW(window));
+
+    return GTK_IS_TOGGLE_BUTTON(focus) && GTK_IS_DROP_DOWN(gtk_widget_get_parent(focus)) &&
+           !gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(focus)) && button &&
+           gtk_widget_is_sensitive(button) && gtk_widget_activate(button);
+}
+
+void adit_window_confirm_on_enter(void *window)
+{
+    GtkEventController *keys = gtk_shortcut_controller_new();
+
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Return|KP_Enter"),
+                         gtk_callback_action_new(confirm_from_list, NULL, NULL)));
+    gtk_widget_add_controller(window, keys);
+}
+
 GtkWidget *adit_dialog_frame(void *window, void *parent, const char *title, const char *accept,
                              GtkWidget *body)
 {
@@ -180,12 +224,9 @@ GtkWidget *adit_dialog_frame(void *window, void *parent, const char *title, cons
     GtkWidget *cancel = adit_button_new(GTK_TYPE_BUTTON, _("_Cancel"), NULL, NULL);
     GtkWidget *button =
         adit_styled(adit_button_new(GTK_TYPE_BUTTON, accept, NULL, NULL), "suggested-action");
-    GtkEventController *keys = gtk_shortcut_controller_new();
 
-    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
-                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
-                                                          gtk_named_action_new("window.close")));
-    gtk_widget_add_controller(window, keys);
+    adit_window_close_on_escape(window);
+    adit_window_confirm_on_enter(window);
     adw_header_bar_pack_start(ADW_HEADER_BAR(bar), adit_with_action(cancel, "window.close"));
     adw_header_bar_pack_end(ADW_HEADER_BAR(bar), button);
     gtk_widget_set_vexpand(body, TRUE);
@@ -221,19 +262,39 @@ char *adit_message_without_flags(const char *message)
     return g_regex_replace_literal(flag, message, -1, 0, "", 0, NULL);
 }
 
-void adit_alert(void *widget, const char *heading, const char *body)
+AdwMessageDialog *adit_ask(void *widget, const char *heading, const char *body,
+                           const char *const *answers, GCallback answered, void *data)
 {
     g_autofree char *text = adit_message_without_flags(body);
-    GtkWidget *dialog =
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, text);
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, text));
 
-    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    adw_message_dialog_set_close_response(dialog, answers[0]);
+    for (; *answers; answers += 2) {
+        adw_message_dialog_add_response(dialog, answers[0], answers[1]);
+        adw_message_dialog_set_default_response(dialog, answers[0]);
+        if (g_str_equal(answers[0], "discard"))
+            adw_message_dialog_set_response_appearance(dialog, answers[0],
+                                                       ADW_RESPONSE_DESTRUCTIVE);
+    }
+    if (answered)
+        g_signal_connect_object(dialog, "response", answered, data, G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
+    return dialog;
 }
 
-/* Where the next file chooser starts. */
-static GFile *last_folder;
+void adit_alert(void *widget, const char *heading, const char *body)
+{
+    adit_ask(widget, heading, body, (const char *[]){"close", _("_Close"), NULL}, NULL, NULL);
+}
+
+GMenuModel *adit_menu_get(const char *id)
+{
+    static GtkBuilder *menus;
+
+    menus = menus ? menus : gtk_builder_new_from_resource(ADIT_RESOURCE("ui/menus.ui"));
+    return G_MENU_MODEL(gtk_builder_get_object(menus, id));
+}
 
 static void on_file_response(GtkNativeDialog *dialog, int response, GtkWidget *widget)
 {
@@ -242,11 +303,14 @@ static void on_file_response(GtkNativeDialog *dialog, int response, GtkWidget *w
 
     if (response != GTK_RESPONSE_ACCEPT || !file)
         return;
-    g_clear_object(&last_folder);
-    last_folder = gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog)) ==
-                          GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
-                      ? g_object_ref(file)
-                      : g_file_get_parent(file);
+
+    g_autoptr(GFile) folder = gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog)) ==
+                                      GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                  ? g_object_ref(file)
+                                  : g_file_get_parent(file);
+    g_autofree char *uri = folder && g_file_is_native(folder) ? g_file_get_uri(folder) : NULL;
+    if (uri)
+        adit_settings_set_text("folder", uri);
     (*chosen)(widget, file);
 }
 
@@ -263,6 +327,8 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *co
 void adit_choose_file(void *widget, GtkFileChooserAction action, const char *title,
                       const char *name, AditChosenFunc chosen)
 {
+    g_autofree char *uri = adit_settings_dup_text("folder");
+    g_autoptr(GFile) last_folder = uri ? g_file_new_for_uri(uri) : NULL;
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
         title, GTK_WINDOW(gtk_widget_get_root(widget)), action,
         action == GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER ? _("_Select") : NULL, NULL);
@@ -272,8 +338,10 @@ void adit_choose_file(void *widget, GtkFileChooserAction action, const char *tit
         add_filter(GTK_FILE_CHOOSER(dialog), _("Tables"),
                    (const char *[]){"*.tsv", "*.csv", "*.txt", "*.tab", "*.dat", "*.arff", "*.gct",
                                     "*.lrn", "*.gz", NULL});
+        add_filter(GTK_FILE_CHOOSER(dialog), _("Projects"),
+                   (const char *[]){"*" ADIT_PROJECT_SUFFIX, NULL});
     }
-    if (last_folder)
+    if (last_folder && g_file_is_native(last_folder) && g_file_query_exists(last_folder, NULL))
         gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), last_folder, NULL);
     if (name)
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), name);

@@ -38,6 +38,9 @@ GtkWidget *adit_box_new(GtkOrientation orientation, int spacing, ...) G_GNUC_NUL
 #define adit_stack_new(spacing, ...)                                                               \
     adit_box_new(GTK_ORIENTATION_VERTICAL, spacing, __VA_ARGS__, NULL)
 
+/* As tall as its child, up to what fits on a small screen. */
+GtkWidget *adit_scrolled_new(GtkWidget *child);
+
 /* Adds a style class, and returns the widget. */
 GtkWidget *adit_styled(void *widget, const char *style);
 
@@ -54,6 +57,12 @@ GtkWidget *adit_toggles_new(const char *const *labels, GtkWidget **buttons, GCal
 
 /* Adds the buttons for win.zoom. */
 void adit_box_add_zoom(GtkBox *box);
+
+void adit_window_close_on_escape(void *window);
+
+/* Enter on a closed drop-down list then presses the default button, if it can. Space opens the
+ * list. */
+void adit_window_confirm_on_enter(void *window);
 
 /* Makes a window a modal dialog around `body`, with Cancel and a default button, which it returns.
  */
@@ -76,3 +85,11 @@ typedef void (*AditChosenFunc)(void *widget, GFile *file);
 /* Calls `chosen` unless the user cancels or the widget is gone. `name` may be NULL. */
 void adit_choose_file(void *widget, GtkFileChooserAction action, const char *title,
                       const char *name, AditChosenFunc chosen);
+
+/* One of those in menus.ui. */
+GMenuModel *adit_menu_get(const char *id);
+
+/* Asks a question, as plain text. `answers` are pairs of an id and a label, and end with NULL; the
+ * first is that of Escape, and the last the default. `answered` gets `data`, then the id. */
+AdwMessageDialog *adit_ask(void *widget, const char *heading, const char *body,
+                           const char *const *answers, GCallback answered, void *data);

@@ -1,5 +1,6 @@
 /* The main window's actions on what it has open, and which of all its actions can be used. */
 #include "engine/base/error.h"
+#include "ui/shortcuts.h"
 #include "ui/widgets.h"
 #include "ui/window-private.h"
 
@@ -27,8 +28,10 @@ static void run(GSimpleAction *action, GVariant *parameter, void *self)
 {
     g_autoptr(AditJob) job = make_job(self);
 
-    if (job)
-        adit_workbench_run(ADIT_WINDOW(self)->workbench, job);
+    if (!job)
+        return;
+    adit_workbench_run(ADIT_WINDOW(self)->workbench, job);
+    adit_window_settle_live(self);
 }
 
 static void start_study(GSimpleAction *action, GVariant *parameter, void *data)
@@ -80,14 +83,32 @@ static void finish(GSimpleAction *action, GVariant *parameter, void *self)
     adit_workbench_finish(ADIT_WINDOW(self)->workbench);
 }
 
-static void undo(GSimpleAction *action, GVariant *parameter, void *self)
+/* The time of the change that undoing (−1) or redoing (1) would take, and whether it is of the
+ * runs. What was undone before a later change cannot be redone. */
+static gint64 find_change(AditWindow *self, int direction, gboolean *is_of_runs)
 {
-    adit_preparation_travel(ADIT_WINDOW(self)->preparation, -1);
+    const gint64 last =
+        MAX(adit_preparation_peek(self->preparation, -1), adit_runs_peek(self->runs, -1));
+    const gint64 times[] = {adit_preparation_peek(self->preparation, direction),
+                            adit_runs_peek(self->runs, direction)};
+
+    *is_of_runs = direction < 0 ? times[1] == last
+                                : times[1] > last && (times[0] <= last || times[1] < times[0]);
+    return direction < 0 || times[*is_of_runs] > last ? times[*is_of_runs] : 0;
 }
 
-static void redo(GSimpleAction *action, GVariant *parameter, void *self)
+static void travel(GSimpleAction *action, GVariant *parameter, void *data)
 {
-    adit_preparation_travel(ADIT_WINDOW(self)->preparation, 1);
+    AditWindow *self = data;
+    const int direction = g_str_equal(g_action_get_name(G_ACTION(action)), "undo") ? -1 : 1;
+    gboolean is_of_runs = FALSE;
+
+    find_change(self, direction, &is_of_runs);
+    if (is_of_runs)
+        adit_runs_travel(self->runs, direction);
+    else
+        adit_preparation_travel(self->preparation, direction);
+    adit_window_update_actions(self);
 }
 
 static gboolean is_on_tab(AditWindow *self, const char *name)
@@ -100,44 +121,53 @@ AditResults *adit_window_get_results(AditWindow *self)
     return is_on_tab(self, "timing") ? adit_timing_page_get_studies(self->timing) : self->results;
 }
 
-/* The table in view, which may be the data; or NULL. */
-static AditGrid *get_shown_grid(AditWindow *self, const char **id)
+/* The figure or table in view, which may be the data. Neither is set if there is none. */
+static AditItem get_shown(AditWindow *self)
 {
-    AditGrid *data = adit_table_view_get_grid(self->data_view);
+    const AditItem *item = adit_results_get_item(adit_window_get_results(self));
+    const AditDataset *dataset = adit_preparation_get_dataset(self->preparation);
 
-    *id = "data";
-    if (is_on_tab(self, "results") || is_on_tab(self, "timing"))
-        return adit_results_get_grid(adit_window_get_results(self), id);
-    return is_on_tab(self, "data") && adit_grid_get_table(data) ? data : NULL;
+    if (is_on_tab(self, "explore"))
+        return (AditItem){.figure = adit_explorer_get_figure(self->explorer)};
+    if (is_on_tab(self, "data"))
+        return (AditItem){"data", .table = dataset ? dataset->table : NULL};
+    return item ? *item : (AditItem){0};
 }
 
-static const AditFigure *get_shown_figure(AditWindow *self)
+static AditGrid *get_shown_grid(AditWindow *self)
 {
-    return is_on_tab(self, "explore") ? adit_explorer_get_figure(self->explorer)
-                                      : adit_results_get_figure(adit_window_get_results(self));
+    return is_on_tab(self, "data")
+               ? adit_table_view_get_grid(self->data_view)
+               : adit_item_view_get_grid(adit_results_get_view(adit_window_get_results(self)));
 }
 
 static void export_shown(GSimpleAction *action, GVariant *parameter, void *data)
 {
     AditWindow *self = data;
-    const char *id = NULL;
-    AditGrid *grid = get_shown_grid(self, &id);
+    const AditItem shown = get_shown(self);
 
-    if (grid)
-        adit_exporter_save_table(self->exporter, grid, id);
+    if (shown.table)
+        adit_exporter_save_table(self->exporter, shown.table, get_shown_grid(self), shown.id);
     else
-        adit_exporter_save_figure(self->exporter, get_shown_figure(self));
+        adit_exporter_save_figure(self->exporter, shown.figure);
 }
 
 static void copy_shown(GSimpleAction *action, GVariant *parameter, void *data)
 {
     AditWindow *self = data;
-    AditGrid *grid = get_shown_grid(self, &(const char *){NULL});
 
-    if (grid)
-        adit_exporter_copy_table(self->exporter, grid);
+    if (get_shown(self).table)
+        adit_exporter_copy_table(self->exporter, get_shown_grid(self));
     else
-        adit_exporter_copy_figure(self->exporter, get_shown_figure(self));
+        adit_exporter_copy_figure(self->exporter, get_shown(self).figure);
+}
+
+static void export_data(GSimpleAction *action, GVariant *parameter, void *data)
+{
+    AditWindow *self = data;
+    AditGrid *grid = adit_table_view_get_grid(self->data_view);
+
+    adit_exporter_save_table(self->exporter, adit_grid_get_table(grid), grid, "data");
 }
 
 static void export_model(GSimpleAction *action, GVariant *parameter, void *data)
@@ -162,10 +192,47 @@ static void zoom(GSimpleAction *action, GVariant *steps, void *self)
     const int direction = g_variant_get_int32(steps);
     const double factor = direction ? pow(ZOOM_STEP, direction) : 0;
 
-    if (is_on_tab(self, "explore"))
-        adit_explorer_zoom(ADIT_WINDOW(self)->explorer, factor);
+    adit_figure_view_zoom(
+        is_on_tab(self, "explore")
+            ? adit_explorer_get_figure_view(ADIT_WINDOW(self)->explorer)
+            : adit_item_view_get_figure_view(adit_results_get_view(adit_window_get_results(self))),
+        factor);
+}
+
+/* The focus follows, so that the keys work in it at once. */
+static void show_tab(GSimpleAction *action, GVariant *name, void *data)
+{
+    AditWindow *self = data;
+
+    adw_view_stack_set_visible_child_name(self->views, g_variant_get_string(name, NULL));
+    if (is_on_tab(self, "data"))
+        gtk_widget_grab_focus(GTK_WIDGET(get_shown_grid(self)));
+    else if (is_on_tab(self, "results"))
+        adit_results_focus(self->results);
     else
-        adit_results_zoom(adit_window_get_results(self), factor);
+        gtk_widget_child_focus(GTK_WIDGET(self->views), GTK_DIR_TAB_FORWARD);
+}
+
+static void show_guide(GSimpleAction *action, GVariant *parameter, void *data)
+{
+    AditWindow *self = data;
+
+    if (is_on_tab(self, "explore") && get_shown(self).figure)
+        adit_explorer_show_guide(self->explorer);
+    else if (get_shown(self).title)
+        adit_results_show_guide(adit_window_get_results(self));
+    else
+        adit_sidebar_show_guide(self->sidebar);
+}
+
+static void focus_method(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    adit_sidebar_focus(ADIT_WINDOW(self)->sidebar);
+}
+
+static void show_shortcuts(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    adit_shortcuts_present(self);
 }
 
 void adit_window_add_actions(AditWindow *self)
@@ -177,8 +244,13 @@ void adit_window_add_actions(AditWindow *self)
         {"export-job", export_job},
         {"cancel", cancel},
         {"finish", finish},
-        {"undo", undo},
-        {"redo", redo},
+        {"undo", travel},
+        {"redo", travel},
+        {"export-data", export_data},
+        {"tab", show_tab, "s"},
+        {"guide", show_guide},
+        {"method", focus_method},
+        {"shortcuts", show_shortcuts},
         {"export-shown", export_shown},
         {"copy-shown", copy_shown},
         {"export-model", export_model},
@@ -190,7 +262,14 @@ void adit_window_add_actions(AditWindow *self)
     adit_window_update_actions(self);
 }
 
-static void enable(AditWindow *self, const char *name, gboolean is_enabled)
+gboolean adit_window_is_on(AditWindow *self, const char *name)
+{
+    g_autoptr(GVariant) state = g_action_group_get_action_state(G_ACTION_GROUP(self), name);
+
+    return g_variant_get_boolean(state);
+}
+
+void adit_window_enable(AditWindow *self, const char *name, gboolean is_enabled)
 {
     g_simple_action_set_enabled(
         G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name)), is_enabled);
@@ -198,30 +277,38 @@ static void enable(AditWindow *self, const char *name, gboolean is_enabled)
 
 void adit_window_update_actions(AditWindow *self)
 {
+    if (!self->workbench) /* the window is being taken down */
+        return;
     const gboolean is_busy = adit_workbench_is_busy(self->workbench);
     const AditDataset *source = adit_preparation_get_source(self->preparation);
     const gboolean has_data = source != NULL;
     const AditReport *report = adit_results_get_report(adit_window_get_results(self));
-    const gboolean shows_something =
-        get_shown_grid(self, &(const char *){NULL}) || get_shown_figure(self);
+    const gboolean shows_something = get_shown(self).table || get_shown(self).figure;
 
-    enable(self, "open", !is_busy);
-    enable(self, "generate", !is_busy);
-    enable(self, "run", !is_busy && has_data);
-    enable(self, "study", !is_busy && has_data);
-    enable(self, "export-job", !is_busy && has_data);
-    enable(self, "take-advice", report && report->advice);
-    enable(self, "apply", !is_busy && report && (report->model || report->source));
-    enable(self, "paste", !is_busy);
-    enable(self, "import-options", !is_busy && has_data && source->origin->options);
-    enable(self, "reload", !is_busy && has_data && source->origin->file);
-    enable(self, "undo", adit_preparation_can_travel(self->preparation, -1));
-    enable(self, "redo", adit_preparation_can_travel(self->preparation, 1));
-    enable(self, "cancel", is_busy);
-    enable(self, "export-shown", shows_something);
-    enable(self, "copy-shown", shows_something);
-    enable(self, "export-model", report && report->model);
-    enable(self, "export-report", report != NULL);
+    adit_window_enable(self, "open", !is_busy);
+    adit_window_enable(self, "generate", !is_busy);
+    adit_window_enable(self, "run", adit_workbench_can_run(self->workbench) && has_data);
+    adit_window_enable(self, "export-data", has_data);
+    adit_window_enable(self, "tab", has_data);
+    adit_window_enable(self, "method", has_data);
+    adit_window_enable(self, "guide", has_data || report);
+    adit_window_enable(self, "study", !is_busy && has_data);
+    adit_window_enable(self, "export-job", !is_busy && has_data);
+    adit_window_enable(self, "take-advice", report && report->advice);
+    adit_window_enable(self, "apply", !is_busy && report && (report->model || report->source));
+    adit_window_enable(self, "paste", !is_busy);
+    adit_window_enable(self, "import-options", !is_busy && has_data && source->origin->options);
+    adit_window_enable(self, "reload", !is_busy && has_data && source->origin->file);
+    adit_window_enable(self, "undo", find_change(self, -1, &(gboolean){0}) != 0);
+    adit_window_enable(self, "redo", find_change(self, 1, &(gboolean){0}) != 0);
+    adit_window_enable(self, "cancel", is_busy);
+    adit_window_enable(self, "export-shown", shows_something);
+    adit_window_enable(self, "copy-shown", shows_something);
+    adit_window_enable(self, "export-model", report && report->model);
+    adit_window_enable(self, "export-report", report != NULL);
+    adit_window_update_runs(self);
+    adit_window_update_selection(self);
+    adit_window_update_project(self);
     gtk_widget_set_sensitive(self->export_button, has_data || report);
     gtk_widget_set_tooltip_text(self->export_button,
                                 has_data || report

@@ -2,6 +2,7 @@
 #include "engine/base/error.h"
 #include "engine/hosts/batch.h"
 #include "engine/import/options.h"
+#include "engine/prepare/numbered.h"
 #include "ui/generator.h"
 #include "ui/widgets.h"
 #include "ui/window-private.h"
@@ -19,13 +20,7 @@ static const AditOrigin *get_origin(AditWindow *self)
     return adit_preparation_get_source(self->preparation)->origin;
 }
 
-static void adopt(void *self, const AditDataset *dataset, AditRoles *roles)
-{
-    adit_workbench_adopt(ADIT_WINDOW(self)->workbench, dataset, roles);
-}
-
-/* Text that changes when the file does; or NULL. */
-static char *stamp_file(GFile *file)
+char *adit_file_dup_stamp(GFile *file)
 {
     g_autoptr(GFileInfo) info = file ? g_file_query_info(file, G_FILE_ATTRIBUTE_ETAG_VALUE,
                                                          G_FILE_QUERY_INFO_NONE, NULL, NULL)
@@ -37,26 +32,68 @@ static char *stamp_file(GFile *file)
 static void stamp_source(AditWindow *self)
 {
     g_free(self->source_stamp);
-    self->source_stamp = stamp_file(get_origin(self)->file);
+    self->source_stamp = adit_file_dup_stamp(get_origin(self)->file);
+}
+
+gboolean adit_window_has_same_source(AditWindow *self)
+{
+    g_autofree char *stamp = adit_file_dup_stamp(get_origin(self)->file);
+
+    return get_origin(self)->found && g_strcmp0(stamp, self->source_stamp) == 0;
+}
+
+/* Another table would take the place of a project's, of the steps, or of a table that no file has.
+ */
+static AditWindow *find_room_for_table(AditWindow *self)
+{
+    const AditDataset *source = adit_preparation_get_source(self->preparation);
+    const gboolean is_needed =
+        source && (adit_preparation_get_steps(self->preparation)->len > 0 ||
+                   (!source->origin->file && adit_runs_get_records(self->runs)->len > 0));
+
+    return self->saving.path || is_needed ? adit_window_find_room(self) : self;
+}
+
+/* As many rows from the same bytes are the same rows, however their columns are now read. */
+static void adopt(void *data, const AditDataset *dataset, AditRoles *roles)
+{
+    AditWindow *self = data;
+    const AditOrigin *origin = dataset->origin;
+
+    if (!adit_preparation_is_from(self->preparation, origin->file, origin->pasted)) {
+        adit_workbench_adopt(find_room_for_table(self)->workbench, dataset, roles, NULL);
+        return;
+    }
+
+    const AditDataset *earlier = adit_preparation_get_source(self->preparation);
+    g_autoptr(GPtrArray) steps = adit_jobs_dup(adit_preparation_get_steps(self->preparation));
+    if (adit_window_has_same_source(self) &&
+        adit_table_get_rows(earlier->table) == adit_table_get_rows(dataset->table) &&
+        adit_job_is_on(earlier->origin->options, "transpose") ==
+            adit_job_is_on(origin->options, "transpose"))
+        adit_steps_move(steps, earlier, dataset);
+    adit_workbench_adopt(self->workbench, dataset, roles, steps);
 }
 
 /* The source of the open table starts with the choices that have been made for it. */
 static void present_wizard(AditWindow *self, AditWizardStart start)
 {
-    g_autofree char *stamp = stamp_file(start.file);
-
     start.imported = adopt;
     if (adit_preparation_is_from(self->preparation, start.file, start.pasted)) {
-        start.earlier = adit_preparation_get_source(self->preparation);
-        start.options = start.earlier->origin->options;
+        /* A table that a project has held has no record of how its columns were read. */
+        start.earlier =
+            get_origin(self)->found ? adit_preparation_get_source(self->preparation) : NULL;
+        start.options = get_origin(self)->options;
         start.roles = adit_preparation_get_choices(self->preparation);
-        start.is_unchanged = !start.file || g_strcmp0(stamp, self->source_stamp) == 0;
-    } else if (adit_preparation_get_source(self->preparation) &&
-               adit_preparation_get_steps(self->preparation)->len > 0) {
-        start.caution = _("This replaces the open table and its steps.");
+        start.is_unchanged = adit_window_has_same_source(self);
     }
     if (check_idle(self))
         adit_wizard_present(self, &start);
+}
+
+static gboolean is_project(GFile *file)
+{
+    return g_file_peek_path(file) && g_str_has_suffix(g_file_peek_path(file), ADIT_PROJECT_SUFFIX);
 }
 
 static gboolean is_of_batch(GFile *file)
@@ -69,17 +106,23 @@ static gboolean is_of_batch(GFile *file)
 
 void adit_window_open(AditWindow *self, GFile *file)
 {
-    if (!check_idle(self))
+    if (is_project(file))
+        adit_window_open_project(self, g_file_peek_path(file));
+    else if (!check_idle(self))
         return;
-    if (is_of_batch(file))
+    else if (is_of_batch(file))
         adit_workbench_open_result(self->workbench, file);
     else
-        adit_workbench_open(self->workbench, file, NULL);
+        adit_workbench_open((adit_preparation_is_from(self->preparation, file, NULL)
+                                 ? self
+                                 : find_room_for_table(self))
+                                ->workbench,
+                            file, NULL);
 }
 
 static void import_file(void *self, GFile *file)
 {
-    if (is_of_batch(file))
+    if (is_project(file) || is_of_batch(file))
         adit_window_open(self, file);
     else
         present_wizard(self, (AditWizardStart){.file = file});
@@ -148,7 +191,7 @@ static void reload(GSimpleAction *action, GVariant *parameter, void *self)
 static void start_generating(GtkWindow *self, const AditJob *job)
 {
     if (check_idle(ADIT_WINDOW(self)))
-        adit_workbench_generate(ADIT_WINDOW(self)->workbench, job);
+        adit_workbench_generate(find_room_for_table(ADIT_WINDOW(self))->workbench, job);
 }
 
 static void generate(GSimpleAction *action, GVariant *parameter, void *self)

@@ -2,6 +2,7 @@
 #include "ui/wizard.h"
 
 #include "engine/base/error.h"
+#include "engine/data/fingerprint.h"
 #include "engine/import/import.h"
 #include "ui/background.h"
 #include "ui/column-editor.h"
@@ -62,7 +63,10 @@ static AditImport copy_import(AditImport import)
 
 static void *read_table(void *import, AditMonitor *monitor, GError **error)
 {
-    return adit_import(import, monitor, error);
+    AditDataset *dataset = adit_import(import, monitor, error);
+
+    return ((AditImport *)import)->preview_bytes > 0 ? dataset
+                                                     : adit_dataset_take_fingerprint(dataset);
 }
 
 static void start_reading(AditWizard *self, AditMonitor **latest, const AditWork *work,
@@ -96,7 +100,7 @@ static char *describe_size(const AditDataset *preview)
         return g_strdup_printf(_("%s · %s in memory"), size, memory);
     return g_strdup_printf(
         _("The first %s%% of the file: %s · all of it will take about %s of memory"),
-        adit_format_rounded(100 * share, 2, ADIT_TEXT), size, memory);
+        adit_format_number(100 * share, 2, ADIT_TEXT), size, memory);
 }
 
 /* `preview` is NULL if there is none to be had. */
@@ -272,12 +276,9 @@ static GtkWidget *make_body(AditWizard *self, const AditWizardStart *start)
     adit_widget_describe(self->progress, _("Progress"), NULL);
     g_signal_connect_swapped(self->stop, "clicked", G_CALLBACK(stop_loading), self);
 
-    GtkWidget *caution = adit_line_new(start->caution, "warning");
-    g_object_set(caution, "hexpand", TRUE, "xalign", 1.0, NULL);
     return adit_stack_new(
         0, self->body,
-        adit_styled(adit_row_new(12, self->status, self->progress, self->stop, caution),
-                    "status-bar"));
+        adit_styled(adit_row_new(12, self->status, self->progress, self->stop), "status-bar"));
 }
 
 static char *make_title(const AditWizardStart *start)

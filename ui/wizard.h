@@ -21,7 +21,7 @@ typedef struct {
     AditRoles *roles;           /* and the roles chosen for it */
     gboolean is_unchanged;      /* so that reading serves as the first preview */
     const char *problem;        /* why a load has failed */
-    const char *caution;        /* what is lost by importing */
+
     gboolean is_for_scoring; /* the options were chosen for another file, and roles do not matter */
 } AditWizardStart;
 

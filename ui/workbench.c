@@ -1,7 +1,8 @@
-/* What a window works on: the open table, and the one import or run that may be under way. */
+/* What a window works on: the open table, its runs, and the work that is under way or waits. */
 #include "ui/workbench.h"
 
 #include "engine/base/error.h"
+#include "engine/data/fingerprint.h"
 #include "engine/generate/generate.h"
 #include "engine/hosts/batch.h"
 #include "engine/import/import.h"
@@ -9,14 +10,30 @@
 #include "engine/timing/study.h"
 #include "ui/background.h"
 
-enum { POLL_MILLISECONDS = 100 };
-enum { BUSY_CHANGED, PROGRESSED, PREVIEWED, OPENED, MISREAD, FINISHED, EXPORTED, STOPPED, SIGNALS };
+enum { POLL_MILLISECONDS = 100, LONGEST_LIVE_SECONDS = 3 };
+enum {
+    BUSY_CHANGED,
+    PROGRESSED,
+    PREVIEWED,
+    OPENED,
+    MISREAD,
+    FINISHED,
+    LOADED,
+    EXPORTED,
+    STOPPED,
+    SIGNALS
+};
+typedef enum { OTHER, RUN, LIVE_RUN } Kind;
 
 struct _AditWorkbench {
     GObject parent;
     AditPreparation *preparation;
+    AditRuns *runs;
     AditMonitor *monitor;
-    guint poll; /* while busy */
+    Kind kind; /* of the work under way */
+    double started;
+    GQueue waiting; /* of Order */
+    guint poll;     /* while busy */
 };
 
 G_DEFINE_FINAL_TYPE(AditWorkbench, adit_workbench, G_TYPE_OBJECT)
@@ -30,6 +47,11 @@ typedef struct {
     AditJob *job;
     AditReport *source;
     AditJob *study;
+    AditProject *project;
+    GError *data_error; /* of that */
+    Kind kind;
+    AditRecord *draft;
+    AditRecord *replaced;
 } Order;
 
 static void free_order(void *data)
@@ -41,6 +63,10 @@ static void free_order(void *data)
     g_clear_pointer(&order->job, adit_job_free);
     g_clear_pointer(&order->study, adit_job_free);
     g_clear_pointer(&order->source, adit_report_unref);
+    g_clear_pointer(&order->project, adit_project_free);
+    g_clear_error(&order->data_error);
+    g_clear_pointer(&order->draft, adit_record_unref);
+    g_clear_pointer(&order->replaced, adit_record_unref);
 }
 
 static AditMonitor *get_monitor(AditWorkbench *self)
@@ -55,8 +81,17 @@ static gboolean poll_monitor(void *data)
     g_autofree char *text = adit_monitor_dup_progress(get_monitor(self), &fraction);
     g_autoptr(AditFigure) figure = adit_monitor_steal_figure(get_monitor(self));
 
-    g_signal_emit(self, signals[PROGRESSED], 0, text, fraction);
-    if (figure)
+    g_autofree char *with_queue =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s · %u run waits", "%s · %u runs wait",
+                                    self->waiting.length),
+                        text, self->waiting.length);
+
+    if (self->monitor && self->kind == LIVE_RUN &&
+        adit_now() - self->started > LONGEST_LIVE_SECONDS)
+        adit_monitor_cancel(self->monitor);
+    g_signal_emit(self, signals[PROGRESSED], 0, self->waiting.length > 0 ? with_queue : text,
+                  fraction);
+    if (figure && self->kind != LIVE_RUN)
         g_signal_emit(self, signals[PREVIEWED], 0, figure);
     return G_SOURCE_CONTINUE;
 }
@@ -76,6 +111,8 @@ static void follow_work(AditWorkbench *self)
 
 static void begin(AditWorkbench *self, const AditWork *work, Order order)
 {
+    self->kind = order.kind;
+    self->started = adit_now();
     adit_background_replace(self, &self->monitor, work, g_memdup2(&order, sizeof order));
     follow_work(self);
 }
@@ -87,9 +124,10 @@ static void end(AditWorkbench *self, const char *heading, const GError *error)
         g_signal_emit(self, signals[STOPPED], 0, heading, error);
 }
 
-void adit_workbench_adopt(AditWorkbench *self, const AditDataset *dataset, AditRoles *roles)
+void adit_workbench_adopt(AditWorkbench *self, const AditDataset *dataset, AditRoles *roles,
+                          const GPtrArray *steps)
 {
-    adit_preparation_open(self->preparation, dataset, roles);
+    adit_preparation_open(self->preparation, dataset, roles, steps);
     g_signal_emit(self, signals[OPENED], 0);
 }
 
@@ -97,8 +135,8 @@ static void *import_file(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
 
-    return adit_import(&(AditImport){order->file, NULL, order->job, ADIT_IMPORT_REUSED}, monitor,
-                       error);
+    return adit_dataset_take_fingerprint(adit_import(
+        &(AditImport){order->file, NULL, order->job, ADIT_IMPORT_REUSED}, monitor, error));
 }
 
 static void on_table_made(void *owner, void *data, void *dataset, const GError *error)
@@ -113,7 +151,7 @@ static void on_table_made(void *owner, void *data, void *dataset, const GError *
     if (is_misread)
         g_signal_emit(owner, signals[MISREAD], 0, order->file, error->message);
     if (dataset)
-        adit_workbench_adopt(owner, dataset, NULL);
+        adit_workbench_adopt(owner, dataset, NULL, NULL);
 }
 
 void adit_workbench_open(AditWorkbench *self, GFile *file, const AditJob *options)
@@ -128,7 +166,7 @@ static void *generate(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
 
-    return adit_generate(order->job, monitor, error);
+    return adit_dataset_take_fingerprint(adit_generate(order->job, monitor, error));
 }
 
 void adit_workbench_generate(AditWorkbench *self, const AditJob *job)
@@ -139,6 +177,51 @@ void adit_workbench_generate(AditWorkbench *self, const AditJob *job)
     begin(self, &work, (Order){.job = adit_job_dup(job)});
 }
 
+static void *load_project(void *data, AditMonitor *monitor, GError **error)
+{
+    Order *order = data;
+    GFile *other = order->project ? order->file : NULL;
+
+    adit_monitor_begin(monitor, N_("Opening the project"), 1);
+    if (!other)
+        order->project = adit_project_load(g_file_peek_path(order->file), error);
+    if (order->project && order->project->name)
+        order->dataset = adit_project_read_data(order->project, other, monitor, &order->data_error);
+    return g_cancellable_set_error_if_cancelled(adit_monitor_get_cancellable(monitor),
+                                                order->project ? error : NULL)
+               ? NULL
+               : order->project;
+}
+
+static void on_project_loaded(void *owner, void *data, void *result, const GError *error)
+{
+    AditWorkbench *self = owner;
+    const Order *order = data;
+    const AditProject *project = result;
+
+    end(self, _("The Project Could Not Be Opened"), error);
+    if (!project)
+        return;
+    if (order->dataset) {
+        adit_preparation_open(self->preparation, order->dataset, project->roles, project->steps);
+        g_signal_emit(self, signals[OPENED], 0);
+    }
+    adit_runs_restore(self->runs, project->records);
+    g_signal_emit(self, signals[LOADED], 0, project, order->data_error);
+}
+
+static const AditWork loading = {load_project, on_project_loaded, free_order};
+
+void adit_workbench_load(AditWorkbench *self, const char *path)
+{
+    begin(self, &loading, (Order){g_file_new_for_path(path)});
+}
+
+void adit_workbench_locate(AditWorkbench *self, AditProject *project, GFile *file)
+{
+    begin(self, &loading, (Order){g_object_ref(file), .project = project});
+}
+
 static void *make_report(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
@@ -147,13 +230,17 @@ static void *make_report(void *data, AditMonitor *monitor, GError **error)
         return adit_study_run(order->dataset, order->job, order->study, monitor, error);
     if (order->file)
         return adit_report_add_timing(adit_result_load(g_file_peek_path(order->file), error));
-    return adit_report_add_timing(order->source
-                                      ? adit_apply(order->source, order->dataset, monitor, error)
-                                      : adit_run(order->dataset, order->job, monitor, error));
+    if (order->source)
+        return adit_report_add_timing(adit_apply(order->source, order->dataset, monitor, error));
+
+    AditReport *report = adit_run(order->dataset, order->job, monitor, error);
+    return adit_job_get_method(order->job)->is_tool ? report : adit_report_add_timing(report);
 }
 
 static const char *name_failure(const Order *order)
 {
+    if (order->kind == LIVE_RUN)
+        return NULL;
     if (order->source)
         return _("The Model Could Not Be Applied");
     if (order->file)
@@ -161,24 +248,74 @@ static const char *name_failure(const Order *order)
     return order->study ? _("The Study Failed") : _("The Run Failed");
 }
 
-static void announce_report(void *owner, void *order, void *report, const GError *error)
-{
-    end(owner, name_failure(order), error);
-    if (report)
-        g_signal_emit(owner, signals[FINISHED], 0, report);
-}
+static void announce_report(void *owner, void *data, void *report, const GError *error);
 
 static const AditWork reporting = {make_report, announce_report, free_order,
                                    (GDestroyNotify)adit_report_unref};
+
+static void announce_report(void *owner, void *data, void *report, const GError *error)
+{
+    AditWorkbench *self = owner;
+    const Order *order = data;
+    g_autofree Order *next = g_queue_pop_head(&self->waiting);
+
+    end(self, name_failure(order), error);
+    if (report) {
+        adit_runs_add(self->runs, order->draft, report, order->replaced);
+        g_signal_emit(self, signals[FINISHED], 0, report, order->kind == LIVE_RUN);
+    }
+    if (next)
+        begin(self, &reporting, *next);
+}
 
 static AditDataset *ref_dataset(AditWorkbench *self)
 {
     return adit_dataset_ref(adit_preparation_get_dataset(self->preparation));
 }
 
+static Order order_run(AditWorkbench *self, const AditJob *job, Kind kind)
+{
+    g_autoptr(AditRoles) roles = adit_preparation_dup_roles(self->preparation);
+    AditDataset *dataset = ref_dataset(self);
+
+    return (Order){.dataset = dataset,
+                   .job = adit_job_dup(job),
+                   .kind = kind,
+                   .draft = adit_record_new(adit_preparation_get_source(self->preparation), dataset,
+                                            roles, job)};
+}
+
+gboolean adit_workbench_is_running(AditWorkbench *self)
+{
+    return self->monitor && self->kind == RUN;
+}
+
+gboolean adit_workbench_can_run(AditWorkbench *self)
+{
+    return !adit_preparation_get_monitor(self->preparation) &&
+           (!self->monitor || self->kind != OTHER);
+}
+
 void adit_workbench_run(AditWorkbench *self, const AditJob *job)
 {
-    begin(self, &reporting, (Order){.dataset = ref_dataset(self), .job = adit_job_dup(job)});
+    const Order order = order_run(self, job, RUN);
+
+    if (adit_workbench_is_running(self))
+        g_queue_push_tail(&self->waiting, g_memdup2(&order, sizeof order));
+    else
+        begin(self, &reporting, order);
+}
+
+gboolean adit_workbench_run_live(AditWorkbench *self, const AditJob *job,
+                                 const AditRecord *replaced)
+{
+    if (!adit_workbench_can_run(self) || (self->monitor && self->kind != LIVE_RUN))
+        return FALSE;
+
+    Order order = order_run(self, job, LIVE_RUN);
+    order.replaced = replaced ? adit_record_ref(replaced) : NULL;
+    begin(self, &reporting, order);
+    return TRUE;
 }
 
 void adit_workbench_study(AditWorkbench *self, const AditJob *job, const AditJob *study)
@@ -227,6 +364,7 @@ void adit_workbench_export_job(AditWorkbench *self, const AditJob *job, GFile *f
 
 void adit_workbench_cancel(AditWorkbench *self)
 {
+    g_queue_clear_full(&self->waiting, free_order);
     if (get_monitor(self))
         adit_monitor_cancel(get_monitor(self));
 }
@@ -247,6 +385,11 @@ AditPreparation *adit_workbench_get_preparation(AditWorkbench *self)
     return self->preparation;
 }
 
+AditRuns *adit_workbench_get_runs(AditWorkbench *self)
+{
+    return self->runs;
+}
+
 gboolean adit_workbench_is_busy(AditWorkbench *self)
 {
     return get_monitor(self) != NULL;
@@ -259,6 +402,8 @@ static void finalize(GObject *object)
     adit_background_drop(&self->monitor);
     g_clear_handle_id(&self->poll, g_source_remove);
     g_object_unref(self->preparation);
+    g_object_unref(self->runs);
+    g_queue_clear_full(&self->waiting, free_order);
     G_OBJECT_CLASS(adit_workbench_parent_class)->finalize(object);
 }
 
@@ -276,13 +421,15 @@ static void adit_workbench_class_init(AditWorkbenchClass *class)
     signals[PREVIEWED] = add_signal("previewed", 1, G_TYPE_POINTER, 0);
     signals[OPENED] = add_signal("opened", 0, 0, 0);
     signals[MISREAD] = add_signal("misread", 2, G_TYPE_FILE, G_TYPE_STRING);
-    signals[FINISHED] = add_signal("finished", 1, G_TYPE_POINTER, 0);
+    signals[FINISHED] = add_signal("finished", 2, G_TYPE_POINTER, G_TYPE_BOOLEAN);
+    signals[LOADED] = add_signal("loaded", 2, G_TYPE_POINTER, G_TYPE_POINTER);
     signals[EXPORTED] = add_signal("exported", 1, G_TYPE_STRING, 0);
     signals[STOPPED] = add_signal("stopped", 2, G_TYPE_STRING, G_TYPE_POINTER);
 }
 
 static void adit_workbench_init(AditWorkbench *self)
 {
+    self->runs = g_object_new(ADIT_TYPE_RUNS, NULL);
     self->preparation = g_object_new(ADIT_TYPE_PREPARATION, NULL);
     g_signal_connect_object(self->preparation, "changed", G_CALLBACK(follow_work), self,
                             G_CONNECT_SWAPPED);

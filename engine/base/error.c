@@ -17,8 +17,17 @@ gboolean adit_fail(GError **error, AditError code, const char *format, ...)
 
 void adit_init_locale(void)
 {
+    const char *folder = g_getenv("ADIT_LOCALE_DIR");
+
     setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, ADIT_LOCALE_DIR);
+    bindtextdomain(GETTEXT_PACKAGE, folder ? folder : ADIT_LOCALE_DIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
+}
+
+void adit_leave_locale(void)
+{
+    g_setenv("LANGUAGE", "C", TRUE);
+    g_setenv("LC_ALL", "C.UTF-8", TRUE);
+    setlocale(LC_ALL, "C.UTF-8");
 }

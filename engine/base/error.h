@@ -20,5 +20,10 @@ GQuark adit_error_quark(void);
 /* Sets `error` and returns FALSE. */
 gboolean adit_fail(GError **error, AditError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Sets the locale and finds the translations. Call it once, first thing in main(). */
+/* Sets the locale and finds the translations, in ADIT_LOCALE_DIR if the environment has it. Call it
+ * once, first thing in main(). */
 void adit_init_locale(void);
+
+/* From now on this process and its children write English, with decimal points. Call it before any
+ * thread starts. */
+void adit_leave_locale(void);

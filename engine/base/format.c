@@ -3,6 +3,8 @@
 
 #include "engine/base/error.h"
 
+#include <float.h>
+#include <langinfo.h>
 #include <math.h>
 
 enum { SHORT_DECIMALS = 4, SHORT_SCALE = 10000 };
@@ -38,6 +40,14 @@ static gboolean format_short(double value, AditText *buffer)
     return TRUE;
 }
 
+/* Spares most computed numbers a try with 15 digits. */
+static gboolean is_near_15_digits(double value)
+{
+    const long double scaled = fabsl(value) * exp10l(14 - floor(log10(fabs(value))));
+
+    return fabsl(scaled - rintl(scaled)) <= scaled * (DBL_EPSILON / 2 + 8 * LDBL_EPSILON);
+}
+
 const char *adit_format_number(double value, int digits, AditText *buffer)
 {
     if (digits == ADIT_DIGITS_EXACT && format_short(value, buffer))
@@ -49,10 +59,36 @@ const char *adit_format_number(double value, int digits, AditText *buffer)
     else if (fabs(value) < 1e15 && value == floor(value))
         g_snprintf(buffer->text, sizeof buffer->text, "%" G_GINT64_FORMAT, (gint64)value);
     else if (digits != ADIT_DIGITS_EXACT)
-        adit_format_rounded(value, digits, buffer);
-    else if (g_ascii_strtod(adit_format_rounded(value, 15, buffer), NULL) != value)
+        g_snprintf(buffer->text, sizeof buffer->text, "%.*g", digits, value);
+    else if (!is_near_15_digits(value) ||
+             g_ascii_strtod(adit_format_rounded(value, 15, buffer), NULL) != value)
         adit_format_rounded(value, 17, buffer);
     return buffer->text;
+}
+
+static char get_decimal_mark(void)
+{
+    return *nl_langinfo(RADIXCHAR) == ',' ? ',' : '.';
+}
+
+char *adit_localize_number(char *text)
+{
+    return g_strdelimit(text, ".", get_decimal_mark());
+}
+
+char *adit_delocalize_number(char *text)
+{
+    return g_strdelimit(text, (char[]){get_decimal_mark(), '\0'}, '.');
+}
+
+/* The C locale has none. Few fonts have the narrow space that some others ask for. */
+static const char *get_group_mark(void)
+{
+    const char *mark = nl_langinfo(THOUSEP);
+
+    if (!*mark && get_decimal_mark() == '.')
+        return ",";
+    return strlen(mark) == 1 ? mark : "\u00a0";
 }
 
 const char *adit_format_count(guint64 count, AditText *buffer)
@@ -63,7 +99,7 @@ const char *adit_format_count(guint64 count, AditText *buffer)
     buffer->text[0] = '\0';
     for (int i = 0; i < length; i++) {
         if (i > 0 && (length - i) % 3 == 0)
-            g_strlcat(buffer->text, C_("between thousands", ","), sizeof buffer->text);
+            g_strlcat(buffer->text, get_group_mark(), sizeof buffer->text);
         g_strlcat(buffer->text, (char[]){digits[i], '\0'}, sizeof buffer->text);
     }
     return buffer->text;
@@ -78,7 +114,7 @@ const char *adit_format_duration(double seconds, AditText *buffer)
     else if (seconds < 60)
         g_snprintf(buffer->text, sizeof buffer->text, _("%.2f s"), seconds);
     else
-        g_snprintf(buffer->text, sizeof buffer->text, _("%d min %02d s"), (int)seconds / 60,
-                   (int)seconds % 60);
+        g_snprintf(buffer->text, sizeof buffer->text, _("%.0f min %02.0f s"), floor(seconds / 60),
+                   floor(fmod(seconds, 60)));
     return buffer->text;
 }

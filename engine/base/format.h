@@ -15,11 +15,18 @@ typedef struct {
 /* A buffer that lasts until the end of the enclosing block. */
 #define ADIT_TEXT (&(AditText){{0}})
 
-/* With a decimal point in any locale. Whole numbers keep every digit; NaN is "NA". */
+/* Exact numbers are for programs, and have a decimal point; the others have the locale's mark.
+ * Whole numbers keep every digit, and NaN is "NA". */
 const char *adit_format_number(double value, int digits, AditText *buffer);
 
-/* The same, but whole numbers are rounded to `digits` too. */
+/* With a decimal point, and with whole numbers rounded to `digits` too. */
 const char *adit_format_rounded(double value, int digits, AditText *buffer);
+
+/* Puts the locale's decimal mark in place of any point, and returns `text`. */
+char *adit_localize_number(char *text);
+
+/* The reverse. */
+char *adit_delocalize_number(char *text);
 
 /* "43,500" */
 const char *adit_format_count(guint64 count, AditText *buffer);

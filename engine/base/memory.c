@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Asking the system takes longer than a job this small. */
-enum { HUGE_PAGE = 2 << 20, UNCHECKED_BYTES = 32 << 20 };
+enum { UNCHECKED_BYTES = 32 << 20 };
 
 static char *format_bytes(double bytes)
 {
@@ -32,7 +32,7 @@ static gboolean fail_to_allocate(size_t count, size_t size, GError **error)
  * is used, and a run can be cancelled in the meantime. */
 static void clear(char *buffer, size_t bytes)
 {
-    size_t whole = bytes / HUGE_PAGE * HUGE_PAGE;
+    size_t whole = bytes / ADIT_HUGE_PAGE * ADIT_HUGE_PAGE;
 
     if (whole > 0 && madvise(buffer, whole, MADV_DONTNEED) != 0)
         whole = 0;
@@ -47,12 +47,13 @@ void *adit_allocate(size_t count, size_t size, GError **error)
     if (error && *error)
         return NULL;
     if (!g_size_checked_mul(&bytes, count, size) ||
-        posix_memalign(&buffer, bytes >= HUGE_PAGE ? HUGE_PAGE : ADIT_ALIGNMENT, MAX(bytes, 1))) {
+        posix_memalign(&buffer, bytes >= ADIT_HUGE_PAGE ? ADIT_HUGE_PAGE : ADIT_ALIGNMENT,
+                       MAX(bytes, 1))) {
         fail_to_allocate(count, size, error);
         return NULL;
     }
-    if (bytes >= HUGE_PAGE)
-        madvise(buffer, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    if (bytes >= ADIT_HUGE_PAGE)
+        madvise(buffer, bytes / ADIT_HUGE_PAGE * ADIT_HUGE_PAGE, MADV_HUGEPAGE);
     clear(buffer, bytes);
     return buffer;
 }
@@ -65,19 +66,9 @@ void *adit_allocate_column(size_t count, size_t size, GError **error)
 
     if (!buffer)
         fail_to_allocate(count, size, error);
-    else if (count * size >= HUGE_PAGE / 4)
+    else if (count * size >= ADIT_HUGE_PAGE / 4)
         madvise(buffer - lead, lead + count * size, MADV_HUGEPAGE);
     return buffer;
-}
-
-gboolean adit_reallocate(void **buffer, size_t count, size_t size, GError **error)
-{
-    void *resized = g_try_realloc_n(*buffer, MAX(count, 1), size);
-
-    if (!resized)
-        return fail_to_allocate(count, size, error);
-    *buffer = resized;
-    return TRUE;
 }
 
 static double free_memory(void)

@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+enum { ADIT_HUGE_PAGE = 2 << 20 };
+
 /* Zeroed, aligned for the kernels, and released with g_free(). If `*error` is already set this
  * returns NULL, so a run of allocations needs one check at its end. */
 void *adit_allocate(size_t count, size_t size, GError **error);
@@ -10,9 +12,6 @@ void *adit_allocate(size_t count, size_t size, GError **error);
 /* For a column that will be written whole: not zeroed, on huge pages, and yet not aligned to them,
  * or the same row of every column would fall into one set of the cache. */
 void *adit_allocate_column(size_t count, size_t size, GError **error);
-
-/* Resizes a buffer from g_malloc(). On failure `*buffer` is untouched. */
-gboolean adit_reallocate(void **buffer, size_t count, size_t size, GError **error);
 
 /* Fails, naming `what`, if `bytes` exceeds the memory that is free for this process. */
 gboolean adit_memory_check(double bytes, const char *what, GError **error);

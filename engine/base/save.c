@@ -11,11 +11,18 @@ struct AditBundle {
     char *hidden;
 };
 
-static gboolean fail_to_write(const char *path, const char *reason, GError **error)
+gboolean adit_fail_to_write(const char *path, const char *reason, GError **error)
 {
     g_autofree char *shown = g_filename_display_name(path);
 
     return adit_fail(error, ADIT_ERROR_OUTPUT, _("Cannot write “%s”: %s."), shown, reason);
+}
+
+const char *adit_error_get_reason(const GError *error)
+{
+    const char *colon = g_strrstr(error->message, ": ");
+
+    return colon ? colon + 2 : error->message;
 }
 
 static gboolean save_as(const char *path, const char *final_path, const void *bytes, size_t length,
@@ -26,9 +33,7 @@ static gboolean save_as(const char *path, const char *final_path, const void *by
     if (g_file_set_contents(path, bytes, (gssize)length, &cause))
         return TRUE;
 
-    /* GLib's message names its temporary file; the reason follows the last colon. */
-    const char *reason = g_strrstr(cause->message, ": ");
-    return fail_to_write(final_path, reason ? reason + 2 : cause->message, error);
+    return adit_fail_to_write(final_path, adit_error_get_reason(cause), error);
 }
 
 gboolean adit_save(const char *path, const void *bytes, size_t length, GError **error)
@@ -50,9 +55,9 @@ AditBundle *adit_bundle_new(const char *folder, GError **error)
     return g_memdup2(&(AditBundle){g_strdup(folder), g_steal_pointer(&hidden)}, sizeof(AditBundle));
 }
 
-static GPtrArray *list_names(const AditBundle *bundle)
+static GPtrArray *list_names(const char *path)
 {
-    g_autoptr(GDir) folder = g_dir_open(bundle->hidden, 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 
     for (const char *name = NULL; folder && (name = g_dir_read_name(folder));)
@@ -60,15 +65,20 @@ static GPtrArray *list_names(const AditBundle *bundle)
     return names;
 }
 
-void adit_bundle_free(AditBundle *bundle)
+void adit_remove_folder(const char *folder)
 {
-    g_autoptr(GPtrArray) names = list_names(bundle);
+    g_autoptr(GPtrArray) names = list_names(folder);
 
     for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(bundle->hidden, names->pdata[i], NULL);
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         g_unlink(path);
     }
-    g_rmdir(bundle->hidden);
+    g_rmdir(folder);
+}
+
+void adit_bundle_free(AditBundle *bundle)
+{
+    adit_remove_folder(bundle->hidden);
     g_free(bundle->hidden);
     g_free(bundle->folder);
     g_free(bundle);
@@ -89,7 +99,7 @@ gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *s
     return save_as(path, final_path, bytes, length, error);
 }
 
-static gboolean check_replaceable(const char *path, const GPtrArray *data_paths, GError **error)
+gboolean adit_can_replace(const char *path, const GPtrArray *data_paths, GError **error)
 {
     GStatBuf old;
     GStatBuf data;
@@ -99,25 +109,25 @@ static gboolean check_replaceable(const char *path, const GPtrArray *data_paths,
     for (guint i = 0; i < data_paths->len; i++) {
         if (g_stat(data_paths->pdata[i], &data) == 0 && old.st_dev == data.st_dev &&
             old.st_ino == data.st_ino)
-            return fail_to_write(path, _("It holds the data. Choose another folder"), error);
+            return adit_fail_to_write(path, _("It holds the data. Choose another place"), error);
     }
-    return !S_ISDIR(old.st_mode) || fail_to_write(path, g_strerror(EISDIR), error);
+    return !S_ISDIR(old.st_mode) || adit_fail_to_write(path, g_strerror(EISDIR), error);
 }
 
 gboolean adit_bundle_commit(const AditBundle *bundle, const GPtrArray *data_paths, GError **error)
 {
-    g_autoptr(GPtrArray) names = list_names(bundle);
+    g_autoptr(GPtrArray) names = list_names(bundle->hidden);
 
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(bundle->folder, names->pdata[i], NULL);
-        if (!check_replaceable(path, data_paths, error))
+        if (!adit_can_replace(path, data_paths, error))
             return FALSE;
     }
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *from = g_build_filename(bundle->hidden, names->pdata[i], NULL);
         g_autofree char *to = g_build_filename(bundle->folder, names->pdata[i], NULL);
         if (g_rename(from, to) != 0)
-            return fail_to_write(to, g_strerror(errno), error);
+            return adit_fail_to_write(to, g_strerror(errno), error);
     }
     return TRUE;
 }
@@ -127,4 +137,16 @@ gboolean adit_can_write_in(const char *folder, GError **error)
     g_autoptr(AditBundle) trial = adit_bundle_new(folder, error);
 
     return trial != NULL;
+}
+
+char *adit_add_suffix(const char *path, const char *suffix, GError **error)
+{
+    g_autofree char *whole = g_strconcat(path, ".", suffix, NULL);
+    g_autofree char *name = g_filename_display_basename(whole);
+
+    if (!g_file_test(whole, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&whole);
+    adit_fail(error, ADIT_ERROR_OUTPUT, _("“%s” exists. To replace it, type its whole name."),
+              name);
+    return NULL;
 }

@@ -6,6 +6,9 @@
 /* Replaces a file in one step: after a failure, what was there is still whole. */
 gboolean adit_save(const char *path, const void *bytes, size_t length, GError **error);
 
+/* Fails for a folder, and for any of the files in `data_paths`. */
+gboolean adit_can_replace(const char *path, const GPtrArray *data_paths, GError **error);
+
 /* Files that wait in a hidden folder, to take their places together or not at all. */
 typedef struct AditBundle AditBundle;
 
@@ -26,3 +29,15 @@ gboolean adit_bundle_commit(const AditBundle *bundle, const GPtrArray *data_path
 
 /* Makes the folder if need be. */
 gboolean adit_can_write_in(const char *folder, GError **error);
+
+gboolean adit_fail_to_write(const char *path, const char *reason, GError **error);
+
+/* The end of a message of GLib's, whose start names a temporary file or a descriptor. */
+const char *adit_error_get_reason(const GError *error);
+
+/* One of Adit's own, with the files in it. */
+void adit_remove_folder(const char *folder);
+
+/* For a name that was chosen without its suffix. The user has been asked about replacing that name
+ * but not this one, so it fails if the file exists. */
+char *adit_add_suffix(const char *path, const char *suffix, GError **error);

@@ -10,6 +10,7 @@ enum {
     MOST_WIDE_POWER = 27,  /* in 63 bits */
     HUGE_EXPONENT = 100000,
     LONGEST_GROUPED = 64,
+    LONGEST_USUAL_WORD = 4, /* for a missing value */
 };
 
 #define LARGEST_EXACT (G_GUINT64_CONSTANT(1) << 53)
@@ -249,7 +250,7 @@ static AditCellKind read_grouped(const char *start, const char *end, double *val
 static gboolean is_one_of(const char *text, size_t length, const char *const *words)
 {
     for (; *words; words++) {
-        if (g_ascii_strncasecmp(text, *words, length) == 0 && strlen(*words) == length)
+        if (strlen(*words) == length && g_ascii_strncasecmp(text, *words, length) == 0)
             return TRUE;
     }
     return FALSE;
@@ -259,7 +260,9 @@ gboolean adit_cell_is_missing(const char *text, size_t length, const AditSpellin
 {
     static const char *const usual[] = {"NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "?", ".", NULL};
 
-    return length == 0 || (!spelling->has_only_those && is_one_of(text, length, usual)) ||
+    return length == 0 ||
+           (!spelling->has_only_those && length <= LONGEST_USUAL_WORD &&
+            is_one_of(text, length, usual)) ||
            (spelling->missing && is_one_of(text, length, spelling->missing));
 }
 

@@ -15,7 +15,8 @@ struct AditColumn {
     GPtrArray *levels; /* by key; NULL in a numeric column */
     GBytes *key_bytes;
     const int32_t *keys;
-    AditColumn *owner; /* of the values, if they are shared */
+    AditColumn *owner;   /* of the values, if they are shared */
+    GBytes *value_bytes; /* that hold them; or NULL, if they come from g_malloc() */
 };
 
 static AditColumn *assemble(const char *name, size_t rows, double *values, GBytes *keys,
@@ -61,9 +62,21 @@ static AditColumn *create(const char *name, size_t rows, double *values, GBytes 
 AditColumn *adit_column_new_counted(const char *name, void *cells, size_t rows, GPtrArray *levels,
                                     size_t missing, AditRole role)
 {
-    g_autoptr(GBytes) keys = levels ? g_bytes_new_take(cells, rows * sizeof(int32_t)) : NULL;
-    AditColumn *column = assemble(name, rows, levels ? NULL : cells, keys, levels);
+    g_autoptr(GBytes) bytes =
+        g_bytes_new_take(cells, rows * (levels ? sizeof(int32_t) : sizeof(double)));
 
+    return adit_column_new_from_bytes(name, bytes, levels, missing, role);
+}
+
+AditColumn *adit_column_new_from_bytes(const char *name, GBytes *cells, GPtrArray *levels,
+                                       size_t missing, AditRole role)
+{
+    size_t size = 0;
+    double *values = (double *)g_bytes_get_data(cells, &size);
+    AditColumn *column = levels ? assemble(name, size / sizeof(int32_t), NULL, cells, levels)
+                                : assemble(name, size / sizeof(double), values, NULL, NULL);
+
+    column->value_bytes = levels ? NULL : g_bytes_ref(cells);
     column->missing = missing;
     column->role = role;
     return column;
@@ -74,16 +87,11 @@ AditColumn *adit_column_new_numeric(const char *name, double *values, size_t row
     return create(name, rows, values, NULL, NULL);
 }
 
-AditColumn *adit_column_new_categorical(const char *name, GBytes *keys, GPtrArray *levels)
-{
-    return create(name, g_bytes_get_size(keys) / sizeof(int32_t), NULL, keys, levels);
-}
-
 AditColumn *adit_column_new_keyed(const char *name, int32_t *keys, size_t rows, GPtrArray *levels)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_take(keys, rows * sizeof *keys);
 
-    return adit_column_new_categorical(name, bytes, levels);
+    return create(name, rows, NULL, bytes, levels);
 }
 
 AditColumn *adit_column_new_lookup(const char *name, GBytes *keys, double *values)
@@ -207,6 +215,8 @@ static void clear(void *data)
     g_free(column->name);
     if (column->owner)
         adit_column_unref(column->owner);
+    else if (column->value_bytes)
+        g_bytes_unref(column->value_bytes);
     else
         g_free(column->values);
     g_clear_pointer(&column->levels, g_ptr_array_unref);
@@ -308,6 +318,13 @@ const char *adit_column_format(const AditColumn *column, size_t row, int digits,
     if (column->levels)
         return adit_column_get_level(column, (size_t)column->keys[row]);
     return adit_format_number(adit_column_get_number(column, row), digits, buffer);
+}
+
+const char *adit_column_format_whole(const AditColumn *column, size_t row, AditText *buffer)
+{
+    const char *text = adit_column_format(column, row, ADIT_DIGITS_EXACT, buffer);
+
+    return text == buffer->text ? adit_localize_number(buffer->text) : text;
 }
 
 gboolean adit_rows_are_consecutive(const uint32_t *rows, size_t count)

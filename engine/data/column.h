@@ -24,10 +24,7 @@ typedef struct AditColumn AditColumn;
 /* Takes `values`, in which NaN marks a missing cell. */
 AditColumn *adit_column_new_numeric(const char *name, double *values, size_t rows);
 
-/* `keys` holds an int32_t for each row: an index into `levels`, or ADIT_NO_KEY. */
-AditColumn *adit_column_new_categorical(const char *name, GBytes *keys, GPtrArray *levels);
-
-/* The same from `rows` keys, which it takes. */
+/* Takes `keys`, each an index into `levels` or ADIT_NO_KEY. */
 AditColumn *adit_column_new_keyed(const char *name, int32_t *keys, size_t rows, GPtrArray *levels);
 
 /* A numeric column whose row i holds values[keys[i]]. Takes `values`; several columns can share
@@ -40,6 +37,10 @@ AditColumn *adit_column_new_text(const char *name, const char *const *cells, siz
 /* Takes `cells`, of which `missing` are: keys if there are `levels`, and otherwise numbers. */
 AditColumn *adit_column_new_counted(const char *name, void *cells, size_t rows, GPtrArray *levels,
                                     size_t missing, AditRole role);
+
+/* The same from cells that it refers to. */
+AditColumn *adit_column_new_from_bytes(const char *name, GBytes *cells, GPtrArray *levels,
+                                       size_t missing, AditRole role);
 
 /* The same cells under another name, or in another role. */
 AditColumn *adit_column_rename(const AditColumn *column, const char *name);
@@ -92,6 +93,9 @@ const int32_t *adit_column_peek_keys(const AditColumn *column);
 
 /* A cell as text, "NA" if it is missing. It lasts as long as both the column and the buffer. */
 const char *adit_column_format(const AditColumn *column, size_t row, int digits, AditText *buffer);
+
+/* The same with every digit, and the locale's decimal mark. */
+const char *adit_column_format_whole(const AditColumn *column, size_t row, AditText *buffer);
 
 /* Whether each of some row numbers is the one before it plus one. */
 gboolean adit_rows_are_consecutive(const uint32_t *rows, size_t count);

@@ -21,6 +21,7 @@ static void clear_origin(void *data)
     g_clear_pointer(&origin->options, adit_job_free);
     g_clear_pointer(&origin->found, adit_job_free);
     g_array_unref(origin->columns);
+    g_free(origin->fingerprint);
 }
 
 static void clear_outcome(void *data)
@@ -66,6 +67,7 @@ AditDataset *adit_dataset_derive(const AditDataset *source, AditTable *table)
     for (guint i = 0; i < source->warnings->len; i++)
         g_ptr_array_add(dataset->warnings, g_strdup(source->warnings->pdata[i]));
     dataset->first_row = source->first_row;
+    dataset->source_row_count = source->source_row_count;
     dataset->source_rows = source->source_rows ? g_bytes_ref(source->source_rows) : NULL;
     return dataset;
 }
@@ -100,6 +102,11 @@ size_t adit_dataset_number_row(const AditDataset *dataset, size_t row)
         dataset->source_rows ? g_bytes_get_data(dataset->source_rows, NULL) : NULL;
 
     return (rows ? rows[row] : dataset->first_row + row) + 1;
+}
+
+size_t adit_dataset_count_source_rows(const AditDataset *dataset)
+{
+    return dataset->source_rows ? dataset->source_row_count : adit_table_get_rows(dataset->table);
 }
 
 AditDataset *adit_dataset_slice(const AditDataset *dataset, size_t first, size_t count)

@@ -24,6 +24,7 @@ typedef struct {
     GArray *columns;  /* of AditFileColumn */
     double share;     /* of the file that was read: below 1 in a preview, 0 if that is not known */
     double seconds;
+    char *fingerprint; /* see fingerprint.h */
 } AditOrigin;
 
 /* What one step of preparation did. */
@@ -46,6 +47,7 @@ typedef struct {
     GArray *outcomes;    /* of AditOutcome */
     AditJob *cast_by;    /* the job whose class and inputs the steps were given; or NULL */
     GBytes *source_rows; /* as uint32_t, each row's place before preparation; NULL if the same */
+    size_t source_row_count; /* with those: how many rows there were */
     double prepare_seconds;
 
     size_t first_row;     /* of a rank's share: how many rows the earlier ranks have */
@@ -64,6 +66,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditDataset, adit_dataset_unref)
 
 /* The number that people know a row by: from 1, and as it was before preparation. */
 size_t adit_dataset_number_row(const AditDataset *dataset, size_t row);
+size_t adit_dataset_count_source_rows(const AditDataset *dataset);
 
 /* Some consecutive rows of it, without a copy, and with nothing of its history but their numbers.
  */

@@ -62,11 +62,9 @@ static double read_number(const char *name)
     return adit_cell_read_string(name, &number) >= ADIT_CELL_WHOLE ? number : NAN;
 }
 
-int adit_names_compare(const char *first, const char *second)
+/* `x` and `y` are the names' numbers. */
+static int compare(const char *first, double x, const char *second, double y)
 {
-    const double x = read_number(first);
-    const double y = read_number(second);
-
     if (x < y || x > y)
         return x < y ? -1 : 1;
     if (!isnan(x) != !isnan(y))
@@ -74,21 +72,36 @@ int adit_names_compare(const char *first, const char *second)
     return strverscmp(first, second);
 }
 
-static int compare_names(const void *one, const void *other, void *data)
+int adit_names_compare(const char *first, const char *second)
 {
-    const GPtrArray *names = data;
+    return compare(first, read_number(first), second, read_number(second));
+}
 
-    return adit_names_compare(names->pdata[*(const int32_t *)one],
-                              names->pdata[*(const int32_t *)other]);
+typedef struct {
+    void *const *names;
+    const double *numbers;
+} Sorting;
+
+static int compare_places(const void *one, const void *other, void *data)
+{
+    const Sorting *sorting = data;
+    const int32_t i = *(const int32_t *)one;
+    const int32_t j = *(const int32_t *)other;
+
+    return compare(sorting->names[i], sorting->numbers[i], sorting->names[j], sorting->numbers[j]);
 }
 
 int32_t *adit_names_order(const GPtrArray *names)
 {
     int32_t *order = g_new(int32_t, names->len);
+    g_autofree double *numbers = g_new(double, names->len);
 
-    for (guint i = 0; i < names->len; i++)
+    for (guint i = 0; i < names->len; i++) {
         order[i] = (int32_t)i;
-    g_qsort_with_data(order, (int)names->len, sizeof *order, compare_names, (void *)names);
+        numbers[i] = read_number(names->pdata[i]);
+    }
+    g_qsort_with_data(order, (int)names->len, sizeof *order, compare_places,
+                      &(Sorting){names->pdata, numbers});
     return order;
 }
 

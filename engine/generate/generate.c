@@ -30,6 +30,7 @@ static double mix_waves(size_t group, size_t column, double share)
 {
     static const double peaks[3][2] = {{6, 14}, {6, 10}, {14, 10}};
 
+    g_assert(group < G_N_ELEMENTS(peaks));
     return share * fmax(6 - fabs((double)column - peaks[group][0]), 0) +
            (1 - share) * fmax(6 - fabs((double)column - peaks[group][1]), 0);
 }
@@ -44,22 +45,31 @@ static void fill_classes(const AditRecipe *recipe, size_t first, size_t count, i
     }
 }
 
+/* It does not depend on the seed, so that another seed gives a test set. */
+static double draw_centre(const AditRecipe *recipe, size_t group, size_t column)
+{
+    return column < recipe->informative
+               ? recipe->spread * draw_normal(adit_random(CENTRES, group), column)
+               : 0;
+}
+
 static void fill_column(const AditRecipe *recipe, size_t column, size_t first, size_t count,
                         const int32_t *keys, double *values)
 {
     const uint64_t noise = adit_random(recipe->seed, NOISE + column);
     const uint64_t mixtures = adit_random(recipe->seed, MIXTURES);
     const gboolean is_informative = column < recipe->informative;
-    g_autofree double *centres = g_new0(double, recipe->classes->len);
+    const gboolean lists_centres = recipe->classes->len < count;
+    g_autofree double *centres = lists_centres ? g_new0(double, recipe->classes->len) : NULL;
 
-    /* They do not depend on the seed, so that another seed gives a test set. */
-    for (guint group = 0; is_informative && group < recipe->classes->len; group++)
-        centres[group] = recipe->spread * draw_normal(adit_random(CENTRES, group), column);
+    for (guint group = 0; lists_centres && group < recipe->classes->len; group++)
+        centres[group] = draw_centre(recipe, group, column);
     for (size_t i = 0; i < count; i++) {
         const double centre =
             recipe->is_waveform && is_informative
                 ? mix_waves((size_t)keys[i], column, adit_random_uniform(mixtures, first + i))
-                : centres[keys[i]];
+            : lists_centres ? centres[keys[i]]
+                            : draw_centre(recipe, (size_t)keys[i], column);
         values[i] = rint((centre + draw_normal(noise, first + i)) * RESOLUTION) / RESOLUTION + 0.0;
     }
 }

@@ -7,6 +7,7 @@
 #include "engine/hosts/slurm.h"
 #include "engine/import/import.h"
 #include "engine/report/document.h"
+#include "engine/report/replace.h"
 #include "engine/report/stored-job.h"
 #include "engine/run/run.h"
 #include "engine/worker/messages.h"
@@ -21,19 +22,12 @@ void adit_batch_clear(AditBatch *batch)
     g_clear_pointer(&batch->history, adit_report_unref);
 }
 
-static gboolean save(const AditBatch *batch, const char *path, GError **error)
+static gboolean write_frames(GOutputStream *stream, const void *data, GError **error)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GOutputStream) stream =
-        G_OUTPUT_STREAM(g_file_replace(file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error));
-
-    if (!stream)
-        return FALSE;
-
+    const AditBatch *batch = data;
     g_autoptr(AditWire) wire = adit_wire_new_for_file(NULL, stream, ADIT_BATCH_VERSION);
     g_autoptr(JsonNode) job = adit_stored_job_write(batch->history);
     g_autofree char *json = json_to_string(job, FALSE);
-    g_autoptr(GCancellable) abandoned = g_cancellable_new();
 
     adit_wire_send(wire, ADIT_MESSAGE_ORIGIN,
                    g_variant_new(ADIT_WIRE_ORIGIN, batch->history->data_name, json,
@@ -41,26 +35,12 @@ static gboolean save(const AditBatch *batch, const char *path, GError **error)
     adit_wire_send(wire, ADIT_MESSAGE_REPORT, adit_wire_put_report(wire, batch->history));
     if (batch->order.job)
         adit_wire_send_order(wire, &batch->order);
-    if (adit_wire_check(wire, error))
-        return g_output_stream_close(stream, NULL, error);
-
-    /* Closed as cancelled, the stream leaves an earlier file in place. */
-    g_cancellable_cancel(abandoned);
-    g_output_stream_close(stream, abandoned, NULL);
-    return FALSE;
-}
-
-static GVariant *expect(AditWire *wire, AditMessageKind wanted)
-{
-    AditMessageKind kind = ADIT_MESSAGE_KINDS;
-    g_autoptr(GVariant) payload = adit_wire_receive(wire, &kind);
-
-    return adit_wire_require(wire, kind == wanted) ? g_steal_pointer(&payload) : NULL;
+    return adit_wire_check(wire, error);
 }
 
 static gboolean read_frames(AditBatch *batch, AditWire *wire, gboolean *is_job)
 {
-    g_autoptr(GVariant) origin = expect(wire, ADIT_MESSAGE_ORIGIN);
+    g_autoptr(GVariant) origin = adit_wire_expect(wire, ADIT_MESSAGE_ORIGIN);
     const char *name = NULL;
     const char *json = NULL;
 
@@ -71,12 +51,13 @@ static gboolean read_frames(AditBatch *batch, AditWire *wire, gboolean *is_job)
     g_autoptr(JsonObject) job = adit_json_parse_object(json);
     batch->history = job ? adit_stored_job_restore(job, name) : NULL;
 
-    g_autoptr(GVariant) report =
-        adit_wire_require(wire, batch->history != NULL) ? expect(wire, ADIT_MESSAGE_REPORT) : NULL;
+    g_autoptr(GVariant) report = adit_wire_require(wire, batch->history != NULL)
+                                     ? adit_wire_expect(wire, ADIT_MESSAGE_REPORT)
+                                     : NULL;
     if (!report || !adit_wire_read_report(wire, report, batch->history))
         return FALSE;
 
-    g_autoptr(GVariant) order = *is_job ? expect(wire, ADIT_MESSAGE_JOB) : NULL;
+    g_autoptr(GVariant) order = *is_job ? adit_wire_expect(wire, ADIT_MESSAGE_JOB) : NULL;
     return !*is_job || (order && adit_wire_read_order(wire, order, &batch->order));
 }
 
@@ -117,7 +98,8 @@ gboolean adit_batch_load(AditBatch *batch, const char *path, GError **error)
 
 gboolean adit_result_save(const AditReport *report, const char *path, GError **error)
 {
-    return save(&(AditBatch){.history = (AditReport *)report}, path, error);
+    return adit_replace_file(path, write_frames, &(AditBatch){.history = (AditReport *)report},
+                             error);
 }
 
 AditReport *adit_result_load(const char *path, GError **error)
@@ -155,16 +137,27 @@ static gboolean write_folder(AditBatch *batch, const AditJob *job, const char *f
 
     g_autofree char *script = adit_slurm_write_script(job, profile, "job" ADIT_JOB_SUFFIX);
     g_autofree char *path = adit_bundle_place(bundle, "job" ADIT_JOB_SUFFIX);
-    return save(batch, path, error) &&
+    return adit_replace_file(path, write_frames, batch, error) &&
            adit_bundle_add(bundle, "job", "slurm", script, strlen(script), error) &&
            adit_bundle_commit(bundle, batch->history->data_paths, error);
 }
 
 /* So that it is checked as a job for ranks, and takes the files that it names along. */
-static AditJob *send_to_ranks(const AditJob *job)
+static AditJob *send_to_ranks(const AditJob *job, GError **error)
 {
-    AditJob *copy = adit_job_dup(job);
+    if (!adit_job_get_method(job)->learns) {
+        adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."),
+                  adit_job_explain_no_cluster(job));
+        return NULL;
+    }
+    if (adit_job_is_on_board(job)) {
+        adit_fail(error, ADIT_ERROR_USAGE,
+                  _("An exported job runs on a cluster's ranks, which cannot use a Parallella. "
+                    "Choose another device to export it, or run it from here."));
+        return NULL;
+    }
 
+    AditJob *copy = adit_job_dup(job);
     if (!adit_job_is_on_cluster(copy))
         adit_job_set_number(copy, "ranks", 1);
     return copy;
@@ -173,9 +166,11 @@ static AditJob *send_to_ranks(const AditJob *job)
 gboolean adit_batch_export(const AditDataset *dataset, const AditJob *job, const char *folder,
                            AditMonitor *monitor, GError **error)
 {
-    g_autoptr(AditJob) copy = send_to_ranks(job);
+    g_autoptr(AditJob) copy = send_to_ranks(job, error);
     g_auto(AditBatch) batch = {0};
 
+    if (!copy)
+        return FALSE;
     batch.history =
         adit_run_through(&(AditDelegate){keep_order, &batch}, dataset, copy, monitor, error);
     return write_folder(&batch, copy, folder, error);
@@ -206,10 +201,10 @@ gboolean adit_batch_export_shared(const char *path, const AditJob *options, cons
                                   gboolean wants_rows, const char *folder, AditMonitor *monitor,
                                   GError **error)
 {
-    g_autoptr(AditJob) copy = send_to_ranks(job);
+    g_autoptr(AditJob) copy = send_to_ranks(job, error);
     g_auto(AditBatch) batch = {0};
 
-    if (!check_columns(path, options, job, monitor, error))
+    if (!copy || !check_columns(path, options, job, monitor, error))
         return FALSE;
     batch.history = adit_run_shared(&(AditDelegate){keep_order, &batch}, path, options, copy,
                                     wants_rows, monitor, error);

@@ -9,8 +9,14 @@ char *adit_checkpoint_locate(const AditOrder *order);
 /* NULL if there is none. */
 GBytes *adit_checkpoint_load(const char *path);
 
-/* A failure does not end the run: it leaves a warning in `warnings`. */
-gboolean adit_checkpoint_save(const char *path, GBytes *checkpoint, GPtrArray *warnings);
+/* A failure to save does not end the run: it leaves a warning, and no more is tried. */
+typedef struct {
+    const char *path;
+    GPtrArray *warnings;
+} AditCheckpointSaver;
+
+/* An AditCheckpointFunc, whose data is an AditCheckpointSaver. */
+void adit_checkpoint_save(void *data, GBytes *checkpoint);
 
 /* Removes it once the run is done, or else adds to a host's failure that the run can resume. */
 void adit_checkpoint_settle(const char *path, gboolean is_done, GError **error);

@@ -270,9 +270,10 @@ AditCrew *adit_crew_start(const AditJob *profile, GCancellable *cancellable, GEr
                        _("MPI did not start. Check that every host has the interface “%s”. "),
                        adit_job_get_text(profile, "interface"));
     while (ready && crew->answered < crew->count) {
-        if (g_poll(&crew->sockets[crew->count], 1, ADIT_SILENT_SECONDS * 1000) == 0
-                ? !fail_as_unanswered(crew, FALSE, error)
-                : !admit(crew, error))
+        const int callers = g_poll(&crew->sockets[crew->count], 1, ADIT_SILENT_SECONDS * 1000);
+
+        if (callers == 0 ? !fail_as_unanswered(crew, FALSE, error)
+                         : callers > 0 && !admit(crew, error))
             return NULL;
     }
     return ready ? g_steal_pointer(&crew) : NULL;

@@ -143,7 +143,7 @@ gboolean adit_launch_start(AditLaunch *launch, const AditJob *profile, GCancella
         (g_str_equal(launcher, ADIT_AUTOMATIC) && !g_getenv("SLURM_JOB_ID")))
         g_subprocess_launcher_setenv(starter, "HYDRA_LAUNCHER_EXTRA_ARGS",
                                      "-oBatchMode=yes -oConnectTimeout=10", FALSE);
-    return adit_process_start(&launch->process, starter, (const char *const *)arguments,
+    return adit_process_start(&launch->process, starter, (const char *const *)arguments, -1,
                               &failure) ||
            adit_fail(error, ADIT_ERROR_DEVICE,
                      _("Cannot start mpiexec: %s. Install MPICH (on Debian: mpich), or give the "

@@ -26,6 +26,12 @@ static void read_facts(GVariant *answer, AditHostInfo *info)
         g_string_append_printf(names, "%s%s", i > 0 ? "; " : "",
                                g_array_index(devices, AditDeviceInfo, i).name);
     info->devices = g_string_free(names, FALSE);
+
+    g_autofree char *memory = g_format_size(info->memory);
+    info->facts = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u core, %s, Adit %s. OpenCL: %s",
+                                              "%u cores, %s, Adit %s. OpenCL: %s", info->cores),
+                                  info->cores, memory, ADIT_VERSION,
+                                  *info->devices ? info->devices : _("no device"));
 }
 
 static void visit_host(void *data, void *unused)
@@ -66,6 +72,17 @@ static void clear_host(void *data)
     g_free(info->host);
     g_free(info->problem);
     g_free(info->devices);
+    g_free(info->facts);
+}
+
+AditProbe *adit_probe_new(guint hosts)
+{
+    AditProbe *probe = g_new0(AditProbe, 1);
+
+    probe->hosts = g_array_new(FALSE, TRUE, sizeof(AditHostInfo));
+    g_array_set_clear_func(probe->hosts, clear_host);
+    g_array_set_size(probe->hosts, hosts);
+    return probe;
 }
 
 AditProbe *adit_probe_run(const AditJob *profile, AditMonitor *monitor, GError **error)
@@ -74,15 +91,12 @@ AditProbe *adit_probe_run(const AditJob *profile, AditMonitor *monitor, GError *
         return NULL;
 
     g_auto(GStrv) hosts = adit_hosts_split(adit_job_get_text(profile, "hosts"), NULL);
-    g_autoptr(AditProbe) probe = g_new0(AditProbe, 1);
     GThreadPool *pool = g_thread_pool_new(visit_host, NULL, HOSTS_AT_ONCE, FALSE, NULL);
     const guint count = MAX(g_strv_length(hosts), 1);
+    g_autoptr(AditProbe) probe = adit_probe_new(count);
     gboolean all_work = TRUE;
 
     adit_monitor_begin(monitor, N_("Testing the hosts"), 1);
-    probe->hosts = g_array_new(FALSE, TRUE, sizeof(AditHostInfo));
-    g_array_set_clear_func(probe->hosts, clear_host);
-    g_array_set_size(probe->hosts, count);
     for (guint i = 0; i < count; i++) {
         const Visit visit = {adit_job_dup(profile), monitor,
                              &g_array_index(probe->hosts, AditHostInfo, i)};
@@ -119,17 +133,4 @@ gboolean adit_probe_check(const AditProbe *probe, GError **error)
     return !probe->problem ||
            adit_fail(error, ADIT_ERROR_DEVICE,
                      _("Each host works alone, but not with the others. %s"), probe->problem);
-}
-
-/* A host of another version has a problem that names it. */
-char *adit_host_describe(const AditHostInfo *info)
-{
-    g_autofree char *memory = g_format_size(info->memory);
-
-    if (info->problem)
-        return g_strdup(info->problem);
-    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u core, %s, Adit %s. OpenCL: %s",
-                                       "%u cores, %s, Adit %s. OpenCL: %s", info->cores),
-                           info->cores, memory, ADIT_VERSION,
-                           *info->devices ? info->devices : _("no device"));
 }

@@ -9,12 +9,16 @@ typedef struct {
     guint32 cores;
     guint64 memory;
     char *devices; /* their names; empty if it has none */
+    char *facts;   /* all that, for people */
 } AditHostInfo;
 
 typedef struct {
     GArray *hosts; /* of AditHostInfo */
     char *problem; /* of the hosts together, though each works alone; or NULL */
 } AditProbe;
+
+/* With so many hosts, of which nothing is known yet. */
+AditProbe *adit_probe_new(guint hosts);
 
 /* Starts a rank on each host alone, and then on all of them together. */
 AditProbe *adit_probe_run(const AditJob *profile, AditMonitor *monitor, GError **error);
@@ -23,6 +27,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditProbe, adit_probe_free)
 
 /* Fails unless all hosts work, alone and together. */
 gboolean adit_probe_check(const AditProbe *probe, GError **error);
-
-/* Such as "16 cores, 64 GB, Adit 1.0, no OpenCL device"; or its problem. */
-char *adit_host_describe(const AditHostInfo *info);

@@ -2,13 +2,7 @@
 #include "engine/hosts/profiles.h"
 
 #include "engine/base/error.h"
-#include "engine/base/save.h"
-#include "engine/report/document.h"
 
-#include <glib/gstdio.h>
-#include <string.h>
-
-#define FORMAT "adit-profiles"
 #define PLAIN_NAME "^[A-Za-z0-9_][A-Za-z0-9._-]{0,252}\\z"
 
 static const AditChoice launchers[] = {{ADIT_AUTOMATIC, N_("Automatic")},
@@ -73,7 +67,7 @@ static const AditParameter parameters[] = {
     {0},
 };
 
-static gboolean is_plain(const char *name)
+gboolean adit_name_is_plain(const char *name)
 {
     return g_regex_match_simple(PLAIN_NAME, name, 0, 0);
 }
@@ -87,7 +81,7 @@ GStrv adit_hosts_split(const char *text, GError **error)
     for (char **word = words; *word; word++) {
         if (!**word)
             continue;
-        if (!is_plain(*word) || ++count > ADIT_MOST_RANKS) {
+        if (!adit_name_is_plain(*word) || ++count > ADIT_MOST_RANKS) {
             adit_fail(error, ADIT_ERROR_USAGE,
                       count > ADIT_MOST_RANKS
                           ? _("“%s” is one host too many: the limit is 512.")
@@ -120,124 +114,23 @@ static gboolean check(const AditJob *profile, GError **error)
                     : _("%s: “%s” is not a full path, which starts with /."),
                 _(parameter->label), text);
     }
-    return hosts && (!interface || is_plain(interface) ||
+    return hosts && (!interface || adit_name_is_plain(interface) ||
                      adit_fail(error, ADIT_ERROR_USAGE,
                                _("“%s” is not the name of a network interface."), interface));
 }
 
 const AditMethod adit_profile_method = {
-    .id = "profile",
-    .label = N_("Cluster"),
-    .help = N_("The hosts of a cluster, and how to start ranks on them."),
+    .id = "profiles",
+    .label = N_("Compute cluster"),
+    .help = N_("Lists, saves, removes and tests the clusters that --profile names."),
+    .examples =
+        (const AditExample[]){{N_("Describe a cluster once"), "save lab --hosts node1,node2,node3"},
+                              {N_("List its hosts' cores, devices and versions"), "test lab"},
+                              {0}},
     .is_form = TRUE,
     .parameters = parameters,
     .check = check,
 };
-
-static char *find_file(void)
-{
-    return g_build_filename(g_get_user_config_dir(), "adit", "profiles.json", NULL);
-}
-
-GPtrArray *adit_profiles_load(GError **error)
-{
-    g_autofree char *path = find_file();
-    g_autoptr(GPtrArray) profiles = adit_jobs_new();
-
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&profiles);
-
-    g_autoptr(JsonNode) document = adit_document_read(path, FORMAT, ADIT_PROFILES_VERSION,
-                                                      _("a list of cluster profiles"), error);
-    JsonArray *stored =
-        document ? adit_json_get_array(json_node_get_object(document), "profiles") : NULL;
-    gboolean is_read = document != NULL;
-
-    for (guint i = 0; is_read && stored && i < json_array_get_length(stored); i++) {
-        JsonNode *node = json_array_get_element(stored, i);
-        JsonObject *object = JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
-        AditJob *profile = adit_job_new(&adit_profile_method);
-
-        g_ptr_array_add(profiles, profile);
-        is_read = (!object || adit_job_read(profile, object, error)) &&
-                  (adit_job_is_set(profile, "name") ||
-                   adit_fail(error, ADIT_ERROR_DATA, _("Profile %u has no name."), i + 1));
-    }
-    if (!is_read)
-        g_prefix_error(error, _("Correct or remove %s: "), path);
-    return is_read ? g_steal_pointer(&profiles) : NULL;
-}
-
-static gboolean has_name(const void *profile, const void *name)
-{
-    return g_strcmp0(adit_job_get_text(profile, "name"), name) == 0;
-}
-
-static gboolean find_place(GPtrArray *profiles, const char *name, guint *place, GError **error)
-{
-    return g_ptr_array_find_with_equal_func(profiles, name, has_name, place) ||
-           adit_fail(error, ADIT_ERROR_USAGE,
-                     _("There is no cluster profile named “%s”. “adit-cli profiles” lists them."),
-                     name);
-}
-
-AditJob *adit_profiles_find(const char *name, GError **error)
-{
-    g_autoptr(GPtrArray) profiles = adit_profiles_load(error);
-    guint place = 0;
-
-    return profiles && find_place(profiles, name, &place, error)
-               ? g_ptr_array_steal_index(profiles, place)
-               : NULL;
-}
-
-char *adit_profiles_print(const GPtrArray *profiles)
-{
-    g_autoptr(JsonObject) root = adit_document_new(FORMAT, ADIT_PROFILES_VERSION);
-    JsonArray *stored = json_array_new();
-
-    for (guint i = 0; i < profiles->len; i++) {
-        JsonObject *object = json_object_new();
-        adit_job_write(profiles->pdata[i], object);
-        json_array_add_object_element(stored, object);
-    }
-    json_object_set_array_member(root, "profiles", stored);
-
-    g_autofree char *json = adit_json_print(root, TRUE);
-    return g_strconcat(json, "\n", NULL);
-}
-
-static gboolean save(const GPtrArray *profiles, GError **error)
-{
-    g_autofree char *path = find_file();
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *json = adit_profiles_print(profiles);
-
-    g_mkdir_with_parents(folder, 0700);
-    return adit_save(path, json, strlen(json), error);
-}
-
-gboolean adit_profiles_change(const char *replaced, const AditJob *profile, GError **error)
-{
-    g_autoptr(GPtrArray) profiles = adit_profiles_load(error);
-    guint place = profiles ? profiles->len : 0;
-
-    if (!profiles || (replaced && !find_place(profiles, replaced, &place, error)))
-        return FALSE;
-    if (replaced)
-        g_ptr_array_remove_index(profiles, place);
-    if (!profile)
-        return save(profiles, error);
-
-    const char *name = adit_job_get_text(profile, "name");
-    if (!name || !name[strspn(name, " \t")])
-        return adit_fail(error, ADIT_ERROR_USAGE, _("Give the cluster a name."));
-    if (find_place(profiles, name, NULL, NULL))
-        return adit_fail(error, ADIT_ERROR_USAGE, _("Another cluster is already named “%s”."),
-                         name);
-    g_ptr_array_insert(profiles, (int)place, adit_job_dup(profile));
-    return check(profile, error) && save(profiles, error);
-}
 
 static size_t count_ranks(const AditJob *profile, GStrv hosts)
 {
@@ -247,9 +140,10 @@ static size_t count_ranks(const AditJob *profile, GStrv hosts)
 
 AditJob *adit_profile_for_job(const AditJob *job, GError **error)
 {
-    g_autoptr(AditJob) profile = adit_job_is_set(job, "profile")
-                                     ? adit_profiles_find(adit_job_get_text(job, "profile"), error)
-                                     : adit_job_new(&adit_profile_method);
+    g_autoptr(AditJob) profile =
+        adit_job_is_set(job, "profile")
+            ? adit_profiles_find(&adit_clusters, adit_job_get_text(job, "profile"), error)
+            : adit_job_new(&adit_profile_method);
 
     for (const char *const *key = (const char *[]){"hosts", "ranks", "threads", NULL};
          profile && *key; key++) {
@@ -264,7 +158,7 @@ AditJob *adit_profile_for_job(const AditJob *job, GError **error)
     return g_steal_pointer(&profile);
 }
 
-char *adit_profile_describe(const AditJob *profile)
+static char *describe(const AditJob *profile)
 {
     g_auto(GStrv) hosts = adit_hosts_split(adit_job_get_text(profile, "hosts"), NULL);
 
@@ -281,3 +175,19 @@ char *adit_profile_describe(const AditJob *profile)
                            : used == 1 ? hosts[0]
                                        : _("this computer"));
 }
+
+const AditProfileKind adit_clusters = {
+    .form = &adit_profile_method,
+    .hosts_key = "hosts",
+    .needs = N_("Each host needs MPICH and adit-worker, and must let you in without a password. It "
+                "needs no desktop, and no copy of the data."),
+    .adding = N_("Add Cluster"),
+    .editing = N_("Edit Cluster"),
+    .hints = (const AditChoice[]){{"hosts", N_("such as node1, node2")},
+                                  {"worker", N_("the same as on this computer")},
+                                  {"mpiexec", N_("automatic")},
+                                  {"interface", N_("automatic")},
+                                  {0}},
+    .describe = describe,
+    .test = adit_probe_run,
+};

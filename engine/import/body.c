@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/import/survey.h"
+#include "engine/import/sweep.h"
 
 #include <stdatomic.h>
 
@@ -170,8 +171,14 @@ static gboolean split_stretch(const AditBody *body, const AditStretch *stretch, 
     if (!open_stretch(body, stretch, worker, error))
         return FALSE;
 
-    size_t bad = adit_find_bad_byte(worker->window.text, worker->window.length);
-    for (size_t row = 0; row < rows; row++) {
+    const AditWindow *window = &worker->window;
+    const AditSweep sweep = adit_sweep_split(splitter, stretch->rows);
+    size_t bad = sweep.rows > 0 && sweep.is_ascii
+                     ? window->length
+                     : adit_find_bad_byte(window->text, window->length);
+    const gboolean is_swept = sweep.rows > 0 && bad == window->length;
+
+    for (size_t row = 0; !is_swept && row < rows; row++) {
         const size_t line = split_row(splitter);
         if (line == 0)
             return adit_fail_as_changed(error);
@@ -182,8 +189,9 @@ static gboolean split_stretch(const AditBody *body, const AditStretch *stretch, 
             return FALSE;
         splitter->used += width + 1;
     }
-    *tile = (AditTile){worker->window.text, splitter->bounds, width + 1, stretch->first, rows,
-                       worker->buffer};
+    *tile = (AditTile){
+        window->text, splitter->bounds, is_swept ? sweep.stride : width + 1, stretch->first,
+        rows,         worker->buffer};
     return TRUE;
 }
 

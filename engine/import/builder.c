@@ -2,38 +2,36 @@
 #include "engine/import/builder.h"
 
 #include "engine/base/error.h"
-#include "engine/base/memory.h"
+#include "engine/import/lanes.h"
 
 #include <math.h>
 
-enum { WORD = 8, RECENT_CELLS = 64, HITS_BEFORE_UNLOCKING = 8 };
+enum { WORD = 8, MOST_RECENT_BITS = 11, HITS_BEFORE_UNLOCKING = 8 };
 
 void adit_builder_clear(AditBuilder *builder)
 {
     g_free(builder->file_name);
     g_free(builder->name);
-    g_free(builder->cells);
+    g_clear_pointer(&builder->bytes, g_bytes_unref);
     g_clear_pointer(&builder->dictionary, adit_dictionary_free);
 }
 
 void adit_builder_restart(AditBuilder *builder, gboolean is_text)
 {
-    g_clear_pointer(&builder->cells, g_free);
+    g_clear_pointer(&builder->bytes, g_bytes_unref);
     builder->is_text = is_text;
     builder->is_due = TRUE;
-    builder->missing = builder->spoiled = builder->elsewhere = 0;
+    builder->elsewhere = 0;
+    atomic_init(&builder->missing, 0);
+    atomic_init(&builder->spoiled, 0);
     for (size_t kind = 0; kind < ADIT_CELL_KINDS; kind++)
-        builder->first[kind] = ADIT_NEVER;
+        atomic_init(&builder->first[kind], ADIT_NEVER);
 }
 
-void adit_builder_allocate(AditBuilder *builder, size_t rows, AditTeam *team)
+void adit_builder_allocate(AditBuilder *builder, size_t rows, AditSlab *slab)
 {
-    GError *failure = NULL;
-
-    builder->cells =
-        adit_allocate_column(rows, builder->is_text ? sizeof(int32_t) : sizeof(double), &failure);
-    if (failure)
-        adit_team_fail(team, failure);
+    builder->bytes = adit_slab_cut(slab, rows * adit_builder_get_cell_size(builder));
+    builder->cells = (void *)g_bytes_get_data(builder->bytes, NULL);
     if (builder->is_text)
         builder->dictionary = adit_dictionary_new();
 }
@@ -109,52 +107,113 @@ static inline AditCellKind read_short(const char *start, size_t length, char mar
            (AditCellKind)is_unclear * (ADIT_CELL_POINT_OR_GROUPS - ADIT_CELL_POINT);
 }
 
-static void fill_numbers(AditBuilder *builder, const AditReading *reading, const AditCells *cells)
-{
-    const AditCellKind foreign = adit_reading_get_foreign_kind(reading);
-    const char mark = reading->spelling.mark;
-    const AditCellKind decimal = mark == '.' ? ADIT_CELL_POINT : ADIT_CELL_COMMA;
-    const char *text = cells->text;
-    const size_t stride = cells->stride;
-    const size_t count = cells->count;
-    const uint32_t *bounds = cells->bounds;
-    double *values = (double *)builder->cells + cells->first;
-    unsigned settled = 0; /* the kinds of number that need no second look */
-    size_t missing = 0;
-    size_t spoiled = 0;
-
-    for (size_t i = 0; i < count; i++, bounds += stride) {
-        const size_t length = MAX(bounds[1] - bounds[0], 1) - 1;
-        AditCellKind kind = read_short(text + bounds[0], length, mark, &values[i]);
-
-        if (G_LIKELY(settled >> kind & 1))
-            continue;
-        if ((settled >> decimal & 1) &&
-            adit_cell_read_long(text + bounds[0], length, mark, &values[i]))
-            continue;
-        kind = read_any(reading, text, bounds, &values[i]);
-        note(builder, kind, cells->first + i);
-        if (kind == ADIT_CELL_TEXT && builder->type != ADIT_READ_NUMERIC)
-            return;
-        if (kind == ADIT_CELL_TEXT || kind == foreign) {
-            values[i] = NAN;
-            spoiled++;
-        }
-        missing += isnan(values[i]) ? 1 : 0;
-        settled |= kind >= ADIT_CELL_CODE && reading->codes->len == 0 ? 1u << kind : 0;
-    }
-    if (missing > 0) {
-        builder->missing += missing;
-        builder->spoiled += spoiled;
-    }
-}
-
 /* A cell's bytes as the file has them, and its key. */
 typedef struct {
     const char *text;
     size_t length;
     int32_t key;
 } Recent;
+
+static gboolean is_recent(const Recent *recent, const char *text, size_t length)
+{
+    return recent->text && recent->length == length && memcmp(recent->text, text, length) == 0;
+}
+
+/* Some cells of a numeric column while they are read. */
+typedef struct {
+    AditBuilder *builder;
+    const AditReading *reading;
+    unsigned settled; /* the kinds of number that need no second look */
+    Recent gap;       /* the last missing cell that is not empty */
+    size_t missing;
+    size_t spoiled;
+} Filling;
+
+static gboolean is_known_gap(const Filling *filling, const char *text, size_t length)
+{
+    return (filling->settled & 1u << ADIT_CELL_MISSING) &&
+           (length == 0 || is_recent(&filling->gap, text, length));
+}
+
+/* FALSE if the cell rules out numbers. */
+static inline gboolean fill_number(Filling *filling, const AditCells *cells, size_t i,
+                                   double *value)
+{
+    const AditReading *reading = filling->reading;
+    const char mark = reading->spelling.mark;
+    const uint32_t *bounds = cells->bounds + i * cells->stride;
+    const char *text = cells->text + bounds[0];
+    const size_t length = MAX(bounds[1] - bounds[0], 1) - 1;
+
+    if (G_LIKELY(filling->settled >> read_short(text, length, mark, value) & 1))
+        return TRUE;
+    if ((filling->settled >> (mark == '.' ? ADIT_CELL_POINT : ADIT_CELL_COMMA) & 1) &&
+        adit_cell_read_long(text, length, mark, value))
+        return TRUE;
+    if (is_known_gap(filling, text, length)) {
+        *value = NAN;
+        filling->missing++;
+        return TRUE;
+    }
+
+    const AditCellKind kind = read_any(reading, cells->text, bounds, value);
+    note(filling->builder, kind, cells->first + i);
+    if (kind == ADIT_CELL_TEXT && filling->builder->type != ADIT_READ_NUMERIC)
+        return FALSE;
+    if (kind == ADIT_CELL_TEXT || kind == adit_reading_get_foreign_kind(reading)) {
+        *value = NAN;
+        filling->spoiled++;
+    }
+    if (kind == ADIT_CELL_MISSING && length > 0)
+        filling->gap = (Recent){text, length};
+    filling->missing += isnan(*value) ? 1 : 0;
+    if (kind == ADIT_CELL_MISSING || (kind >= ADIT_CELL_CODE && reading->codes->len == 0))
+        filling->settled |= 1u << kind;
+    return TRUE;
+}
+
+/* The kinds of number that an earlier row has shown already. */
+static unsigned list_settled(const AditBuilder *builder, const AditReading *reading, size_t row)
+{
+    const gboolean is_point = reading->spelling.mark == '.';
+    const AditCellKind usual[] = {ADIT_CELL_CODE, ADIT_CELL_WHOLE,
+                                  is_point ? ADIT_CELL_POINT : ADIT_CELL_COMMA,
+                                  is_point ? ADIT_CELL_POINT_OR_GROUPS : ADIT_CELL_COMMA_OR_GROUPS};
+    unsigned kinds = 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+        kinds |= (unsigned)(builder->first[usual[i]] <= row) << usual[i];
+    return reading->codes->len == 0 ? kinds : 0;
+}
+
+static void fill_numbers(AditBuilder *builder, const AditReading *reading, const AditCells *cells)
+{
+    Filling filling = {builder, reading, list_settled(builder, reading, cells->first)};
+    AditCells run = *cells;
+
+    for (size_t done = 0; done < cells->count; done += run.count) {
+        run.bounds = cells->bounds + done * cells->stride;
+        run.first = cells->first + done;
+        run.count = MIN(cells->count - done, ADIT_MOST_IN_LANES);
+
+        double *values = (double *)builder->cells + run.first;
+        for (size_t i = 0; i < MIN(cells->count - done - run.count, ADIT_MOST_IN_LANES); i += WORD)
+            __builtin_prefetch(values + run.count + i, 1);
+
+        guint64 left = G_MAXUINT64 >> (ADIT_MOST_IN_LANES - run.count);
+        if (reading->has_lanes && run.count >= ADIT_LANES && filling.settled >> ADIT_CELL_CODE)
+            left &= ~adit_lanes_read(&run, reading->spelling.mark, filling.settled, values);
+        for (; left; left &= left - 1) {
+            const size_t i = (size_t)__builtin_ctzll(left);
+            if (!fill_number(&filling, &run, i, &values[i]))
+                return;
+        }
+    }
+    if (filling.missing > 0) {
+        builder->missing += filling.missing;
+        builder->spoiled += filling.spoiled;
+    }
+}
 
 static int32_t find_key(AditBuilder *builder, const AditReading *reading, const AditCells *cells,
                         size_t i)
@@ -188,19 +247,22 @@ static void check_categories(const AditBuilder *builder, AditTeam *team)
 static void fill_text(AditBuilder *builder, const AditReading *reading, const AditCells *cells)
 {
     int32_t *keys = (int32_t *)builder->cells + cells->first;
-    Recent recents[RECENT_CELLS] = {{0}};
+    const unsigned bits = MIN(g_bit_storage(cells->count), MOST_RECENT_BITS);
+    Recent recents[1 << MOST_RECENT_BITS];
     size_t held_for = 0;
     size_t missing = 0;
 
+    memset(recents, 0, sizeof *recents << bits);
     for (size_t i = 0; i < cells->count; i++) {
         const uint32_t *bounds = cells->bounds + i * cells->stride;
         const char *text = cells->text + bounds[0];
         const size_t length = MAX(bounds[1] - bounds[0], 1) - 1;
         const guint64 ending =
             adit_digits_load(text + length - WORD) >> 1 >> (63 - 8 * MIN(length, WORD - 1));
-        Recent *recent = &recents[(ending + length) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 58];
+        Recent *recent =
+            &recents[(ending + length) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - bits)];
 
-        if (!recent->text || recent->length != length || memcmp(recent->text, text, length) != 0) {
+        if (!is_recent(recent, text, length)) {
             if (held_for == 0)
                 g_mutex_lock(&builder->dictionary->lock);
             held_for = HITS_BEFORE_UNLOCKING;
@@ -230,7 +292,7 @@ AditColumn *adit_builder_finish(AditBuilder *builder, size_t rows)
     g_autoptr(GPtrArray) levels =
         builder->is_text ? adit_dictionary_settle(builder->dictionary, builder->cells, rows) : NULL;
 
-    return adit_column_new_counted(
-        builder->name, g_steal_pointer(&builder->cells), rows, levels, builder->missing,
-        builder->type == ADIT_READ_IDENTIFIER ? ADIT_ROLE_IDENTIFIER : builder->role);
+    return adit_column_new_from_bytes(builder->name, builder->bytes, levels, builder->missing,
+                                      builder->type == ADIT_READ_IDENTIFIER ? ADIT_ROLE_IDENTIFIER
+                                                                            : builder->role);
 }

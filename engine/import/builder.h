@@ -3,6 +3,7 @@
  * A column is numeric until a cell rules that out; it is then read again, as text. */
 #pragma once
 
+#include "engine/base/slab.h"
 #include "engine/import/dictionary.h"
 #include "engine/import/layout.h"
 #include "engine/run/team.h"
@@ -22,7 +23,8 @@ typedef struct {
     AditRole role;
     gboolean is_text;
     gboolean is_due; /* the next pass fills it */
-    void *cells;     /* doubles, or int32_t keys */
+    GBytes *bytes;
+    void *cells; /* in those: doubles, or int32_t keys */
     AditDictionary *dictionary;
     atomic_size_t missing;
     atomic_size_t spoiled;                        /* cells that are missing for being no numbers */
@@ -36,6 +38,7 @@ typedef struct {
     AditSpelling spelling;
     GArray *codes; /* of doubles: the numbers among the missing words */
     AditTeam *team;
+    gboolean has_lanes; /* see lanes.h */
 } AditReading;
 
 /* Some consecutive cells of a column. Cell i starts at bounds[i * stride]. */
@@ -53,8 +56,13 @@ void adit_builder_clear(AditBuilder *builder);
 /* Forgets what it has seen, and makes it due. */
 void adit_builder_restart(AditBuilder *builder, gboolean is_text);
 
-/* Makes room for the rows. */
-void adit_builder_allocate(AditBuilder *builder, size_t rows, AditTeam *team);
+static inline size_t adit_builder_get_cell_size(const AditBuilder *builder)
+{
+    return builder->is_text ? sizeof(int32_t) : sizeof(double);
+}
+
+/* Takes its room for the rows. */
+void adit_builder_allocate(AditBuilder *builder, size_t rows, AditSlab *slab);
 
 /* Notes the kinds of some cells, and stores nothing. */
 void adit_builder_try(AditBuilder *builder, const AditReading *reading, const AditCells *cells);
@@ -77,5 +85,4 @@ static inline AditCellKind adit_reading_get_foreign_kind(const AditReading *read
     return reading->spelling.mark == '.' ? ADIT_CELL_COMMA : ADIT_CELL_POINT;
 }
 
-/* Takes over the cells. */
 AditColumn *adit_builder_finish(AditBuilder *builder, size_t rows);

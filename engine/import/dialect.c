@@ -103,7 +103,7 @@ static size_t try(AditHead *head, AditDialect *dialect, gboolean guesses_quotes,
     if (guesses_quotes && memmem(head->window.text, head->window.length, "\\\"", 2)) {
         other.has_escapes = TRUE;
         adit_head_split(head, &other);
-        if (head->last != ADIT_SPLIT_OPEN_QUOTE &&
+        if (head->last != ADIT_SPLIT_OPEN_QUOTE && head->quoted >= quoted &&
             rate(head, width) + (head->quoted > quoted) > rating) {
             *dialect = other;
             return rate(head, width);

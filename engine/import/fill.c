@@ -6,7 +6,7 @@
 #include "engine/import/load.h"
 #include "engine/run/peers.h"
 
-enum { TRIED_ROWS = 32 };
+enum { TRIED_ROWS = 32, MANY_COLUMNS = 1000, ROWS_PER_TRIED_ROW = 16 };
 
 typedef struct {
     AditLoad *load;
@@ -124,15 +124,24 @@ static size_t review(AditLoad *load)
     return count;
 }
 
+/* Fewer in a wide table that has little else. */
+static size_t count_tried_rows(const AditLoad *load)
+{
+    return load->transposes || load->builders->len < MANY_COLUMNS
+               ? TRIED_ROWS
+               : CLAMP(load->rows / ROWS_PER_TRIED_ROW, 2, TRIED_ROWS);
+}
+
 static gboolean guess(AditLoad *load, GError **error)
 {
+    const size_t rows = count_tried_rows(load);
+
     for (guint i = 0; i < load->builders->len; i++) {
         AditBuilder *builder = adit_load_get(load, i);
         adit_builder_restart(builder, builder->type > ADIT_READ_NUMERIC);
         builder->is_due = builder->type != ADIT_READ_NOT;
     }
-    if (!adit_body_visit(load->body, TRIED_ROWS, pass_tile,
-                         &(Pass){load, TRIED_ROWS, adit_builder_try}, error))
+    if (!adit_body_visit(load->body, rows, pass_tile, &(Pass){load, rows, adit_builder_try}, error))
         return FALSE;
     share_kinds(load);
     load->reading.spelling.mark = decide_mark(load);
@@ -144,24 +153,33 @@ static gboolean guess(AditLoad *load, GError **error)
     return TRUE;
 }
 
+static void claim_page(void *slab, const AditTask *task)
+{
+    adit_slab_claim_page(slab, task->index);
+}
+
 static gboolean fill_due(AditLoad *load, GError **error)
 {
-    AditTeam *team = load->reading.team;
     double bytes = 0;
 
     for (guint i = 0; i < load->builders->len; i++) {
         const AditBuilder *builder = adit_load_get(load, i);
-        bytes += builder->is_due ? (double)load->rows * (builder->is_text ? 4 : 8) : 0;
+        bytes += builder->is_due
+                     ? (double)adit_slab_measure(load->rows * adit_builder_get_cell_size(builder))
+                     : 0;
     }
 
     g_autofree char *what = g_strdup_printf(_("A table of %s rows and %s columns"),
                                             adit_format_count(load->rows, ADIT_TEXT),
                                             adit_format_count(load->builders->len, ADIT_TEXT));
-    if (!adit_memory_check(bytes, what, error))
+    g_autoptr(AditSlab) slab =
+        adit_memory_check(bytes, what, error) ? adit_slab_new((size_t)bytes, error) : NULL;
+    if (!slab)
         return FALSE;
+    adit_team_run(load->reading.team, adit_slab_count_pages(slab), 0, claim_page, slab);
     for (guint i = 0; i < load->builders->len; i++) {
         if (adit_load_get(load, i)->is_due)
-            adit_builder_allocate(adit_load_get(load, i), load->rows, team);
+            adit_builder_allocate(adit_load_get(load, i), load->rows, slab);
     }
     return adit_body_visit(load->body, SIZE_MAX, pass_tile,
                            &(Pass){load, SIZE_MAX, adit_builder_fill}, error);

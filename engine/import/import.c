@@ -2,6 +2,7 @@
 #include "engine/import/import.h"
 
 #include "engine/base/error.h"
+#include "engine/import/avx2.h"
 #include "engine/import/load.h"
 #include "engine/run/shares.h"
 
@@ -107,6 +108,7 @@ static AditDataset *read_text(const AditImport *import, const AditJob *options, 
     g_array_set_clear_func(load.builders, (GDestroyNotify)adit_builder_clear);
     load.columns = g_ptr_array_new();
     load.reading.dialect = &load.layout->dialect;
+    load.reading.has_lanes = adit_may_use_avx2();
     load.reading.team = adit_team_new(count_threads(import, text), monitor);
     adit_team_join(load.reading.team, import->peers);
     set_spelling(&load.reading, load.layout->found);

@@ -146,23 +146,23 @@ static char *find_look_alikes(const AditColumn *column)
 
 static char *remark_on_kind(const AditLoad *load, const AditBuilder *builder)
 {
-    const struct {
+    static const struct {
         AditCellKind kind;
         gboolean in_text;
         const char *words;
     } remarks[] = {
         {ADIT_CELL_MISSING_OR_NAME, TRUE,
-         _("which is read as a missing value. If it is a category, set “NA is missing” to no "
-           "(--usual-missing no).")},
-        {ADIT_CELL_INFINITE, FALSE, _("which is infinite.")},
+         N_("which is read as a missing value. If it is a category, set “NA is missing” to no "
+            "(--usual-missing no).")},
+        {ADIT_CELL_INFINITE, FALSE, N_("which is infinite.")},
         {ADIT_CELL_LONG, FALSE,
-         _("which may lose its last digits as a number. If it is a code, make the column an "
-           "identifier (--identifier).")},
+         N_("which may lose its last digits as a number. If it is a code, make the column an "
+            "identifier (--identifier).")},
         {ADIT_CELL_SPACED, FALSE,
-         _("which is read as one number. If it is a code, make the column categorical "
-           "(--categorical).")},
+         N_("which is read as one number. If it is a code, make the column categorical "
+            "(--categorical).")},
         {ADIT_CELL_DASHES, FALSE,
-         _("which is read as a missing value. If it means zero, write 0.")},
+         N_("which is read as a missing value. If it means zero, write 0.")},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++) {
@@ -171,7 +171,8 @@ static char *remark_on_kind(const AditLoad *load, const AditBuilder *builder)
             continue;
 
         g_autofree char *place = locate(load, builder, builder->first[remarks[i].kind]);
-        return g_strdup_printf(_("Column “%s” has %s, %s"), builder->name, place, remarks[i].words);
+        return g_strdup_printf(_("Column “%s” has %s, %s"), builder->name, place,
+                               _(remarks[i].words));
     }
     return NULL;
 }

@@ -271,7 +271,10 @@ gboolean adit_head_is_units(const AditHead *head, size_t index)
          !adit_head_get_span(head, record - 1, 0).quote))
         return FALSE;
     for (size_t cell = 0; cell < MIN(record->count, ADIT_MOST_EXAMINED_COLUMNS); cell++) {
-        if (adit_head_count_numbers_below(head, index + 1, cell) < 2)
+        /* Between tabs, quotes under a bare name mark a category. */
+        if (adit_head_count_numbers_below(head, index + 1, cell) < 2 ||
+            (head->dialect.separator == '\t' && adit_head_get_span(head, record, cell).quote &&
+             !adit_head_get_span(head, record - 1, cell).quote))
             continue;
         numeric++;
         dashes += adit_head_get_kind(head, record, cell) == ADIT_CELL_DASHES &&

@@ -26,7 +26,7 @@ typedef struct {
     size_t least_width;        /* without those at its end that have no name */
 } AditDialect;
 
-/* Some of the text. At least 8 bytes before it can be read, and 64 zero bytes follow it. */
+/* Some of the text. At least 32 bytes before it can be read, and 64 zero bytes follow it. */
 typedef struct {
     char *text;
     size_t length;

@@ -3,6 +3,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
+#include "engine/import/sweep.h"
 #include "engine/run/peers.h"
 
 #include <stdatomic.h>
@@ -13,6 +14,7 @@ enum {
     BYTES_PER_COLUMN = 128,
     MOST_BYTES = 2 << 20,
     OVERHANG = 8 << 10,
+    OVERHANG_PER_COLUMN = 16,
     STRETCHES_PER_RANK = 16,
 };
 
@@ -65,9 +67,27 @@ static void add(Tally *tally, size_t count, size_t line)
     tally->count += count;
 }
 
+/* Passes the window's records up to `border`, if they are all plain rows. */
+static void count_plain_rows(AditSplitter *splitter, size_t border, Part *part)
+{
+    const AditWindow *window = splitter->window;
+    const char *feed = splitter->at < border && border <= window->length
+                           ? memchr(window->text + border - 1, '\n', window->length - border + 1)
+                           : NULL;
+    const size_t end = feed ? (size_t)(feed + 1 - window->text) : 0;
+
+    if (end == 0 || (end == window->length && !window->is_last))
+        return;
+    part->rows = adit_sweep_count(splitter, end);
+    part->first_row_line = splitter->line;
+    splitter->line += part->rows;
+    splitter->at = part->rows > 0 ? end : splitter->at;
+}
+
 /* Splits the window's records up to `border`. */
 static AditSplit count_records(AditSplitter *splitter, size_t border, Part *part)
 {
+    count_plain_rows(splitter, border, part);
     while (splitter->at < border) {
         const size_t line = splitter->line;
         const AditSplit outcome = adit_split_past(splitter);
@@ -98,7 +118,8 @@ static void survey_part(const Survey *survey, size_t index, guint64 start, size_
     AditSplit outcome = ADIT_SPLIT_NEEDS_MORE;
     Part *part = &survey->parts[index];
 
-    for (size_t more = OVERHANG; outcome == ADIT_SPLIT_NEEDS_MORE; more *= 4) {
+    for (size_t more = OVERHANG + survey->layout->dialect.width * OVERHANG_PER_COLUMN;
+         outcome == ADIT_SPLIT_NEEDS_MORE; more *= 4) {
         const AditWindow *window = &worker->window;
 
         *part = (Part){G_MAXUINT64};

@@ -37,6 +37,20 @@ typedef struct {
     const char *arguments; /* what follows the method's name on a command line */
 } AditExample;
 
+typedef enum {
+    ADIT_OF_METHOD = 1,
+    ADIT_OF_FIGURE = 2,
+    ADIT_OF_TABLE = 4,
+    ADIT_OF_BOTH = ADIT_OF_FIGURE | ADIT_OF_TABLE,
+} AditGuideSubject;
+
+/* "How to read this": what is shown and what to conclude from it, in one to three sentences. */
+typedef struct {
+    AditGuideSubject subject;
+    const char *id; /* of the method, figure or table; a * stands for any text */
+    const char *text;
+} AditGuide;
+
 /* Text is marked with N_(). Lists may be NULL, and end with a zeroed entry. */
 typedef struct {
     const char *id; /* the command */
@@ -60,10 +74,12 @@ typedef struct {
 
     /* Its file in kernels/opencl, if it runs on devices. A job for one thread only does not. */
     const char *device_kernels;
+    gboolean runs_on_board; /* of the Parallella, and so takes adit_board_parameters */
 
     const AditParameter *parameters;
     const AditPreset *presets;
     const AditExample *examples;
+    const AditGuide *guides; /* to itself, and to the figures and tables that are its own */
 
     /* Optional: checks a job's values against each other. */
     gboolean (*check)(const AditJob *job, GError **error);

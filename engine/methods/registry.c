@@ -1,14 +1,13 @@
-/* The list of methods, in the order in which they are offered. */
+/* The list of methods, which meson.build collects from their folders. */
 #include "engine/methods/method.h"
+#include "engine/methods/registered.h"
 
-extern const AditMethod adit_som_method, adit_lda_method, adit_qda_method, adit_kmeans_method,
-    adit_mlp_method, adit_bicluster_method, adit_describe_method, adit_correlate_method,
-    adit_plot_method, adit_predict_method, adit_prepare_method;
+#define DECLARE(id) extern const AditMethod adit_##id##_method;
+#define ADDRESS(id) &adit_##id##_method,
 
-static const AditMethod *const methods[] = {
-    &adit_som_method,     &adit_lda_method,       &adit_qda_method,      &adit_kmeans_method,
-    &adit_mlp_method,     &adit_bicluster_method, &adit_describe_method, &adit_correlate_method,
-    &adit_predict_method, &adit_plot_method,      &adit_prepare_method};
+ADIT_EACH_METHOD(DECLARE)
+
+static const AditMethod *const methods[] = {ADIT_EACH_METHOD(ADDRESS)};
 
 const AditMethod *adit_methods_get(size_t index)
 {

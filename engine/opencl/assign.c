@@ -49,8 +49,8 @@ static void launch(const Prepared *prepared, const AditDeviceChunk *chunk, size_
     const size_t tile_lines = CLAMP(lines, 1, opencl->local_bytes / LINE_BYTES);
     const size_t near_count =
         MIN(count_statistics(assigner, centres->count), opencl->local_bytes / sizeof(int64_t));
-    const float distance_scale =
-        (float)fmin(adit_centres_get_distance_scale(centres, assigner->rows), FLT_MAX);
+    const double distance_scale =
+        fmin(adit_centres_get_distance_scale(centres, assigner->rows), FLT_MAX);
 
     adit_opencl_launch(opencl, &prepared->find_nearest,
                        adit_divide_up(vectors, prepared->find_nearest.group),
@@ -77,7 +77,7 @@ static void launch(const Prepared *prepared, const AditDeviceChunk *chunk, size_
                          ADIT_BUFFER(prepared->squares),
                          ADIT_BUFFER(chunk->labels),
                          ADIT_UINT(assigner->is_fresh || !prepared->has_labels),
-                         {sizeof distance_scale, &distance_scale},
+                         ADIT_FLOAT(distance_scale),
                          {near_count * sizeof(int64_t)},
                          ADIT_UINT(near_count),
                          ADIT_BUFFER(prepared->statistics),

@@ -8,14 +8,6 @@
 /* A batch goes in pieces, and a piece's gradient is summed in parts. */
 enum { MOST_LANES = 16384, PART_LANES = 128, MOST_PIECE_VALUES = 1 << 24, LINES = 4, FACTS = 4 };
 
-#define FLOAT(number)                                                                              \
-    {                                                                                              \
-        sizeof(cl_float), &(cl_float)                                                              \
-        {                                                                                          \
-            (cl_float)(number)                                                                     \
-        }                                                                                          \
-    }
-
 typedef struct {
     AditOpencl *opencl;
     AditTeam *team;
@@ -76,11 +68,11 @@ static void launch(const Prepared *prepared, const AditDictionary *dictionary, s
                                          ADIT_UINT(dictionary->atoms),
                                          ADIT_UINT(dictionary->subjects),
                                          ADIT_UINT(count),
-                                         FLOAT(dictionary->gamma),
-                                         FLOAT(dictionary->delta),
-                                         FLOAT(dictionary->step / (double)dictionary->atoms),
+                                         ADIT_FLOAT(dictionary->gamma),
+                                         ADIT_FLOAT(dictionary->delta),
+                                         ADIT_FLOAT(dictionary->step / (double)dictionary->atoms),
                                          ADIT_UINT(dictionary->iterations),
-                                         FLOAT(find_share(dictionary)),
+                                         ADIT_FLOAT(find_share(dictionary)),
                                          ADIT_BUFFER(prepared->lines),
                                          ADIT_BUFFER(prepared->facts),
                                          {0}});
@@ -93,7 +85,7 @@ static void launch(const Prepared *prepared, const AditDictionary *dictionary, s
                                         ADIT_UINT(dictionary->subjects),
                                         ADIT_UINT(count),
                                         ADIT_UINT(PART_LANES),
-                                        FLOAT(find_share(dictionary)),
+                                        ADIT_FLOAT(find_share(dictionary)),
                                         ADIT_BUFFER(prepared->lines),
                                         ADIT_BUFFER(prepared->gradients),
                                         {0}},

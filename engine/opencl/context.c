@@ -122,11 +122,17 @@ static void build(AditOpencl *opencl, const AditMethod *method)
         fail_to_build(opencl, status);
 }
 
+static void release_event(void *event)
+{
+    clReleaseEvent(event);
+}
+
 AditOpencl *adit_opencl_open(AditJob *job, GError **error)
 {
     const double started = adit_now();
     g_autoptr(AditOpencl) opencl = g_new0(AditOpencl, 1);
 
+    opencl->events = g_ptr_array_new_with_free_func(release_event);
     if (adit_job_explain_no_device(job)) {
         adit_fail(error, ADIT_ERROR_USAGE, "%s", adit_job_explain_no_device(job));
         return NULL;
@@ -147,11 +153,12 @@ AditOpencl *adit_opencl_open(AditJob *job, GError **error)
 
 void adit_opencl_free(AditOpencl *opencl)
 {
+    g_ptr_array_unref(opencl->events);
     g_clear_pointer(&opencl->program, clReleaseProgram);
     g_clear_pointer(&opencl->queue, clReleaseCommandQueue);
     g_clear_pointer(&opencl->context, clReleaseContext);
     g_clear_error(&opencl->failure);
-    g_free(opencl->device.name);
+    g_free((char *)opencl->device.name);
     g_free(opencl);
 }
 
@@ -179,29 +186,52 @@ static gboolean begin_command(AditOpencl *opencl)
     return !opencl->failure;
 }
 
+static void end_command(AditOpencl *opencl, cl_int status, const cl_event *event, const char *call)
+{
+    if (check(opencl, status, call))
+        g_ptr_array_add(opencl->events, *event);
+}
+
+/* clFinish() succeeds even if the device has given a command up. Only its event tells. */
 void adit_opencl_wait(AditOpencl *opencl, AditDevicePhase phase)
 {
     if (begin_command(opencl))
         check(opencl, clFinish(opencl->queue), "clFinish");
+    for (guint i = 0; i < opencl->events->len; i++) {
+        cl_int state = CL_COMPLETE;
+
+        check(opencl,
+              clGetEventInfo(opencl->events->pdata[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
+                             sizeof state, &state, NULL),
+              "clGetEventInfo");
+        check(opencl, MIN(state, CL_SUCCESS), "clFinish");
+    }
+    g_ptr_array_set_size(opencl->events, 0);
     opencl->device.seconds[phase] += adit_now() - opencl->busy_since;
     opencl->busy_since = 0;
 }
 
 void adit_opencl_write(AditOpencl *opencl, cl_mem buffer, const void *from, size_t bytes)
 {
+    cl_event event = NULL;
+
     if (begin_command(opencl))
-        check(opencl,
-              clEnqueueWriteBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, from, 0, NULL, NULL),
-              "clEnqueueWriteBuffer");
+        end_command(
+            opencl,
+            clEnqueueWriteBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, from, 0, NULL, &event),
+            &event, "clEnqueueWriteBuffer");
     adit_opencl_wait(opencl, ADIT_DEVICE_TRANSFER);
 }
 
 void adit_opencl_read(AditOpencl *opencl, cl_mem buffer, void *to, size_t bytes)
 {
+    cl_event event = NULL;
+
     if (begin_command(opencl))
-        check(opencl,
-              clEnqueueReadBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, to, 0, NULL, NULL),
-              "clEnqueueReadBuffer");
+        end_command(
+            opencl,
+            clEnqueueReadBuffer(opencl->queue, buffer, CL_FALSE, 0, bytes, to, 0, NULL, &event),
+            &event, "clEnqueueReadBuffer");
     adit_opencl_wait(opencl, ADIT_DEVICE_TRANSFER);
 }
 
@@ -233,15 +263,16 @@ void adit_opencl_enqueue(AditOpencl *opencl, const AditKernel *kernel, size_t gr
                          const AditArgument *arguments)
 {
     const size_t items = groups * kernel->group;
+    cl_event event = NULL;
 
     for (cl_uint i = 0; begin_command(opencl) && arguments[i].size > 0; i++)
         check(opencl, clSetKernelArg(kernel->kernel, i, arguments[i].size, arguments[i].value),
               "clSetKernelArg");
     if (!opencl->failure)
-        check(opencl,
-              clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items, &kernel->group,
-                                     0, NULL, NULL),
-              "clEnqueueNDRangeKernel");
+        end_command(opencl,
+                    clEnqueueNDRangeKernel(opencl->queue, kernel->kernel, 1, NULL, &items,
+                                           &kernel->group, 0, NULL, &event),
+                    &event, "clEnqueueNDRangeKernel");
 }
 
 void adit_opencl_launch(AditOpencl *opencl, const AditKernel *kernel, size_t groups,

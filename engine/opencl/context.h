@@ -20,7 +20,8 @@ typedef struct {
     size_t local_bytes; /* that a work-group may take */
     size_t memory;      /* that a run may take */
     size_t largest_buffer;
-    double busy_since; /* when the first command since the last wait was given; or 0 */
+    GPtrArray *events; /* of the commands since the last wait */
+    double busy_since; /* when the first of them was given; or 0 */
     GError *failure;
 } AditOpencl;
 
@@ -49,17 +50,9 @@ typedef struct {
     const void *value;
 } AditArgument;
 
-#define ADIT_BUFFER(buffer)                                                                        \
-    {                                                                                              \
-        sizeof(cl_mem), &(buffer)                                                                  \
-    }
-#define ADIT_UINT(number)                                                                          \
-    {                                                                                              \
-        sizeof(cl_uint), &(cl_uint)                                                                \
-        {                                                                                          \
-            (cl_uint)(number)                                                                      \
-        }                                                                                          \
-    }
+#define ADIT_BUFFER(buffer) ((AditArgument){sizeof(cl_mem), &(buffer)})
+#define ADIT_UINT(number) ((AditArgument){sizeof(cl_uint), &(cl_uint){(cl_uint)(number)}})
+#define ADIT_FLOAT(number) ((AditArgument){sizeof(cl_float), &(cl_float){(cl_float)(number)}})
 
 AditKernel adit_opencl_find_kernel(AditOpencl *opencl, const char *name);
 void adit_kernel_clear(AditKernel *kernel);

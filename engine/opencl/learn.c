@@ -47,18 +47,8 @@ typedef struct {
 
 #define BUFFER(name) ADIT_BUFFER(state->buffers[name])
 #define VIEW(first, along, down, extent)                                                           \
-    {                                                                                              \
-        sizeof(cl_uint4), &(cl_uint4)                                                              \
-        {                                                                                          \
-            {                                                                                      \
-                (cl_uint)(first), (cl_uint)(along), (cl_uint)(down), (cl_uint)(extent)             \
-            }                                                                                      \
-        }                                                                                          \
-    }
-#define FLOAT(number)                                                                              \
-    {                                                                                              \
-        sizeof(cl_float), &(number)                                                                \
-    }
+    ((AditArgument){sizeof(cl_uint4), &(cl_uint4){{(cl_uint)(first), (cl_uint)(along),             \
+                                                   (cl_uint)(down), (cl_uint)(extent)}}})
 
 static void launch(const State *state, int kernel, size_t items, const AditArgument *arguments)
 {
@@ -177,13 +167,13 @@ static void descend(AditLearner *learner, AditDescent step, const AditLesson *le
                             BUFFER(PARAMETERS),
                             BUFFER(MOMENTS),
                             ADIT_UINT(learner->keeps_squares),
-                            FLOAT(step.scale),
-                            FLOAT(step.decay),
-                            FLOAT(step.momentum),
-                            FLOAT(step.push),
-                            FLOAT(step.memory),
-                            FLOAT(step.floor),
-                            FLOAT(step.rate),
+                            ADIT_FLOAT(step.scale),
+                            ADIT_FLOAT(step.decay),
+                            ADIT_FLOAT(step.momentum),
+                            ADIT_FLOAT(step.push),
+                            ADIT_FLOAT(step.memory),
+                            ADIT_FLOAT(step.floor),
+                            ADIT_FLOAT(step.rate),
                             {0}});
 }
 
@@ -343,7 +333,6 @@ static void *prepare(void *model, const AditShard *shard, AditTeam *team)
 {
     AditLearner *learner = model;
     State *state = learner->device_state;
-
     const double began = adit_now();
 
     find_kernels(state);

@@ -130,3 +130,68 @@ AditDataset *adit_prepare_for_job(const AditDataset *source, const GPtrArray *st
         list_inputs(job, prepared);
     return dataset;
 }
+
+AditDataset *adit_dataset_cast(const AditDataset *read, AditRoles *roles)
+{
+    g_autoptr(AditTable) cast = adit_roles_apply(roles, read->table);
+
+    return adit_dataset_derive(read, adit_roles_settle(cast));
+}
+
+AditDataset *adit_prepare_in_roles(const AditDataset *cast, AditRoles *roles,
+                                   const GPtrArray *steps, AditMonitor *monitor, size_t *failed,
+                                   GError **error)
+{
+    AditDataset *dataset = adit_prepare(cast, steps, 0, monitor, failed, error);
+
+    if (!dataset)
+        return NULL;
+
+    g_autoptr(AditRoles) given = adit_roles_dup(roles);
+    g_autoptr(AditTable) table = dataset->table;
+    const AditColumn *split = adit_table_find_role(table, ADIT_ROLE_SPLIT);
+    if (split)
+        g_hash_table_remove(given, adit_column_get_name(split));
+    dataset->table = adit_roles_apply(given, table);
+    return dataset;
+}
+
+/* It names the inputs that lead back to the source, and those that the steps use up. What they make
+ * of several is then an input too, unless it is ignored. */
+AditJob *adit_job_before_steps(const AditJob *job, const AditDataset *cast,
+                               const AditDataset *prepared)
+{
+    AditJob *told = adit_job_dup(job);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    g_autoptr(GPtrArray) ignored = g_ptr_array_new();
+    g_autoptr(GPtrArray) at_first = adit_table_list_role(cast->table, ADIT_ROLE_INPUT);
+
+    if (prepared->outcomes->len == 0 || !adit_job_find_parameter(job, "inputs") ||
+        !adit_job_is_set(job, "inputs"))
+        return told;
+    for (guint i = 0; i < prepared->outcomes->len; i++)
+        g_ptr_array_add(steps, g_array_index(prepared->outcomes, AditOutcome, i).step);
+    for (size_t i = 0; i < adit_table_get_column_count(prepared->table); i++) {
+        const AditColumn *column = adit_table_get_column(prepared->table, i);
+        const char *name = adit_column_get_name(column);
+        const gboolean is_numeric = !adit_column_get_levels(column);
+
+        if (adit_column_get_role(column) != ADIT_ROLE_INPUT) {
+            if (is_numeric && adit_column_get_role(column) == ADIT_ROLE_UNUSED &&
+                !adit_table_find(cast->table, name, NULL))
+                g_ptr_array_add(ignored, (void *)column);
+        } else if (is_numeric ? trace(cast->table, steps, name) != NULL
+                              : adit_job_get_method(job)->classifies) {
+            g_ptr_array_add(inputs, (void *)column);
+        }
+    }
+    for (guint i = 0; i < at_first->len; i++) {
+        if (!adit_table_find(prepared->table, adit_column_get_name(at_first->pdata[i]), NULL))
+            g_ptr_array_add(inputs, at_first->pdata[i]);
+    }
+    adit_job_set_names(told, "inputs", inputs);
+    if (ignored->len > 0)
+        adit_job_set_names(told, "ignore", ignored);
+    return told;
+}

@@ -5,12 +5,12 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/methods/common/correlation.h"
+#include "engine/methods/common/eigen.h"
 #include "engine/methods/common/principal.h"
 #include "engine/prepare/components.h"
 #include "engine/report/draft.h"
 
 #include <cblas.h>
-#include <lapacke.h>
 #include <math.h>
 
 enum { LARGEST_SQUARE = 4000 };
@@ -186,9 +186,8 @@ static gboolean learn(AditStepWork *work, GError **error)
                                                  : square_rows(&analysis, error)))
         return FALSE;
     analysis.values = g_new(double, analysis.size);
-    if (LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'U', (int)analysis.size, analysis.square,
-                       (int)analysis.size, analysis.values) != 0)
-        return adit_fail(error, ADIT_ERROR_DATA, _("The values are too large to compute with."));
+    if (!adit_eigen_solve(analysis.square, analysis.size, analysis.values, loop->team))
+        return adit_team_check(loop->team, error);
 
     const size_t count =
         count_components(&analysis, adit_job_get_number(work->step, "pca"), &share);

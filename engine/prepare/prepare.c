@@ -51,6 +51,8 @@ static gboolean remove_rows(AditDataset *dataset, const guint8 *is_removed, GErr
     if (count == 0 || count == rows)
         return count > 0 || adit_fail(error, ADIT_ERROR_DATA, _("No row is left."));
 
+    dataset->source_row_count = adit_dataset_count_source_rows(dataset);
+
     g_autoptr(GBytes) picked = g_bytes_new(kept, count * sizeof *kept);
     adopt_table(dataset, adit_table_pick(dataset->table, picked));
     for (size_t i = 0; i < count; i++)
@@ -88,7 +90,7 @@ static gboolean check_class(AditDataset *dataset, const AditColumn *before, cons
                          _("Column “%s” is the class, which no step may remove or replace."),
                          adit_column_get_name(before));
     if (!adit_column_get_levels(before) || adit_column_get_role(after) != ADIT_ROLE_CLASS ||
-        adit_job_find_parameter(step, "where"))
+        adit_job_find_parameter(step, "where") || adit_step_get_kind(step)->is_by_number)
         return TRUE;
 
     g_autofree int32_t *keys =
@@ -111,13 +113,15 @@ static gboolean check_class(AditDataset *dataset, const AditColumn *before, cons
 }
 
 /* `dataset` is still being made, and so may change. */
-static gboolean take_step(AditDataset *dataset, const AditJob *step, AditTeam *team, GError **error)
+static gboolean take_step(AditDataset *dataset, const AditDataset *source, const AditJob *step,
+                          AditTeam *team, GError **error)
 {
     const size_t rows = adit_table_get_rows(dataset->table);
     const size_t columns = adit_table_get_column_count(dataset->table);
     g_autoptr(AditTable) before = adit_table_ref(dataset->table);
     const AditColumn *target = adit_table_find_role(before, ADIT_ROLE_CLASS);
-    g_auto(AditStepWork) work = {step, dataset, team, .dropped = g_ptr_array_new()};
+    g_auto(AditStepWork) work = {step, dataset, team, .source = source,
+                                 .dropped = g_ptr_array_new()};
 
     adit_monitor_begin(adit_team_get_monitor(team), adit_job_get_method(step)->label, 1);
     if (!adit_job_check(step, error) || !find_training_rows(&work, error) ||
@@ -151,7 +155,7 @@ AditDataset *adit_prepare(const AditDataset *source, const GPtrArray *steps, siz
     const double started = adit_now();
 
     for (guint i = 0; i < steps->len; i++) {
-        if (take_step(dataset, steps->pdata[i], team, error))
+        if (take_step(dataset, source, steps->pdata[i], team, error))
             continue;
         if (failed)
             *failed = i;
@@ -222,7 +226,7 @@ void adit_report_outcomes(const AditDataset *dataset, AditReport *report)
                 _("Step %u removed outliers from the rows for testing too, so the test error may "
                   "be far too low. Test on another file, or split the rows in an earlier step."),
                 i + 1);
-        if (outcome->columns_added > 0)
+        if (outcome->columns_added > 0 && outcome->learned)
             adit_report_add_table(report, g_intern_string(id), N_("Loadings of the components"),
                                   ADIT_TABLE_EXTRA, adit_table_ref(outcome->learned));
     }

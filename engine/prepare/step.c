@@ -2,7 +2,8 @@
 #include "engine/prepare/step.h"
 
 #include "engine/base/error.h"
-#include "engine/data/levels.h"
+
+#include "engine/prepare/numbered.h"
 #include "engine/report/saved-model.h"
 
 extern const AditStepKind adit_where_step, adit_sample_step, adit_split_step,
@@ -23,6 +24,8 @@ static const AditStepKind *const kinds[] = {
     &adit_drop_sparse_step,
     &adit_drop_correlated_step,
     &adit_pca_step,
+    &adit_keep_rows_step,
+    &adit_new_column_step,
 };
 
 const AditStepKind *adit_step_kinds_get(size_t index)
@@ -39,29 +42,12 @@ const AditStepKind *adit_step_kinds_find(const char *id)
     }
 }
 
-static char *describe_value(const AditJob *step, const AditParameter *parameter)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-
-    if (parameter->type == ADIT_PARAMETER_CHOICE)
-        return g_strdup(_(parameter
-                              ->choices[adit_parameter_find_choice(
-                                  parameter, adit_job_get_text(step, parameter->key))]
-                              .label));
-    if (parameter->type != ADIT_PARAMETER_COLUMNS)
-        return adit_job_print(step, parameter->key);
-
-    JsonArray *items = adit_job_get_names(step, parameter->key);
-    for (guint i = 0; i < json_array_get_length(items); i++)
-        g_ptr_array_add(names, (char *)json_array_get_string_element(items, i));
-    return adit_names_list(names);
-}
-
 char *adit_step_describe(const AditJob *step)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(adit_step_get_new_column(step));
 
-    for (size_t i = 0; adit_job_get_parameter(step, i); i++) {
+    for (size_t i = 0; !adit_step_get_kind(step)->is_by_number && adit_job_get_parameter(step, i);
+         i++) {
         const AditParameter *parameter = adit_job_get_parameter(step, i);
         const gboolean is_main = g_str_equal(parameter->key, adit_job_get_method(step)->id);
 
@@ -69,7 +55,7 @@ char *adit_step_describe(const AditJob *step)
             (!is_main && adit_job_is_default(step, parameter->key)))
             continue;
 
-        g_autofree char *value = describe_value(step, parameter);
+        g_autofree char *value = adit_job_describe(step, parameter->key);
         g_string_append(text, text->len > 0 ? "; " : "");
         if (!is_main || parameter->type == ADIT_PARAMETER_REAL)
             g_string_append_printf(text, _("%s: "), _(parameter->label));

@@ -11,6 +11,7 @@ typedef struct {
     AditTeam *team;
     const uint32_t *training; /* the rows to learn from: all but those set apart for testing */
     size_t training_count;
+    const AditDataset *source; /* before the first step */
 
     char *detail;
     guint8 *is_removed; /* for each row; see adit_step_mark_rows() */
@@ -35,6 +36,8 @@ typedef struct {
 
     /* For a step that renames: the name that a column had before it. May be NULL. */
     const char *(*trace)(const AditJob *step, const char *name);
+
+    gboolean is_by_number; /* it comes from a selection, and has no form: see numbered.h */
 } AditStepKind;
 
 /* NULL past the last, or if there is none. */

@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/data/cell.h"
 #include "engine/data/levels.h"
+#include "engine/data/order.h"
 #include "engine/prepare/step.h"
 
 #include <math.h>
@@ -136,9 +137,22 @@ static gboolean check_one_value(const char *value, GError **error)
                      _("“%s” is no value of its column. Join tests with “and” or “or”."), value);
 }
 
+/* EQUAL if the value is among some sorted ones, or else its side of one of them. */
+static unsigned place(double value, const double *sorted, size_t count)
+{
+    size_t last = 0; /* the last that is not above it, if any */
+
+    for (; count > 1; count -= count / 2)
+        last += sorted[last + count / 2] <= value ? count / 2 : 0;
+    return isnan(value)            ? GAP
+           : value == sorted[last] ? EQUAL
+           : value < sorted[last]  ? BELOW
+                                   : ABOVE;
+}
+
 static gboolean test_numbers(const Test *test, guint8 *meets, GError **error)
 {
-    g_autofree double *values = g_new(double, test->values->len + 1);
+    g_autofree double *values = g_new0(double, test->values->len + 1);
 
     for (guint i = 0; i < test->values->len; i++) {
         const AditCellKind kind = adit_cell_read_string(test->values->pdata[i], &values[i]);
@@ -150,12 +164,10 @@ static gboolean test_numbers(const Test *test, guint8 *meets, GError **error)
                              adit_column_get_name(test->column),
                              (const char *)test->values->pdata[i]);
     }
+    adit_sort_numbers(values, test->values->len);
     for (size_t row = 0; row < adit_column_get_rows(test->column); row++) {
-        const double value = adit_column_get_number(test->column, row);
-        unsigned found = isnan(value) ? GAP : ABOVE;
-
-        for (guint i = 0; i < test->values->len && found != EQUAL && found != GAP; i++)
-            found = value == values[i] ? EQUAL : value < values[i] ? BELOW : ABOVE;
+        const unsigned found =
+            place(adit_column_get_number(test->column, row), values, test->values->len);
         meets[row] &= (found & test->operation->passes) != 0;
     }
     return TRUE;

@@ -34,6 +34,28 @@ const char *adit_json_get_string(JsonObject *object, const char *key)
     return member ? json_node_get_string(member) : NULL;
 }
 
+const char *adit_json_get_string_at(JsonArray *array, guint index)
+{
+    JsonNode *element = json_array_get_element(array, index);
+
+    return json_node_get_value_type(element) == G_TYPE_STRING ? json_node_get_string(element)
+                                                              : NULL;
+}
+
+gint64 adit_json_get_int(JsonObject *object, const char *key)
+{
+    JsonNode *member = get_member(object, key, G_TYPE_INT64);
+
+    return member ? json_node_get_int(member) : 0;
+}
+
+gboolean adit_json_is_true(JsonObject *object, const char *key)
+{
+    JsonNode *member = get_member(object, key, G_TYPE_BOOLEAN);
+
+    return member && json_node_get_boolean(member);
+}
+
 /* json-glib recurses without a limit. */
 static gboolean is_shallow(const char *json)
 {
@@ -88,11 +110,26 @@ JsonObject *adit_document_new(const char *format, int version)
     return root;
 }
 
+char *adit_json_print_node(JsonNode *node, gboolean is_pretty)
+{
+    g_autofree char *json = json_to_string(node, is_pretty);
+
+    if (!strchr(json, '\x1f'))
+        return g_steal_pointer(&json);
+
+    /* json-glib 1.6 escapes every control character but this one. */
+    g_auto(GStrv) parts = g_strsplit(json, "\x1f", -1);
+    return g_strjoinv("\\u001f", parts);
+}
+
 char *adit_json_print(JsonObject *object, gboolean is_pretty)
 {
+    /* json-glib counts references without a lock, and threads share a report's model. */
+    static GMutex lock;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
 
-    return json_to_string(node, is_pretty);
+    return adit_json_print_node(node, is_pretty);
 }
 
 JsonObject *adit_json_parse_object(const char *json)

@@ -2,6 +2,7 @@
 #include "engine/report/draft.h"
 
 #include "engine/data/levels.h"
+#include "engine/report/views.h"
 
 typedef enum { SCRIPTS, PEOPLE, READERS } Reader;
 
@@ -154,4 +155,24 @@ AditTable *adit_draft_to_table(AditDraft *draft)
 AditTable *adit_draft_to_shown_table(AditDraft *draft)
 {
     return finish(draft, PEOPLE);
+}
+
+char *adit_draft_print(AditDraft *draft, const char *format, AditChoice name,
+                       const GPtrArray *warnings)
+{
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(AditTable) table =
+        format ? adit_draft_to_table(draft) : adit_draft_to_shown_table(draft);
+
+    return format ? adit_table_to_document(format,
+                                           &(AditReportTable){name.key, name.label, .table = table},
+                                           warnings ? warnings : none)
+                  : adit_table_to_text(table);
+}
+
+void adit_draft_measure(AditDraft *draft, const char *key, const char *label, double number)
+{
+    adit_draft_number(draft, key, ADIT_FOR_SCRIPTS, number);
+    adit_draft_number(draft, NULL, label,
+                      g_ascii_strtod(adit_format_rounded(number, 4, ADIT_TEXT), NULL));
 }

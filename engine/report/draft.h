@@ -20,6 +20,9 @@ AditDraft *adit_draft_new_square(const char *key, const char *label, const GPtrA
 
 void adit_draft_number(AditDraft *draft, const char *key, const char *label, double number);
 
+/* People see four digits of it, since clocks give no more. */
+void adit_draft_measure(AditDraft *draft, const char *key, const char *label, double number);
+
 /* The user's text, or NULL where there is none. */
 void adit_draft_text(AditDraft *draft, const char *key, const char *label, const char *text);
 
@@ -34,3 +37,7 @@ void adit_draft_add(AditDraft *draft, AditReport *report, const char *id, const 
                     AditTableRole role);
 AditTable *adit_draft_to_table(AditDraft *draft);
 AditTable *adit_draft_to_shown_table(AditDraft *draft);
+
+/* As a JSON document of `format` or, without one, as text. `warnings` may be NULL. */
+char *adit_draft_print(AditDraft *draft, const char *format, AditChoice name,
+                       const GPtrArray *warnings);

@@ -73,6 +73,7 @@ static void clear_matrix(void *data)
     g_clear_pointer(&matrix->columns.names, g_ptr_array_unref);
     g_free(matrix->values);
     g_clear_pointer(&matrix->row_classes, adit_column_unref);
+    g_clear_pointer(&matrix->row_numbers, adit_column_unref);
 }
 
 AditFigure *adit_figure_new_diagram(const char *id, const char *title)
@@ -81,6 +82,14 @@ AditFigure *adit_figure_new_diagram(const char *id, const char *title)
 
     figure->links = g_array_new(FALSE, FALSE, sizeof(AditMatrix));
     g_array_set_clear_func(figure->links, clear_matrix);
+    return figure;
+}
+
+AditFigure *adit_figure_new_gallery(const char *id, const char *title)
+{
+    AditFigure *figure = create(ADIT_FIGURE_GALLERY, id, title);
+
+    figure->parts = g_ptr_array_new_with_free_func((GDestroyNotify)adit_figure_unref);
     return figure;
 }
 
@@ -147,6 +156,7 @@ static void clear(void *data)
     g_clear_pointer(&figure->chart.y.names, g_ptr_array_unref);
     clear_matrix(&figure->matrix);
     g_clear_pointer(&figure->links, g_array_unref);
+    g_clear_pointer(&figure->parts, g_ptr_array_unref);
     g_free(figure->chart.legend);
     g_clear_pointer(&figure->chart.groups, g_ptr_array_unref);
     g_clear_pointer(&figure->chart.series, g_array_unref);

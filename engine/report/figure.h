@@ -11,7 +11,8 @@ typedef enum {
     ADIT_FIGURE_MAP,
     ADIT_FIGURE_CHART,
     ADIT_FIGURE_MATRIX,
-    ADIT_FIGURE_DIAGRAM
+    ADIT_FIGURE_DIAGRAM,
+    ADIT_FIGURE_GALLERY,
 } AditFigureKind;
 
 typedef enum {
@@ -60,6 +61,7 @@ typedef enum {
     ADIT_SERIES_SPREAD,     /* a whisker between each pair of points */
     ADIT_SERIES_PROJECTION, /* a dotted line */
     ADIT_SERIES_RINGS,      /* around the points of other series */
+    ADIT_SERIES_ARROW,      /* a line from the origin to each point */
     ADIT_SERIES_STYLES,
 } AditSeriesStyle;
 
@@ -107,6 +109,7 @@ typedef struct {
     double limit;            /* the colours end here, on either side */
     const char *legend;      /* static */
     AditColumn *row_classes; /* categorical, to colour the rows' edge; or NULL */
+    AditColumn *row_numbers; /* if its rows are the data's; or NULL */
 } AditMatrix;
 
 typedef struct AditFigure {
@@ -121,6 +124,9 @@ typedef struct AditFigure {
     /* Of AditMatrix: a diagram's columns of nodes, with a link for each value. The rows of one are
      * the columns of the next. */
     GArray *links;
+
+    /* A gallery's small charts, whose x labels are units. Its own chart has only their legend. */
+    GPtrArray *parts;
 } AditFigure;
 
 AditFigure *adit_figure_new_map(const char *id, const char *title, const AditLattice *lattice,
@@ -132,6 +138,7 @@ AditFigure *adit_figure_new_chart(const char *id, const char *title, const char 
 AditFigure *adit_figure_new_matrix(const char *id, const char *title, AditMatrix matrix);
 
 AditFigure *adit_figure_new_diagram(const char *id, const char *title);
+AditFigure *adit_figure_new_gallery(const char *id, const char *title);
 
 /* A chart of one line over whole numbers that rise from 1, with a y axis that includes 0. It
  * passes over missing values. */

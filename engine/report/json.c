@@ -5,6 +5,7 @@
 #include "engine/report/views.h"
 
 #include "engine/base/error.h"
+#include "engine/report/document.h"
 #include "engine/report/stored-job.h"
 #include "kernels/cpu/kernels.h"
 
@@ -13,7 +14,7 @@
 /* Takes `node`. */
 static void append_node(GString *json, JsonNode *node)
 {
-    g_autofree char *text = json_to_string(node, FALSE);
+    g_autofree char *text = adit_json_print_node(node, FALSE);
 
     g_string_append(json, text);
     json_node_unref(node);
@@ -69,7 +70,7 @@ static void append_table(GString *json, const AditReportTable *entry)
 
     open_member(json, 2, entry->id, '{');
     begin(json, 3, "title");
-    append_string(json, _(entry->title));
+    append_string(json, entry->title);
     open_member(json, 3, "columns", '[');
     for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
         g_string_append(json, i > 0 ? ", " : "");
@@ -201,7 +202,8 @@ char *adit_report_to_model_json(const AditReport *report)
     begin(json, 1, "method");
     append_string(json, adit_job_get_method(report->job)->id);
     begin(json, 1, "settings");
-    append_node(json, json_node_init_object(json_node_alloc(), report->model));
+    g_autofree char *settings = adit_json_print(report->model, FALSE);
+    g_string_append(json, settings);
 
     g_autoptr(GPtrArray) tables = adit_report_list_model_tables(report);
     open_member(json, 1, "tables", '{');

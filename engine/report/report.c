@@ -101,6 +101,15 @@ void adit_report_add_number(AditReport *report, const char *key, const char *lab
     g_array_append_vals(report->summary, &(AditSummaryItem){key, label, number}, 1);
 }
 
+double adit_report_get_number(const AditReport *report, const char *key)
+{
+    for (guint i = 0; i < report->summary->len; i++) {
+        if (g_str_equal(g_array_index(report->summary, AditSummaryItem, i).key, key))
+            return g_array_index(report->summary, AditSummaryItem, i).number;
+    }
+    return NAN;
+}
+
 void adit_report_add_table(AditReport *report, const char *id, const char *title,
                            AditTableRole role, AditTable *table)
 {
@@ -193,12 +202,14 @@ char *adit_report_describe_device_time(const AditReport *report)
 {
     const double *seconds = report->device_seconds;
 
-    return g_strdup_printf(_("The fit on %s: compiling %s, transfer %s, kernels %s, host %s."),
-                           report->device_name,
-                           adit_format_duration(seconds[ADIT_DEVICE_COMPILING], ADIT_TEXT),
-                           adit_format_duration(report->seconds[ADIT_PHASE_TRANSFER], ADIT_TEXT),
-                           adit_format_duration(seconds[ADIT_DEVICE_KERNELS], ADIT_TEXT),
-                           adit_format_duration(adit_report_get_host_seconds(report), ADIT_TEXT));
+    return g_strdup_printf(
+        adit_job_is_on_board(report->job)
+            ? _("The fit on %s: starting %s, transfer %s, cores %s, host %s.")
+            : _("The fit on %s: compiling %s, transfer %s, kernels %s, host %s."),
+        report->device_name, adit_format_duration(seconds[ADIT_DEVICE_COMPILING], ADIT_TEXT),
+        adit_format_duration(report->seconds[ADIT_PHASE_TRANSFER], ADIT_TEXT),
+        adit_format_duration(seconds[ADIT_DEVICE_KERNELS], ADIT_TEXT),
+        adit_format_duration(adit_report_get_host_seconds(report), ADIT_TEXT));
 }
 
 double adit_report_get_run_seconds(const AditReport *report)
@@ -208,6 +219,8 @@ double adit_report_get_run_seconds(const AditReport *report)
 
 char *adit_report_describe_place(const AditReport *report)
 {
+    if (report->device_name && adit_job_is_on_board(report->job))
+        return g_strdup(report->device_name);
     return adit_workers_describe(adit_job_is_on_cluster(report->job) ? report->workers->len : 0,
                                  adit_job_get_size(report->job, "threads"));
 }

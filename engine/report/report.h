@@ -76,6 +76,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditReport, adit_report_unref)
 
 void adit_report_add_number(AditReport *report, const char *key, const char *label, double number);
 
+/* Of the summary; NaN if it has none with this key. */
+double adit_report_get_number(const AditReport *report, const char *key);
+
 /* Takes `table`. */
 void adit_report_add_table(AditReport *report, const char *id, const char *title,
                            AditTableRole role, AditTable *table);

@@ -20,26 +20,47 @@ static JsonObject *write_roles(const AditJob *job)
     return object;
 }
 
-JsonNode *adit_stored_job_write(const AditReport *report)
+JsonObject *adit_job_store(const AditJob *job)
 {
-    g_autoptr(JsonObject) object = json_object_new();
-    JsonObject *options = json_object_new();
-    JsonArray *steps = json_array_new();
+    JsonObject *object = json_object_new();
 
     json_object_set_int_member(object, "version", ADIT_JOB_VERSION);
-    json_object_set_string_member(object, "method", adit_job_get_method(report->job)->id);
-    adit_job_write(report->job, object);
+    json_object_set_string_member(object, "method", adit_job_get_method(job)->id);
+    adit_job_write(job, object);
+    return object;
+}
+
+AditJob *adit_job_restore(JsonObject *object)
+{
+    const char *id = adit_json_get_string(object, "method");
+    const AditMethod *method = id ? adit_methods_find(id) : NULL;
+    g_autoptr(AditJob) job = method ? adit_job_new(method) : NULL;
+
+    return job && adit_job_read(job, object, NULL) ? g_steal_pointer(&job) : NULL;
+}
+
+JsonArray *adit_steps_store(const GPtrArray *steps)
+{
+    JsonArray *stored = json_array_new();
+
+    for (guint i = 0; i < steps->len; i++) {
+        JsonObject *step = json_object_new();
+        json_object_set_string_member(step, "step", adit_job_get_method(steps->pdata[i])->id);
+        adit_job_write(steps->pdata[i], step);
+        json_array_add_object_element(stored, step);
+    }
+    return stored;
+}
+
+JsonNode *adit_stored_job_write(const AditReport *report)
+{
+    g_autoptr(JsonObject) object = adit_job_store(report->job);
+    JsonObject *options = json_object_new();
+
     if (report->import_options)
         adit_job_write(report->import_options, options);
-    for (guint i = 0; i < report->steps->len; i++) {
-        JsonObject *step = json_object_new();
-        json_object_set_string_member(step, "step",
-                                      adit_job_get_method(report->steps->pdata[i])->id);
-        adit_job_write(report->steps->pdata[i], step);
-        json_array_add_object_element(steps, step);
-    }
     json_object_set_object_member(object, "import", options);
-    json_object_set_array_member(object, "steps", steps);
+    json_object_set_array_member(object, "steps", adit_steps_store(report->steps));
     if (report->cast_by)
         json_object_set_object_member(object, "roles", write_roles(report->cast_by));
     return json_node_init_object(json_node_alloc(), object);
@@ -58,6 +79,15 @@ static gboolean read_step(JsonNode *node, GPtrArray *steps, GError **error)
     return adit_job_read(steps->pdata[steps->len - 1], object, error);
 }
 
+gboolean adit_steps_restore(JsonArray *stored, GPtrArray *steps, GError **error)
+{
+    gboolean is_read = TRUE;
+
+    for (guint i = 0; is_read && stored && i < json_array_get_length(stored); i++)
+        is_read = read_step(json_array_get_element(stored, i), steps, error);
+    return is_read;
+}
+
 static gboolean read_history(JsonObject *object, AditJob *job, AditJob *options, GPtrArray *steps,
                              GError **error)
 {
@@ -69,9 +99,7 @@ static gboolean read_history(JsonObject *object, AditJob *job, AditJob *options,
 
     if (is_read && import && !stored)
         return adit_fail(error, ADIT_ERROR_DATA, _("The report's job has no list of steps."));
-    for (guint i = 0; is_read && stored && i < json_array_get_length(stored); i++)
-        is_read = read_step(json_array_get_element(stored, i), steps, error);
-    return is_read;
+    return is_read && adit_steps_restore(stored, steps, error);
 }
 
 gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, GPtrArray *steps,
@@ -87,11 +115,9 @@ gboolean adit_stored_job_read(const char *path, AditJob *job, AditJob *options, 
 
 AditReport *adit_stored_job_restore(JsonObject *object, const char *data_name)
 {
-    const char *id = adit_json_get_string(object, "method");
-    const AditMethod *method = id ? adit_methods_find(id) : NULL;
-    g_autoptr(AditJob) job = method ? adit_job_new(method) : NULL;
+    g_autoptr(AditJob) job = adit_job_restore(object);
 
-    if (!job || !adit_job_read(job, object, NULL))
+    if (!job)
         return NULL;
 
     g_autoptr(AditReport) report = adit_report_new_bare(data_name, job);

@@ -27,9 +27,13 @@ char *adit_table_to_tsv(const AditTable *table);
 /* The same of the per-row outputs; NULL if there are none. */
 char *adit_report_rows_to_tsv(const AditReport *report);
 
+/* The same text, a little at a time, spelled on the run's threads. The report has per-row outputs.
+ */
+gboolean adit_report_write_rows(const AditReport *report, GOutputStream *stream, GError **error);
+
 typedef enum {
     ADIT_TSV_FOR_SCRIPTS,
-    ADIT_TSV_FOR_PASTING, /* a gap is an empty cell */
+    ADIT_TSV_FOR_PASTING, /* a gap is an empty cell, and the decimal mark is the locale's */
     ADIT_TSV_FOR_IMPORT,  /* names and categories that look like numbers are quoted */
 } AditTsvUse;
 
@@ -43,6 +47,10 @@ void adit_tsv_append_rows(GString *tsv, const AditTable *table, const uint32_t *
 /* Text as adit_table_to_tsv() spells it, before any quoting. */
 char *adit_tsv_defuse(const char *text);
 
-/* Adds each table as ID.tsv, the per-row outputs as rows.tsv and the model as model.json. */
+/* Adds the per-row outputs, if any, as rows.tsv. */
+gboolean adit_report_bundle_rows(const AditReport *report, const AditBundle *bundle,
+                                 GError **error);
+
+/* Adds each table as ID.tsv and the model as model.json. */
 gboolean adit_report_bundle_tables(const AditReport *report, const AditBundle *bundle,
                                    GError **error);

@@ -6,11 +6,16 @@ const AditParameter adit_run_parameters[] = {
     {.key = "device",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = "cpu",
-     .choices = (const AditChoice[]){{"cpu", N_("This computer")}, {"opencl", N_("OpenCL")}, {0}},
+     .choices = (const AditChoice[]){{"cpu", N_("This computer")},
+                                     {"opencl", N_("OpenCL")},
+                                     {"epiphany", N_("Parallella")},
+                                     {"epiphany-emulator", N_("Parallella (emulated)")},
+                                     {0}},
      .label = N_("Run on"),
      .help =
          N_("Where the work is done: on this computer's processor, or on an OpenCL device, such "
-            "as a graphics card.")},
+            "as a graphics card. Biclustering also runs on a Parallella's Epiphany chip, or on "
+            "Adit's emulator of it.")},
     {.key = "opencl",
      .type = ADIT_PARAMETER_INTEGER,
      .fallback = ADIT_AUTOMATIC,
@@ -48,7 +53,7 @@ const AditParameter adit_cluster_parameters[] = {
      .help = N_("Run the ranks on these hosts, named between commas.")},
     {.key = "profile",
      .type = ADIT_PARAMETER_TEXT,
-     .label = N_("Cluster"),
+     .label = N_("Compute cluster"),
      .help =
          N_("Run on the cluster that has been saved under this name: see “adit-cli profiles”.")},
     {.key = "checkpoint",
@@ -58,6 +63,24 @@ const AditParameter adit_cluster_parameters[] = {
      .label = N_("Checkpoint"),
      .help = N_("The seconds between two checkpoints of a run on ranks. After a failure, the same "
                 "job resumes from the last. With 0 it keeps none, and starts afresh.")},
+    {0},
+};
+
+const AditParameter adit_board_parameters[] = {
+    {.key = "board",
+     .type = ADIT_PARAMETER_TEXT,
+     .label = N_("Board"),
+     .help = N_("Run on the Parallella that has been saved under this name: see “adit-cli boards”. "
+                "Without it, this computer is the board."),
+     .under = "device",
+     .choice = "epiphany"},
+    {.key = "messages",
+     .type = ADIT_PARAMETER_CHOICE,
+     .fallback = "direct",
+     .choices = (const AditChoice[]){{"direct", N_("Direct writes")}, {"dma", N_("DMA")}, {0}},
+     .label = N_("Messages"),
+     .help = N_("How the Parallella's cores send to each other: by their own writes, or by their "
+                "DMA engines. The result is the same.")},
     {0},
 };
 

@@ -1,4 +1,6 @@
-/* A device that takes over the stages for which it has kernels. Only adit-worker makes one. */
+/* A device that takes over the stages for which it has kernels. Only adit-worker makes one of
+ * OpenCL. That of a Parallella has no steps: the method drives the board, and notes its name and
+ * times. */
 #pragma once
 
 typedef struct AditLearner AditLearner;
@@ -12,7 +14,7 @@ typedef enum {
 } AditDevicePhase;
 
 typedef struct {
-    char *name;
+    const char *name;
     double seconds[ADIT_DEVICE_PHASES];
 
     /* Fills in the steps of a stage whose model begins with an AditAssigner. */

@@ -2,7 +2,10 @@
 #include "engine/run/job.h"
 
 #include "engine/base/error.h"
+#include "engine/data/levels.h"
 #include "engine/methods/classifier/classifier.h"
+
+enum { LONGEST_DESCRIBED = 300 };
 
 struct AditJob {
     const AditMethod *method;
@@ -49,6 +52,7 @@ const AditParameter *adit_job_get_parameter(const AditJob *job, size_t index)
         job->method->learns ? adit_data_parameters : NULL,
         job->method->is_form ? NULL : adit_run_parameters,
         job->method->learns ? adit_cluster_parameters : NULL,
+        job->method->runs_on_board ? adit_board_parameters : NULL,
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -173,16 +177,45 @@ char *adit_job_print(const AditJob *job, const char *key)
                                 json_object_get_member(job->values, key));
 }
 
+char *adit_job_describe(const AditJob *job, const char *key)
+{
+    const AditParameter *parameter = adit_job_find_parameter(job, key);
+    g_autofree char *text = adit_job_print(job, key);
+    const int choice = parameter->choices ? adit_parameter_find_choice(parameter, text) : -1;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    if (choice >= 0)
+        return g_strdup(_(parameter->choices[choice].label));
+    if (parameter->type == ADIT_PARAMETER_SWITCH)
+        return g_strdup(adit_job_is_on(job, key) ? _("Yes") : _("No"));
+    if (parameter->type == ADIT_PARAMETER_REAL)
+        return g_strdup(adit_localize_number(text));
+    if (parameter->type != ADIT_PARAMETER_COLUMNS)
+        return strlen(text) > LONGEST_DESCRIBED
+                   ? g_strdup_printf(
+                         "%.*s…",
+                         (int)(g_utf8_find_prev_char(text, text + LONGEST_DESCRIBED) - text), text)
+                   : g_steal_pointer(&text);
+
+    JsonArray *items = adit_job_get_names(job, key);
+    for (guint i = 0; i < json_array_get_length(items); i++)
+        g_ptr_array_add(names, (char *)json_array_get_string_element(items, i));
+    return adit_names_list(names);
+}
+
 const char *adit_job_explain_unused(const AditJob *job, const char *key)
 {
     const AditParameter *parameter = adit_job_find_parameter(job, key);
 
-    if (parameter && parameter->under && !adit_job_is(job, parameter->under, key))
+    if (parameter && parameter->under &&
+        !adit_job_is(job, parameter->under, adit_parameter_get_choice(parameter)))
         return _("It belongs to another choice.");
     if (job->method->ignores_units && g_str_equal(key, "scale"))
         return _("This method gives the same result in any units.");
     if (g_str_equal(key, "checkpoint") && !adit_job_is_on_cluster(job))
         return _("Only a run on ranks keeps checkpoints.");
+    if (g_str_equal(key, "messages") && !adit_job_is_on_board(job))
+        return _("Only a Parallella's cores send messages.");
     return job->method->explain_unused ? job->method->explain_unused(job, key) : NULL;
 }
 
@@ -212,6 +245,17 @@ const char *adit_job_explain_no_cluster(const AditJob *job)
                                : _("This method does not run on ranks.");
 }
 
+const char *adit_job_explain_no_board(const AditJob *job)
+{
+    return job->method->runs_on_board ? NULL : _("Only biclustering runs on a Parallella.");
+}
+
+gboolean adit_job_is_on_board(const AditJob *job)
+{
+    return !job->method->is_form && (adit_job_is(job, "device", "epiphany") ||
+                                     adit_job_is(job, "device", "epiphany-emulator"));
+}
+
 gboolean adit_job_is_on_cluster(const AditJob *job)
 {
     return job->method->learns && (adit_job_is_set(job, "ranks") || adit_job_is_set(job, "hosts") ||
@@ -221,7 +265,8 @@ gboolean adit_job_is_on_cluster(const AditJob *job)
 void adit_job_forget_place(AditJob *job)
 {
     const AditParameter *lists[] = {adit_run_parameters,
-                                    job->method->learns ? adit_cluster_parameters : NULL};
+                                    job->method->learns ? adit_cluster_parameters : NULL,
+                                    job->method->runs_on_board ? adit_board_parameters : NULL};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (const AditParameter *parameter = lists[i]; parameter && parameter->key; parameter++)
@@ -251,6 +296,12 @@ gboolean adit_job_check(const AditJob *job, GError **error)
         adit_job_explain_no_device(job))
         return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."),
                          adit_job_explain_no_device(job));
+    if (adit_job_is_on_board(job) && adit_job_explain_no_board(job))
+        return adit_fail(error, ADIT_ERROR_USAGE, _("%s Run it on this computer."),
+                         adit_job_explain_no_board(job));
+    if (adit_job_is_on_board(job) && adit_job_is_on_cluster(job))
+        return adit_fail(error, ADIT_ERROR_USAGE,
+                         _("A job runs on a Parallella or on ranks, but not on both."));
     return (!job->method->classifies || adit_classifier_check(job, error)) &&
            (!job->method->check || job->method->check(job, error));
 }

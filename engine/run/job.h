@@ -12,6 +12,9 @@ extern const AditParameter adit_run_parameters[];
 /* Those of every method that learns: on which cluster. */
 extern const AditParameter adit_cluster_parameters[];
 
+/* Those of a method that runs on the Parallella. */
+extern const AditParameter adit_board_parameters[];
+
 /* The parameters of every method that has inputs: which columns. */
 extern const AditParameter adit_role_parameters[];
 
@@ -54,6 +57,9 @@ gboolean adit_job_lists(const AditJob *job, const char *key, const char *name);
 /* The text that would set this value, or NULL. */
 char *adit_job_print(const AditJob *job, const char *key);
 
+/* A value that is set, as people read it: a choice by its label, and a long list cut short. */
+char *adit_job_describe(const AditJob *job, const char *key);
+
 /* Why a parameter has no effect with the job's other values, or NULL if it has one. */
 const char *adit_job_explain_unused(const AditJob *job, const char *key);
 
@@ -63,7 +69,13 @@ const char *adit_job_explain_no_device(const AditJob *job);
 /* The same for a cluster. */
 const char *adit_job_explain_no_cluster(const AditJob *job);
 
+/* The same for a Parallella. */
+const char *adit_job_explain_no_board(const AditJob *job);
+
 gboolean adit_job_is_on_cluster(const AditJob *job);
+
+/* A real or an emulated one. */
+gboolean adit_job_is_on_board(const AditJob *job);
 
 /* Sets all that says where it runs to the defaults. */
 void adit_job_forget_place(AditJob *job);

@@ -12,7 +12,7 @@
 #define CHECKPOINT "(sv)"  /* the body's checksum, and the body */
 
 struct AditMemo {
-    GByteArray *stored; /* NULL while recalling */
+    GString *stored; /* NULL while recalling. A GByteArray ends at 4 GB */
     const char *left;
     size_t size;
 };
@@ -38,7 +38,7 @@ void adit_memo_pass(AditMemo *memo, void *bytes, size_t size)
     if (size == 0)
         return;
     if (memo->stored) {
-        g_byte_array_append(memo->stored, bytes, (guint)size);
+        g_string_append_len(memo->stored, bytes, (gssize)size);
         return;
     }
     g_assert(size <= memo->size);
@@ -156,10 +156,10 @@ void adit_entry_note(const AditEntry *entry, gboolean is_finished)
     if (!is_due && !is_finished)
         return;
 
-    AditMemo memo = {g_byte_array_new()};
+    AditMemo memo = {g_string_new(NULL)};
     entry->remember(entry->model, &memo);
 
-    g_autoptr(GBytes) state = g_byte_array_free_to_bytes(memo.stored);
+    g_autoptr(GBytes) state = g_string_free_to_bytes(memo.stored);
     g_ptr_array_set_size(journal->states, (int)entry->index);
     g_ptr_array_add(journal->states,
                     g_variant_ref_sink(g_variant_new(

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { WANTED_BLOCKS = 64, COUNTS_PER_TASK = 4096 };
+enum { WANTED_BLOCKS = 64, TERMS_PER_TASK = 8192, LINE_COUNTS = 8 };
 
 typedef struct {
     const AditLoop *loop;
@@ -201,11 +201,25 @@ static void run_block(void *data, const AditTask *task)
     }
 }
 
+/* The more workers, the fewer counts a task adds up, so that all of them have tasks. */
+static size_t count_per_task(const Pass *pass)
+{
+    return adit_round_up(adit_divide_up(TERMS_PER_TASK, pass->workers), LINE_COUNTS);
+}
+
+static void take_workers_counts(void *data, const AditTask *task)
+{
+    Pass *pass = data;
+
+    pass->by_worker[task->index] = take_statistics(pass);
+}
+
 static void add_workers_counts(void *data, const AditTask *task)
 {
     const Pass *pass = data;
-    size_t first = task->index * COUNTS_PER_TASK;
-    size_t count = MIN(COUNTS_PER_TASK, pass->stage->statistics_size / sizeof(int64_t) - first);
+    size_t first = task->index * count_per_task(pass);
+    size_t count =
+        MIN(count_per_task(pass), pass->stage->statistics_size / sizeof(int64_t) - first);
     int64_t *total = (int64_t *)pass->total + first;
 
     memset(total, 0, count * sizeof *total);
@@ -260,9 +274,9 @@ static gboolean sum_shards(Pass *pass, void **prepared)
             merge(pass, pass->total, g_steal_pointer(&pass->shard_total));
     }
     return !is_exact ||
-           adit_team_run(team,
-                         adit_divide_up(stage->statistics_size / sizeof(int64_t), COUNTS_PER_TASK),
-                         0, add_workers_counts, pass);
+           adit_team_run(
+               team, adit_divide_up(stage->statistics_size / sizeof(int64_t), count_per_task(pass)),
+               0, add_workers_counts, pass);
 }
 
 static void sum_ranks(Pass *pass)
@@ -316,8 +330,7 @@ static void run_passes(Pass *pass, void **prepared, const AditEntry *entry)
     g_mutex_init(&pass->lock);
     if (!stage->merge && !stage->sweeps) {
         pass->total = take_statistics(pass);
-        for (size_t worker = 0; worker < pass->workers; worker++)
-            pass->by_worker[worker] = take_statistics(pass);
+        adit_team_run(team, pass->workers, 0, take_workers_counts, pass);
     }
 
     if (stage->name)

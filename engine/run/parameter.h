@@ -46,7 +46,13 @@ typedef struct {
     /* The key of a parameter that has a choice with this one's key. This one counts only with that
      * choice, and its flag makes the choice. */
     const char *under;
+    const char *choice; /* that choice, if its key is another */
 } AditParameter;
+
+static inline const char *adit_parameter_get_choice(const AditParameter *parameter)
+{
+    return parameter->choice ? parameter->choice : parameter->key;
+}
 
 /* NULL if the list has none with that key. */
 const AditParameter *adit_parameters_find(const AditParameter *list, const char *key);

@@ -29,14 +29,21 @@ static void report_rows(const AditRun *run)
     if (dropped > 0)
         adit_report_warn(
             report,
-            g_dngettext(GETTEXT_PACKAGE, "%s row is left out because it has a missing value.",
-                        "%s rows are left out because they have missing values.", dropped),
+            selection->classes && adit_column_get_whole(selection->target).missing == dropped
+                ? g_dngettext(GETTEXT_PACKAGE, "%s row is left out because it has no class.",
+                              "%s rows are left out because they have no class.", dropped)
+                : g_dngettext(GETTEXT_PACKAGE, "%s row is left out because it has a missing value.",
+                              "%s rows are left out because they have missing values.", dropped),
             adit_format_count(dropped, ADIT_TEXT));
 
     if (selection->set_apart > 0)
-        adit_report_warn(report,
-                         _("The %s rows that are set apart for testing take no part in this run."),
-                         adit_format_count(selection->set_apart, ADIT_TEXT));
+        adit_report_warn(
+            report,
+            g_dngettext(GETTEXT_PACKAGE,
+                        "The %s row that is set apart for testing takes no part in this run.",
+                        "The %s rows that are set apart for testing take no part in this run.",
+                        selection->set_apart),
+            adit_format_count(selection->set_apart, ADIT_TEXT));
 
     g_autofree char *names = adit_columns_list_names(selection->passed_over);
     if (selection->passed_over->len > 0)
@@ -234,7 +241,8 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setti
     }
 
     const double reading = adit_now() - selected;
-    loop->device = setting.device;
+    AditDevice board = {0};
+    loop->device = adit_job_is_on_board(job) ? &board : setting.device;
     if (setting.delegate ? !hand_over(setting.delegate, &run, error) : !run_method(&run, error))
         return NULL;
     report->seconds[ADIT_PHASE_EVALUATION] += reading;
@@ -247,7 +255,7 @@ static AditReport *run_job(const AditDataset *dataset, const AditJob *job, Setti
 AditReport *adit_run_in_shards(const AditDataset *dataset, const AditJob *job, size_t shard_count,
                                AditMonitor *monitor, GError **error)
 {
-    const gboolean is_here = adit_job_is(job, "device", "cpu") && !adit_job_is_on_cluster(job);
+    const gboolean is_here = !adit_job_is(job, "device", "opencl") && !adit_job_is_on_cluster(job);
 
     return run_job(dataset, job, (Setting){shard_count, .delegate = is_here ? NULL : &adit_remote},
                    monitor, error);
@@ -277,6 +285,8 @@ AditReport *adit_run_shared(const AditDelegate *delegate, const char *path, cons
     report->reads_shares = TRUE;
     report->import_options = adit_job_dup(options);
     g_ptr_array_add(report->data_paths, g_canonicalize_filename(path, NULL));
+    if (adit_job_has_test_file(job) && adit_job_is_set(job, "test"))
+        g_ptr_array_add(report->data_paths, g_strdup(adit_job_get_text(job, "test")));
     if (!adit_job_check(job, error) ||
         !adit_order_from_file(&order, job, path, options, monitor, error))
         return NULL;
@@ -313,7 +323,7 @@ AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, Adi
 {
     g_autoptr(AditJob) job = adit_job_new(adit_methods_find("predict"));
 
-    adit_job_set_number(job, "threads", adit_job_get_number(source->job, "threads"));
+    adit_job_copy_value(job, source->job, "threads");
     return run_job(dataset, job, (Setting){1, source->source ? source->source : source}, monitor,
                    error);
 }

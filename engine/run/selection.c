@@ -43,6 +43,15 @@ static void find_categorical(const AditTable *table, GHashTable *except, GPtrArr
     }
 }
 
+static gboolean has_numbers(const AditTable *table)
+{
+    for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
+        if (!adit_column_get_levels(adit_table_get_column(table, i)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean check_input(const AditColumn *column, const AditSelection *selection,
                             GError **error)
 {
@@ -122,7 +131,10 @@ static gboolean select_columns(AditSelection *selection, const AditTable *table,
         find_categorical(table, taken, selection->passed_over);
     return selection->inputs->len > 0 || !method->learns ||
            adit_fail(error, ADIT_ERROR_DATA,
-                     _("No column is left as an input. Choose at least one."));
+                     selection->classes || has_numbers(table)
+                         ? _("No column is left as an input. Choose at least one.")
+                         : _("This method needs numbers, and the table has none. Discriminant "
+                             "analysis and the neural network take categories."));
 }
 
 size_t adit_rows_drop_gaps(uint32_t *rows, size_t count, const AditColumn *column)

@@ -6,14 +6,6 @@
 
 #include <math.h>
 
-/* Clocks give no more digits than these. */
-static void put_measured(AditDraft *draft, const char *key, const char *label, double number)
-{
-    adit_draft_number(draft, key, ADIT_FOR_SCRIPTS, number);
-    adit_draft_number(draft, NULL, label,
-                      g_ascii_strtod(adit_format_rounded(number, 4, ADIT_TEXT), NULL));
-}
-
 static void put_setting(AditDraft *draft, const AditPlan *plan, const AditTrial *trial)
 {
     g_autofree char *name = adit_trial_describe(plan, trial);
@@ -44,10 +36,10 @@ static void add_overview(const AditPlan *plan, const AditTrial *best, AditReport
         if (trial->seconds->len == 0)
             continue;
         put_setting(draft, plan, trial);
-        put_measured(draft, "seconds", _("Seconds"),
-                     adit_trial_measure(plan, trial, ADIT_TIME).median);
-        put_measured(draft, "speedup", _("Speed-up"),
-                     adit_trial_measure(plan, trial, ADIT_SPEEDUP).median);
+        adit_draft_measure(draft, "seconds", _("Seconds"),
+                           adit_trial_measure(plan, trial, ADIT_TIME).median);
+        adit_draft_measure(draft, "speedup", _("Speed-up"),
+                           adit_trial_measure(plan, trial, ADIT_SPEEDUP).median);
         adit_draft_number(draft, "repeats", _("Repeats"), trial->seconds->len);
         put_crowding(draft, trial);
         adit_draft_word(draft, "result", plan->is_weak ? ADIT_FOR_SCRIPTS : _("Result"),
@@ -72,9 +64,9 @@ static void add_measure(const AditPlan *plan, AditMeasure measure, AditChoice na
 
         const AditSpread spread = adit_trial_measure(plan, trial, measure);
         put_setting(draft, plan, trial);
-        put_measured(draft, "median", unit, spread.median);
-        put_measured(draft, "least", _("Least"), spread.least);
-        put_measured(draft, "most", _("Most"), spread.most);
+        adit_draft_measure(draft, "median", unit, spread.median);
+        adit_draft_measure(draft, "least", _("Least"), spread.least);
+        adit_draft_measure(draft, "most", _("Most"), spread.most);
         put_crowding(draft, trial);
         adit_draft_end_row(draft);
     }
@@ -92,8 +84,8 @@ static void add_phases(const AditPlan *plan, AditReport *report)
             continue;
         put_setting(draft, plan, trial);
         for (AditPhase phase = ADIT_PHASE_START; phase < ADIT_PHASES; phase++)
-            put_measured(draft, adit_phases[phase].key, _(adit_phases[phase].label),
-                         trial->phases[phase] / trial->seconds->len);
+            adit_draft_measure(draft, adit_phases[phase].key, _(adit_phases[phase].label),
+                               trial->phases[phase] / trial->seconds->len);
         adit_draft_end_row(draft);
     }
     adit_draft_add(draft, report, "phases", N_("Where the time went"), ADIT_TABLE_EXTRA);
@@ -112,10 +104,10 @@ static void add_amdahl(const AditPlan *plan, AditReport *report)
         const double serial = adit_trial_measure(plan, adit_plan_get(plan, 0), ADIT_TIME).median;
         adit_draft_word(draft, "series", _("Series"), plan->keys->pdata[series],
                         plan->labels->pdata[series]);
-        put_measured(draft, "parallel_fraction", _("Parallel fraction"),
-                     fit.parallel / (fit.serial + fit.parallel));
-        put_measured(draft, "projected_limit", _("Projected limit of the speed-up"),
-                     fit.serial > 0 ? serial / fit.serial : NAN);
+        adit_draft_measure(draft, "parallel_fraction", _("Parallel fraction"),
+                           fit.parallel / (fit.serial + fit.parallel));
+        adit_draft_measure(draft, "projected_limit", _("Projected limit of the speed-up"),
+                           fit.serial > 0 ? serial / fit.serial : NAN);
         adit_draft_number(draft, "points", _("Points"), (double)fit.points);
         adit_draft_end_row(draft);
     }

@@ -2,9 +2,11 @@
 #include "engine/timing/study.h"
 
 #include "engine/base/error.h"
+#include "engine/report/guides.h"
 #include "engine/report/views.h"
 #include "engine/run/run.h"
 #include "engine/timing/findings.h"
+#include "engine/timing/variants.h"
 
 #include <math.h>
 
@@ -23,11 +25,13 @@ static const AditParameter parameters[] = {
                                      {"strategies", N_("Discriminant strategies")},
                                      {"rows", N_("Rows")},
                                      {"weak", N_("Rows with workers (weak)")},
+                                     {"parallella", N_("Parallella variants")},
                                      {0}},
      .label = N_("Vary"),
      .help = N_("What changes between the runs: threads, ranks, or both and their hybrid (strong "
                 "scaling); this computer's devices; the strategies of discriminant analysis; the "
-                "rows; or the rows in step with the workers (weak scaling).")},
+                "rows; the rows in step with the workers (weak scaling); or the layouts and "
+                "messages of a Parallella.")},
     {.key = "counts",
      .type = ADIT_PARAMETER_NUMBERS,
      .label = N_("Workers"),
@@ -60,8 +64,11 @@ static const char *explain_unused(const AditJob *study, const char *key)
     if (g_str_equal(key, "sizes") && !adit_job_is(study, "over", "rows"))
         return _("Only a study over rows has sizes.");
     if (g_str_equal(key, "counts") &&
-        (adit_job_is(study, "over", "rows") || adit_job_is(study, "over", "devices")))
+        (adit_job_is(study, "over", "rows") || adit_job_is(study, "over", "devices") ||
+         adit_job_is(study, "over", "parallella")))
         return _("This study does not vary the workers.");
+    if (g_str_equal(key, "warm-ups") && adit_job_is(study, "over", "parallella"))
+        return _("A Parallella's cores have no caches to warm.");
     return NULL;
 }
 
@@ -69,7 +76,7 @@ static gboolean check_list(const AditJob *study, const char *key, double most, G
 {
     g_autofree char *text = explain_unused(study, key) ? NULL : adit_job_print(study, key);
     g_autoptr(GArray) listed = text ? adit_list_parse(text, FALSE, NULL) : NULL;
-    gboolean is_valid = !listed || listed->len <= MOST_LISTED;
+    gboolean is_valid = !listed || (listed->len > 0 && listed->len <= MOST_LISTED);
 
     for (guint i = 0; listed && i < listed->len; i++) {
         const double number = g_array_index(listed, AditListed, i).number;
@@ -92,6 +99,7 @@ const AditMethod adit_study_method = {
     .label = N_("Scaling study"),
     .help = N_("Times a method over threads, ranks, devices, strategies or sizes, and recommends a "
                "setting."),
+    .guides = adit_study_guides,
     .is_form = TRUE,
     .parameters = parameters,
     .examples =
@@ -280,8 +288,17 @@ AditReport *adit_study_run(const AditDataset *dataset, const AditJob *job, const
                   _("A scaling study takes a method that learns, such as the map or k-means."));
         return NULL;
     }
-    if (!adit_job_check(job, error) || !adit_job_check(study, error) ||
-        !adit_plan_make(&plan, job, rows, study, monitor, error))
+    if (!adit_job_check(job, error) || !adit_job_check(study, error))
+        return NULL;
+    if (adit_job_is(study, "over", "parallella"))
+        return adit_variants_compare(dataset, job, study, monitor, error);
+    if (adit_job_is_on_board(job)) {
+        adit_fail(error, ADIT_ERROR_USAGE,
+                  _("On a Parallella, a study varies its variants (--over parallella). The others "
+                    "run on this computer or on ranks."));
+        return NULL;
+    }
+    if (!adit_plan_make(&plan, job, rows, study, monitor, error))
         return NULL;
 
     g_autoptr(AditReport) report = adit_report_new(dataset, job);

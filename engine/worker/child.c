@@ -18,14 +18,19 @@ enum { LAST_WORDS = 600, READ_BYTES = 4096 };
 /* What mpiexec says whatever has happened. */
 #define BOILERPLATE "^(=|This typically refers|Please see the FAQ).*\n?"
 
-char *adit_find_worker(void)
+char *adit_find_program(const char *name, const char *variable)
 {
-    if (g_getenv("ADIT_WORKER"))
-        return g_canonicalize_filename(g_getenv("ADIT_WORKER"), NULL);
+    if (g_getenv(variable))
+        return g_canonicalize_filename(g_getenv(variable), NULL);
 
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self ? self : "");
-    return g_build_filename(folder, "adit-worker", NULL);
+    return g_build_filename(folder, name, NULL);
+}
+
+char *adit_find_worker(void)
+{
+    return adit_find_program("adit-worker", "ADIT_WORKER");
 }
 
 static void detach(void *data)
@@ -36,7 +41,7 @@ static void detach(void *data)
 
 GSubprocessLauncher *adit_process_prepare(void)
 {
-    GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_MERGE);
+    GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
 
     g_subprocess_launcher_set_child_setup(launcher, detach, NULL, NULL);
     /* A worker's idle threads leave the processor to a driver's, and to other ranks. */
@@ -45,12 +50,16 @@ GSubprocessLauncher *adit_process_prepare(void)
 }
 
 gboolean adit_process_start(AditProcess *process, GSubprocessLauncher *launcher,
-                            const char *const *arguments, GError **error)
+                            const char *const *arguments, int talk, GError **error)
 {
-    process->log = memfd_create("adit-worker's output", MFD_CLOEXEC);
+    process->log = memfd_create("a child's output", MFD_CLOEXEC);
     if (process->log < 0)
         return adit_fail(error, ADIT_ERROR_DEVICE, "%s", g_strerror(errno));
-    g_subprocess_launcher_take_stdout_fd(launcher, fcntl(process->log, F_DUPFD_CLOEXEC, 0));
+    g_subprocess_launcher_take_stderr_fd(launcher, fcntl(process->log, F_DUPFD_CLOEXEC, 0));
+    g_subprocess_launcher_take_stdout_fd(launcher,
+                                         fcntl(talk < 0 ? process->log : talk, F_DUPFD_CLOEXEC, 0));
+    if (talk >= 0)
+        g_subprocess_launcher_take_stdin_fd(launcher, fcntl(talk, F_DUPFD_CLOEXEC, 0));
     process->subprocess = g_subprocess_launcher_spawnv(launcher, arguments, error);
     if (!process->subprocess) {
         close(process->log);
@@ -131,8 +140,8 @@ AditChild *adit_child_start(GCancellable *cancellable, GError **error)
     }
     g_subprocess_launcher_take_fd(launcher, ends[1], ADIT_WIRE_DESCRIPTOR);
     child->wire = adit_wire_new(ends[0], cancellable, &failure);
-    if (child->wire &&
-        adit_process_start(&child->process, launcher, (const char *[]){program, NULL}, &failure))
+    if (child->wire && adit_process_start(&child->process, launcher,
+                                          (const char *[]){program, NULL}, -1, &failure))
         return g_steal_pointer(&child);
     adit_fail(error, ADIT_ERROR_DEVICE, _("Cannot start adit-worker: %s"), failure->message);
     return NULL;

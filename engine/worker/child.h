@@ -11,12 +11,15 @@ typedef struct {
     int log; /* takes what it prints */
 } AditProcess;
 
-/* The program that ADIT_WORKER names, or else the adit-worker beside this program. */
+/* The program that an environment variable names, or else the one beside this program. */
+char *adit_find_program(const char *name, const char *variable);
 char *adit_find_worker(void);
 
 GSubprocessLauncher *adit_process_prepare(void);
+
+/* A copy of the descriptor `talk`, unless that is −1, is its standard input and output. */
 gboolean adit_process_start(AditProcess *process, GSubprocessLauncher *launcher,
-                            const char *const *arguments, GError **error);
+                            const char *const *arguments, int talk, GError **error);
 gboolean adit_process_has_ended(const AditProcess *process);
 
 /* Whether a process that it has started has ended unnoticed. */

@@ -10,6 +10,8 @@
 #define MATRIX "(" SIDE SIDE "adds)"
 #define EDGED_MATRIX "(" MATRIX "i)"
 #define DIAGRAM "a" MATRIX
+#define NUMBERED_MATRIX "(vi)"
+#define GALLERY "(sasa(sms" CHART "))"
 
 static GVariant *put_map(AditWire *wire, const AditMap *map)
 {
@@ -239,14 +241,84 @@ static AditFigure *read_diagram(AditWire *wire, const char *id, const char *titl
     return figure;
 }
 
+static GVariant *put_gallery(const AditFigure *figure)
+{
+    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(sms" CHART ")"));
+
+    for (guint i = 0; i < figure->parts->len; i++) {
+        const AditFigure *part = figure->parts->pdata[i];
+        g_variant_builder_add(&list, "(sms@" CHART ")", part->title, part->subtitle,
+                              put_chart(&part->chart));
+    }
+    return g_variant_new("(s@asa(sms" CHART "))", figure->chart.legend,
+                         adit_wire_put_texts(figure->chart.groups), &list);
+}
+
+static AditFigure *read_gallery(AditWire *wire, const char *id, const char *title, GVariant *body)
+{
+    AditFigure *figure = adit_figure_new_gallery(id, title);
+    g_autoptr(GVariantIter) list = NULL;
+    GVariant *groups = NULL;
+    GVariant *chart = NULL;
+    const char *texts[2];
+
+    g_variant_get(body, "(s@asa(sms" CHART "))", &figure->chart.legend, &groups, &list);
+    figure->chart.groups = adit_wire_take_texts(groups);
+    while (g_variant_iter_loop(list, "(&sm&s@" CHART ")", &texts[0], &texts[1], &chart)) {
+        AditFigure *part = read_chart(wire, id, texts[0], chart);
+        part->subtitle = g_strdup(texts[1]);
+        g_ptr_array_add(figure->parts, part);
+    }
+    adit_wire_require(wire, figure->chart.groups && figure->parts->len > 0);
+    return figure;
+}
+
 GVariant *adit_wire_put_figure(AditWire *wire, const AditFigure *figure)
 {
-    GVariant *body = figure->kind == ADIT_FIGURE_MAP      ? put_map(wire, &figure->map)
-                     : figure->kind == ADIT_FIGURE_CHART  ? put_chart(&figure->chart)
-                     : figure->kind == ADIT_FIGURE_MATRIX ? put_heat_map(wire, &figure->matrix)
-                                                          : put_diagram(figure->links);
+    GVariant *body = figure->kind == ADIT_FIGURE_MAP       ? put_map(wire, &figure->map)
+                     : figure->kind == ADIT_FIGURE_CHART   ? put_chart(&figure->chart)
+                     : figure->kind == ADIT_FIGURE_MATRIX  ? put_heat_map(wire, &figure->matrix)
+                     : figure->kind == ADIT_FIGURE_GALLERY ? put_gallery(figure)
+                                                           : put_diagram(figure->links);
 
+    if (figure->matrix.row_numbers)
+        body = g_variant_new(NUMBERED_MATRIX, body,
+                             adit_wire_put_column(wire, figure->matrix.row_numbers));
     return g_variant_new(ADIT_WIRE_FIGURE, figure->id, figure->title, figure->subtitle, body);
+}
+
+static AditFigure *read_body(AditWire *wire, const char *id, const char *title, GVariant *body)
+{
+    const char *type = g_variant_get_type_string(body);
+
+    return g_str_equal(type, MAP)      ? read_map(wire, id, title, body)
+           : g_str_equal(type, CHART)  ? read_chart(wire, id, title, body)
+           : g_str_equal(type, MATRIX) ? adit_figure_new_matrix(id, title, read_matrix(wire, body))
+           : g_str_equal(type, EDGED_MATRIX)
+               ? adit_figure_new_matrix(id, title, read_edged(wire, body))
+           : g_str_equal(type, DIAGRAM) ? read_diagram(wire, id, title, body)
+           : g_str_equal(type, GALLERY) ? read_gallery(wire, id, title, body)
+                                        : NULL;
+}
+
+static AditFigure *read_numbered(AditWire *wire, const char *id, const char *title, GVariant *body)
+{
+    g_autoptr(GVariant) plain = NULL;
+    gint32 number = -1;
+
+    g_variant_get(body, NUMBERED_MATRIX, &plain, &number);
+
+    AditFigure *figure = read_body(wire, id, title, plain);
+    if (!figure)
+        return NULL;
+
+    AditMatrix *matrix = &figure->matrix;
+    matrix->row_numbers = adit_wire_dup_column(wire, number);
+    adit_wire_require(wire,
+                      matrix->row_numbers && matrix->rows.names &&
+                          !adit_column_get_levels(matrix->row_numbers) &&
+                          adit_column_get_rows(matrix->row_numbers) == matrix->rows.names->len);
+    return figure;
 }
 
 AditFigure *adit_wire_dup_figure(AditWire *wire, GVariant *payload)
@@ -258,15 +330,9 @@ AditFigure *adit_wire_dup_figure(AditWire *wire, GVariant *payload)
 
     g_variant_get(payload, "(&s&sm&sv)", &id, &title, &subtitle, &body);
 
-    const char *type = g_variant_get_type_string(body);
-    g_autoptr(AditFigure) figure =
-        g_str_equal(type, MAP)      ? read_map(wire, id, title, body)
-        : g_str_equal(type, CHART)  ? read_chart(wire, id, title, body)
-        : g_str_equal(type, MATRIX) ? adit_figure_new_matrix(id, title, read_matrix(wire, body))
-        : g_str_equal(type, EDGED_MATRIX)
-            ? adit_figure_new_matrix(id, title, read_edged(wire, body))
-        : g_str_equal(type, DIAGRAM) ? read_diagram(wire, id, title, body)
-                                     : NULL;
+    g_autoptr(AditFigure) figure = (g_variant_is_of_type(body, G_VARIANT_TYPE(NUMBERED_MATRIX))
+                                        ? read_numbered
+                                        : read_body)(wire, id, title, body);
     /* An id names a file. */
     if (!figure || strchr(id, G_DIR_SEPARATOR))
         adit_wire_require(wire, FALSE);

@@ -175,7 +175,9 @@ static void read_outputs(AditWire *wire, GVariant *numbers, AditReport *report)
 
 gboolean adit_wire_read_report(AditWire *wire, GVariant *payload, AditReport *report)
 {
-    g_autofree char *ignored = adit_job_print(report->job, "ignore");
+    g_autofree char *ignored = adit_job_find_parameter(report->job, "ignore")
+                                   ? adit_job_print(report->job, "ignore")
+                                   : NULL;
     g_autoptr(GVariant) timing = NULL;
     const char *settings = NULL;
     const char *model = NULL;

@@ -193,7 +193,8 @@ gboolean adit_wire_read_order(AditWire *wire, GVariant *payload, AditOrder *orde
     while (g_variant_iter_next(files, "(^ay@r)", &path, &tables[0])) {
         AditDataset *dataset = take_dataset(wire, tables[0]);
         if (adit_wire_require(wire, dataset != NULL))
-            g_hash_table_insert(order->attached, path, dataset);
+            g_hash_table_insert(order->attached, g_steal_pointer(&path), dataset);
+        g_free(path);
     }
     return adit_wire_require(wire, method && method->learns && (order->dataset || *order->path)) &&
            adit_wire_read_settings(wire, texts[1], order->job) &&

@@ -28,7 +28,7 @@ typedef struct {
     AditChild *child;
     AditCrew *crew;
     AditWire *wire;
-    const char *checkpoint; /* its path; or NULL */
+    AditCheckpointSaver saver;
     AditReport *report;
     AditMonitor *monitor;
 } Talk;
@@ -65,9 +65,7 @@ static void relay(Talk *talk, AditMessageKind kind, GVariant *payload)
         adit_monitor_publish(talk->monitor, figure);
     } else if (kind == ADIT_MESSAGE_CHECKPOINT) {
         g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(payload);
-        if (talk->checkpoint &&
-            !adit_checkpoint_save(talk->checkpoint, bytes, talk->report->warnings))
-            talk->checkpoint = NULL;
+        adit_checkpoint_save(&talk->saver, bytes);
     } else if (adit_wire_require(talk->wire, kind == ADIT_MESSAGE_PROGRESS)) {
         relay_progress(talk, payload);
     }
@@ -117,8 +115,12 @@ static gboolean run_on_cluster(AditOrder *order, AditReport *report, AditMonitor
     if (crew)
         adit_crew_tell(crew, 1, ADIT_MESSAGE_FOLLOW);
 
-    const gboolean is_done = crew && converse(&(Talk){NULL, crew, adit_crew_get_wire(crew, 0),
-                                                      checkpoint, report, monitor},
+    const gboolean is_done = crew && converse(&(Talk){NULL,
+                                                      crew,
+                                                      adit_crew_get_wire(crew, 0),
+                                                      {checkpoint, report->warnings},
+                                                      report,
+                                                      monitor},
                                               order, error);
     const double ended = adit_now();
     for (guint rank = 0;

@@ -36,6 +36,8 @@ static const char *const payload_types[ADIT_MESSAGE_KINDS] = {
     [ADIT_MESSAGE_CHECKPOINT] = "ay",
     [ADIT_MESSAGE_HOST] = (ADIT_WIRE_HOST),
     [ADIT_MESSAGE_FOLLOW] = "()",
+    [ADIT_MESSAGE_PROJECT] = "(sayaias)", /* JSON, pasted text, a table and its warnings */
+    [ADIT_MESSAGE_RECORD] = "s",
 };
 
 struct AditWire {
@@ -145,10 +147,13 @@ static void write_parts(AditWire *wire, GOutputVector *parts, size_t count)
     count -= parts[count - 1].size == 0 ? 1 : 0;
     for (size_t i = 0; wire->peers && i < count; i++)
         wire->peers->exchange(wire->peers, wire->rank, parts[i].buffer, parts[i].size, NULL, 0);
-    if (wire->output && !wire->is_deaf && count > 0)
+    if (wire->connection && !wire->is_deaf && count > 0)
         wire->is_deaf =
-            !g_output_stream_writev_all(wire->output, parts, count, NULL, wire->cancellable,
-                                        wire->connection ? NULL : &wire->failure);
+            !g_output_stream_writev_all(wire->output, parts, count, NULL, wire->cancellable, NULL);
+    /* GLib 2.74 warns when a vectored write to a descriptor fails. */
+    for (size_t i = 0; wire->output && !wire->connection && !wire->is_deaf && i < count; i++)
+        wire->is_deaf = !g_output_stream_write_all(wire->output, parts[i].buffer, parts[i].size,
+                                                   NULL, NULL, &wire->failure);
 }
 
 void adit_wire_send(AditWire *wire, AditMessageKind kind, GVariant *payload)
@@ -259,6 +264,14 @@ GVariant *adit_wire_receive(AditWire *wire, AditMessageKind *kind)
     }
 }
 
+GVariant *adit_wire_expect(AditWire *wire, AditMessageKind wanted)
+{
+    AditMessageKind kind = ADIT_MESSAGE_KINDS;
+    g_autoptr(GVariant) payload = adit_wire_receive(wire, &kind);
+
+    return adit_wire_require(wire, kind == wanted) ? g_steal_pointer(&payload) : NULL;
+}
+
 static void send_column(AditWire *wire, const AditColumn *column)
 {
     const size_t rows = adit_column_get_rows(column);
@@ -320,14 +333,17 @@ AditTable *adit_wire_dup_table(AditWire *wire, GVariant *numbers)
     g_autoptr(GPtrArray) columns = adit_columns_new();
     gsize count = 0;
     const gint32 *listed = g_variant_get_fixed_array(numbers, &count, sizeof *listed);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (size_t i = 0; i < count; i++) {
         AditColumn *column = adit_wire_dup_column(wire, listed[i]);
 
         if (column)
             g_ptr_array_add(columns, column);
-        if (!adit_wire_require(wire, column && adit_column_get_rows(column) ==
-                                                   adit_column_get_rows(columns->pdata[0])))
+        if (!adit_wire_require(
+                wire, column &&
+                          adit_column_get_rows(column) == adit_column_get_rows(columns->pdata[0]) &&
+                          g_hash_table_add(names, (char *)adit_column_get_name(column))))
             return NULL;
     }
     return count > 0 ? adit_table_new(g_steal_pointer(&columns)) : NULL;

@@ -5,8 +5,8 @@
  * Columns travel ahead, each as a frame and then its cells, and the next other message names them
  * by number.
  *
- * A result file holds such frames too, so those of a report may change only with a new version of
- * that format, and kinds keep their numbers. */
+ * Results and projects hold such frames too, so those of a report may change only with new
+ * versions of those formats, and kinds keep their numbers. */
 #pragma once
 
 #include "engine/data/table.h"
@@ -41,6 +41,10 @@ typedef enum {
     ADIT_MESSAGE_HOST,
 
     ADIT_MESSAGE_FOLLOW, /* to a rank: the first one will bring the job */
+
+    /* In a project. */
+    ADIT_MESSAGE_PROJECT,
+    ADIT_MESSAGE_RECORD,
 
     ADIT_MESSAGE_KINDS,
 } AditMessageKind;
@@ -102,6 +106,9 @@ gboolean adit_wire_wait(AditWire *wire, gint64 microseconds);
 
 /* The next message that is not a column; NULL on failure. */
 GVariant *adit_wire_receive(AditWire *wire, AditMessageKind *kind);
+
+/* The same, and fails unless it is of this kind. */
+GVariant *adit_wire_expect(AditWire *wire, AditMessageKind wanted);
 
 /* These stand for a column or for a list of them, either of which may be NULL, in the next message.
  */

@@ -12,21 +12,33 @@ static inline Lanes lanes_if_below(Lanes a, Lanes b, Lanes yes, Lanes no)
     return (Lanes)lanes_choose(a, b, (IntLanes)yes, (IntLanes)no);
 }
 
-/* To a relative 3e-7, and level beyond ±80. With x = n·ln 2 + r it is 2ⁿ times a polynomial in r.
- */
-static inline Lanes lanes_exp(Lanes x)
+typedef struct {
+    Lanes above;
+    Lanes below;
+} Fraction;
+
+/* eˣ to a relative 6e-7, and level beyond ±80. With x = n·ln 2 + r it is 2ⁿ·p(r)/p(−r) for a
+ * quadratic p. An activation has to divide anyway, and so gets that division for nothing. */
+static inline Fraction lanes_exp_as_fraction(Lanes x)
 {
     typedef uint32_t Bits __attribute__((vector_size(sizeof(Lanes))));
-    const float rounder = 0x1.8p23f; /* adding it leaves a whole number in the low bits */
+    const float rounder = 0x1.8p23f + 127; /* adding it leaves the exponent of 2ⁿ in the low bits */
 
     x = lanes_min(lanes_all(80), lanes_max(lanes_all(-80), x));
 
     const Lanes shifted = x * (1 / LN_2) + rounder;
     const Lanes r = x - (shifted - rounder) * LN_2;
-    const Lanes power =
-        1 + r * (1 + r * (0.49999143f + r * (0.16666886f + r * (0.041898578f + r * 0.008333838f))));
+    const Lanes even = r * r + 12.030054f;
+    const Lanes odd = r * 6.0149896f;
 
-    return (Lanes)((Bits)power + ((Bits)shifted << 23));
+    return (Fraction){(even + odd) * (Lanes)((Bits)shifted << 23), even - odd};
+}
+
+static inline Lanes lanes_exp(Lanes x)
+{
+    const Fraction power = lanes_exp_as_fraction(x);
+
+    return power.above / power.below;
 }
 
 /* For x of 1 or more. With x = 2ⁿ·m and m near 1, ln m is twice the series of artanh. */
@@ -45,9 +57,13 @@ static inline Lanes lanes_activate(AditActivation activation, Lanes sum)
 {
     if (activation == ADIT_RELU)
         return lanes_max((Lanes){0}, sum);
-    if (activation == ADIT_TANH)
-        return 2 * lanes_invert(1 + lanes_exp(-2 * sum)) - 1;
-    return lanes_invert(1 + lanes_exp(-sum));
+    if (activation == ADIT_TANH) {
+        const Fraction power = lanes_exp_as_fraction(2 * sum);
+        return (power.above - power.below) / (power.above + power.below);
+    }
+
+    const Fraction power = lanes_exp_as_fraction(sum);
+    return power.above / (power.above + power.below);
 }
 
 /* A slope with respect to a unit's value, as one with respect to its weighted sum. */

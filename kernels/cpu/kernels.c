@@ -14,6 +14,7 @@ enum {
     GROUP_VECTORS = ADIT_GROUP_SLOTS / LANES,
     PRUNE_VECTORS = 4,
     PRUNE_GROUPS = PRUNE_VECTORS / GROUP_VECTORS,
+    TILE_VECTORS = ADIT_TILE_ROWS / LANES,
     SLICE_VECTORS = 2,
     SLICE_ROWS = SLICE_VECTORS * LANES,
 };
@@ -91,19 +92,6 @@ static size_t prune(const AditPackedCentres *centres, const float *box, uint32_t
         }
     }
     return kept;
-}
-
-/* Spells out the live slots, padded with the empty one to whole steps. */
-static size_t list_slots(const AditPackedCentres *centres, const AditLiveGroup *live, size_t count,
-                         uint32_t *slots)
-{
-    size_t listed = 0;
-
-    for (size_t i = 0; i < count; i++)
-        listed += lanes_list_bits(live[i].lanes, live[i].group * ADIT_GROUP_SLOTS, slots + listed);
-    for (size_t i = 0; i < SCREEN_STEP; i++)
-        slots[listed + i] = centres->empty_slot;
-    return listed;
 }
 
 /* The two lowest scores of each row in a vector, and the slot of the lowest. */
@@ -202,7 +190,7 @@ static void list_contenders(AditScreening *screening, size_t count, const Lanes 
     for (size_t i = 0; i < count; i++) {
         const float *scores = screening->scores + i * ADIT_TILE_ROWS;
         uint32_t rows = 0;
-        for (size_t v = 0; v < ADIT_TILE_ROWS / LANES; v++)
+        for (size_t v = 0; v < TILE_VECTORS; v++)
             rows |= lanes_at_most(lanes_load(scores + v * LANES), limits[v]) << (v * LANES);
         rows &= screening->doubtful;
         screening->contenders[listed] = (AditContender){screening->slots[i], rows};
@@ -211,18 +199,26 @@ static void list_contenders(AditScreening *screening, size_t count, const Lanes 
     screening->contender_count = listed;
 }
 
-static void screen(const AditPackedCentres *centres, const float *tile, const AditLiveGroup *live,
-                   size_t count, AditScreenGoal goal, AditScreening *screening)
+/* For each vector of a screened tile. */
+typedef struct {
+    Lanes bars[TILE_VECTORS];    /* a score above this is surely worse than the best */
+    Lanes squares[TILE_VECTORS]; /* no less than the square of the distance to the nearest */
+} Standing;
+
+static inline __attribute__((always_inline)) void
+screen_slots(const AditPackedCentres *centres, const float *tile, size_t slot_count,
+             AditScreenGoal goal, AditScreening *screening, Standing *standing)
 {
-    const size_t slot_count = list_slots(centres, live, count, screening->slots);
-    Podium podiums[ADIT_TILE_ROWS / LANES];
-    Lanes limits[ADIT_TILE_ROWS / LANES];
-    Lanes square_norms[ADIT_TILE_ROWS / LANES] = {0};
+    Podium podiums[TILE_VECTORS];
+    Lanes limits[TILE_VECTORS];
+    Lanes square_norms[TILE_VECTORS] = {0};
     uint32_t doubtful = 0;
 
+    for (size_t i = 0; i < SCREEN_STEP; i++)
+        screening->slots[slot_count + i] = centres->empty_slot;
     for (size_t j = 0; j < centres->columns; j++) {
 #pragma GCC unroll 8
-        for (size_t v = 0; v < ADIT_TILE_ROWS / LANES; v++) {
+        for (size_t v = 0; v < TILE_VECTORS; v++) {
             Lanes x = lanes_load(tile + j * ADIT_TILE_ROWS + v * LANES);
             square_norms[v] += x * x;
         }
@@ -231,27 +227,102 @@ static void screen(const AditPackedCentres *centres, const float *tile, const Ad
         score_slice(centres, tile + row, screening->slots, slot_count, screening->scores + row,
                     podiums + row / LANES);
 
-    for (size_t v = 0; v < ADIT_TILE_ROWS / LANES; v++) {
+    for (size_t v = 0; v < TILE_VECTORS; v++) {
         const Podium *podium = &podiums[v];
         const Lanes square_norm = square_norms[v];
         Lanes last_wanted = goal == ADIT_SCREEN_BEST_TWO ? podium->second : podium->best;
         Lanes margin = tolerance(centres, square_norm, last_wanted);
         Lanes half_square = square_norm / 2 + podium->best;
         Lanes noise = margin + rounding(centres->columns) * square_norm;
-        Lanes distance = goal == ADIT_SCREEN_LEAD
-                             ? find_lead(centres, square_norm, podium)
-                             : lanes_sqrt(lanes_max(2 * half_square, (Lanes){0}));
+        Lanes distance = podium->second - podium->best;
 
         limits[v] = last_wanted + margin;
         doubtful |= lanes_at_most(podium->second, limits[v]) << (v * LANES);
-        if (goal != ADIT_SCREEN_LEAD)
+        if (goal == ADIT_SCREEN_LEAD) {
+            distance = find_lead(centres, square_norm, podium);
+        } else if (goal != ADIT_SCREEN_GAP) {
+            distance = lanes_sqrt(lanes_max(2 * half_square, (Lanes){0}));
             doubtful |= lanes_at_most(half_square, DISTANCE_MARGIN * noise) << (v * LANES);
+        }
         memcpy(screening->winners + v * LANES, &podium->winner, sizeof(Lanes));
         memcpy(screening->distances + v * LANES, &distance, sizeof(Lanes));
+        standing->bars[v] = limits[v] + margin;
+        standing->squares[v] = 2 * (half_square + noise);
     }
 
     screening->doubtful = doubtful;
     list_contenders(screening, doubtful ? slot_count : 0, limits);
+}
+
+static void screen(const AditPackedCentres *centres, const float *tile, const AditLiveGroup *live,
+                   size_t count, AditScreenGoal goal, AditScreening *screening)
+{
+    size_t listed = 0;
+    Standing unused;
+
+    for (size_t i = 0; i < count; i++)
+        listed += lanes_list_bits(live[i].lanes, live[i].group * ADIT_GROUP_SLOTS,
+                                  screening->slots + listed);
+    screen_slots(centres, tile, listed, goal, screening, &unused);
+}
+
+/* Lane i is the least by which the scores of slot i exceed the bars. */
+static inline Lanes find_least_gaps(const float *scores, const Lanes *bars)
+{
+    Lanes least[LANES];
+
+#pragma GCC unroll 16
+    for (size_t i = 0; i < LANES; i++) {
+        least[i] = lanes_load(scores + i * ADIT_TILE_ROWS) - bars[0];
+#pragma GCC unroll 8
+        for (size_t v = 1; v < TILE_VECTORS; v++)
+            least[i] =
+                lanes_min(least[i], lanes_load(scores + i * ADIT_TILE_ROWS + v * LANES) - bars[v]);
+    }
+#pragma GCC unroll 4
+    for (size_t half = LANES / 2; half > 0; half /= 2) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < half; i++) {
+            Lanes low;
+            Lanes high;
+
+            lanes_zip(least[i], least[i + half], &low, &high);
+            least[i] = lanes_min(low, high);
+        }
+    }
+    return least[0];
+}
+
+/* A row at distance D from its own centre, with a gap g in score, leads by √(D² + 2g) − D. That
+ * rises with g and falls with D, so the least gap and the longest distance bound the tile's lead.
+ * The share taken off a gap is that by which the tolerance grows with the score. */
+static void screen_rivals(const AditPackedCentres *centres, const float *tile, size_t count,
+                          float *leads, AditScreening *screening)
+{
+    const float share = 1 - 10 * rounding(centres->columns);
+    Standing standing;
+    Lanes squares = {0};
+    size_t listed = 0;
+
+    for (size_t first = 0; first < count; first += LANES)
+        listed += lanes_list_bits(lanes_at_most(lanes_load(leads + first), (Lanes){0}) &
+                                      lanes_mark_first(count - first),
+                                  (uint32_t)first, screening->slots + listed);
+    screen_slots(centres, tile, listed, ADIT_SCREEN_GAP, screening, &standing);
+    for (size_t v = 0; v < TILE_VECTORS; v++)
+        squares = lanes_max(squares, standing.squares[v]);
+
+    const float square = lanes_greatest(squares);
+    const float distance = __builtin_sqrtf(square) * (1 + 4 * FLT_EPSILON);
+    for (size_t first = 0; first < listed; first += LANES) {
+        const Lanes gaps = lanes_max(
+            find_least_gaps(screening->scores + first * ADIT_TILE_ROWS, standing.bars), (Lanes){0});
+        const Lanes renewed =
+            lanes_sqrt(square + 2 * share * gaps) * (1 - 4 * FLT_EPSILON) - distance;
+
+        for (size_t i = 0; i < LANES && first + i < listed; i++)
+            leads[screening->slots[first + i]] = renewed[i];
+    }
 }
 
 static void measure(const double *centres, size_t count, size_t columns, const double *row,
@@ -282,12 +353,22 @@ static void pull(double *centres, size_t count, size_t columns, const double *ro
     }
 }
 
+static void take_roots(double *values, size_t count)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        values[i] = __builtin_sqrt(values[i]);
+}
+
 const AditKernels ADIT_VARIANT = {
     .name = ADIT_VARIANT_NAME,
     .prune = prune,
     .screen = screen,
+    .shorten_leads = ADIT_IN_VARIANT(shorten_leads),
+    .screen_rivals = screen_rivals,
     .measure = measure,
     .pull = pull,
+    .take_roots = take_roots,
     .add_products = ADIT_IN_VARIANT(add_products),
     .summarise = ADIT_IN_VARIANT(summarise),
     .enter = ADIT_IN_VARIANT(enter),
@@ -295,6 +376,7 @@ const AditKernels ADIT_VARIANT = {
     .move = ADIT_IN_VARIANT(move),
     .find_stale = ADIT_IN_VARIANT(find_stale),
     .renew_leads = ADIT_IN_VARIANT(renew_leads),
+    .find_moved = ADIT_IN_VARIANT(find_moved),
     .enqueue = ADIT_IN_VARIANT(enqueue),
     .network = &ADIT_IN_VARIANT(network),
 };

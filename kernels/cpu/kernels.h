@@ -61,6 +61,7 @@ typedef enum {
     ADIT_SCREEN_BEST,
     ADIT_SCREEN_BEST_TWO, /* every row is doubtful, and its two nearest centres are contenders */
     ADIT_SCREEN_LEAD,     /* for a distance, the least by which any other centre is farther */
+    ADIT_SCREEN_GAP,      /* for a distance, roughly the gap between the two best scores */
 } AditScreenGoal;
 
 /* Rows from several tiles, waiting to make up a tile of their own. */
@@ -122,12 +123,26 @@ typedef struct {
     void (*screen)(const AditPackedCentres *centres, const float *tile, const AditLiveGroup *live,
                    size_t count, AditScreenGoal goal, AditScreening *screening);
 
+    /* A tile's lead over a centre is the least by which that is farther from a row than the row's
+     * own. This shortens the leads of some tiles over `count` centres by their last `steps`, and
+     * lists the tiles in which a rival has no lead left. Steps, and each tile's leads, fill whole
+     * groups. */
+    size_t (*shorten_leads)(const float *steps, size_t count, size_t tiles, float *leads,
+                            uint32_t *listed);
+
+    /* Screens a tile for the gap, against the centres over which it has no lead, and renews those
+     * leads. */
+    void (*screen_rivals)(const AditPackedCentres *centres, const float *tile, size_t count,
+                          float *leads, AditScreening *screening);
+
     /* For one row and centres stored as `columns` lines of `count` doubles (a multiple of
      * ADIT_TILE_ROWS): each centre's squared distance, and a move of each towards the row. */
     void (*measure)(const double *centres, size_t count, size_t columns, const double *row,
                     double *squares);
     void (*pull)(double *centres, size_t count, size_t columns, const double *row,
                  const double *strengths);
+
+    void (*take_roots)(double *values, size_t count);
 
     /* Adds each row's residual to its class's sums, and its outer product to the products. */
     void (*add_products)(const AditPanelWork *work);
@@ -149,10 +164,12 @@ typedef struct {
     void (*find_stale)(const float *leads, const uint32_t *slots, size_t tiles, const float *limits,
                        size_t count, uint32_t *stale);
 
-    /* For a screened tile: writes each row's lead plus its winner's limit, erring low, and returns
-     * a bit for each row whose winner is not its slot. */
-    uint32_t (*renew_leads)(const AditScreening *screening, const float *limits, size_t count,
-                            const uint32_t *slots, float *leads);
+    /* For a screened tile: writes each row's lead plus its winner's limit, erring low. */
+    void (*renew_leads)(const AditScreening *screening, const float *limits, size_t count,
+                        float *leads);
+
+    /* For a screened tile: a bit for each row whose winner is not its slot. */
+    uint32_t (*find_moved)(const AditScreening *screening, const uint32_t *slots);
 
     /* Adds the rows that have a bit, of the tile at position `first`. Returns whether that has
      * filled the queue's tile. */

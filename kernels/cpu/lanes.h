@@ -26,6 +26,14 @@ static inline Lanes lanes_load(const float *aligned)
     return *(const Lanes *)aligned;
 }
 
+static inline Lanes lanes_load_unaligned(const float *values)
+{
+    Lanes loaded;
+
+    __builtin_memcpy(&loaded, values, sizeof loaded);
+    return loaded;
+}
+
 static inline void lanes_store(float *aligned, Lanes value)
 {
     *(Lanes *)aligned = value;
@@ -132,6 +140,22 @@ static inline void lanes_zip(Lanes a, Lanes b, Lanes *low, Lanes *high)
 #endif
 }
 
+static inline float lanes_greatest(Lanes value)
+{
+#if defined(__AVX512F__)
+    return _mm512_reduce_max_ps(value);
+#else
+    for (size_t half = LANES / 2; half > 0; half /= 2) {
+        Lanes low;
+        Lanes high;
+
+        lanes_zip(value, value, &low, &high);
+        value = lanes_max(low, high);
+    }
+    return value[0];
+#endif
+}
+
 /* Between these two calls subnormal numbers count as 0, where they would be very slow. */
 static inline unsigned lanes_flush_subnormals(void)
 {
@@ -166,6 +190,12 @@ static inline uint32_t lanes_at_most(Lanes a, Lanes b)
     IntLanes bits = (a <= b) & (IntLanes){1, 2, 4, 8};
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
+}
+
+/* A bit for each lane below `count`. */
+static inline uint32_t lanes_mark_first(size_t count)
+{
+    return (1u << (count < LANES ? count : LANES)) - 1;
 }
 
 /* Writes base + i for each set bit i of 16, and returns how many. It may write all 16 places. */

@@ -4,7 +4,8 @@
 #include "kernels/cpu/curves.h"
 
 /* So many vectors of six lines fill the registers. */
-enum { WIDEST_BLOCK = LANES == 16 ? 4 : 2, MOST_BLOCK_LINES = 8 };
+enum { WIDEST_BLOCK = LANES == 16 ? 4 : 2, MOST_BLOCK_LINES = 8, LONGEST_BLOCK = 8 };
+enum { MOST_FETCHED_DEPTH = 128 };
 
 typedef enum {
     PRODUCT_STORED,
@@ -28,7 +29,32 @@ typedef struct {
     ProductUse use;
     const float *biases;
     AditActivation activation;
+    AditComingRows coming; /* those that b will hold later */
 } Product;
+
+/* Each block asks for its share of the coming rows, which so arrive while it computes. It asks for
+ * the nearest cache: on Zen 5 a hint for the second gains next to nothing. */
+static inline __attribute__((always_inline)) void
+fetch_coming(const Product *p, size_t first, size_t count, size_t column, size_t vectors)
+{
+    for (size_t i = first; i < first + count && i < p->coming.count; i++) {
+        const float *row = p->coming.table + p->coming.positions[i] * p->b_line + column;
+
+        for (size_t j = 0; j < vectors * LANES; j += ADIT_SHEAF_STEP)
+            __builtin_prefetch(row + j);
+    }
+}
+
+/* Weights have just been changed, maybe on another core. The processor follows a long line itself.
+ */
+static inline __attribute__((always_inline)) void fetch_weights(const Product *p, size_t first,
+                                                                size_t count)
+{
+    for (size_t line = first; line < first + count && line < p->lines; line++) {
+        for (size_t k = 0; k < p->depth && k < MOST_FETCHED_DEPTH; k += ADIT_SHEAF_STEP)
+            __builtin_prefetch(p->a + line * p->a_line + k);
+    }
+}
 
 static inline __attribute__((always_inline)) void
 multiply_block(const Product *product, size_t line, size_t column, size_t lines, size_t vectors)
@@ -37,27 +63,26 @@ multiply_block(const Product *product, size_t line, size_t column, size_t lines,
     const float *a = p.a + line * p.a_line;
     const float *b = p.b + column;
     float *c = p.c + line * p.c_line + column;
-    Lanes sums[MOST_BLOCK_LINES][WIDEST_BLOCK];
+    Lanes sums[MOST_BLOCK_LINES * WIDEST_BLOCK];
 
 #pragma GCC unroll 32
     for (size_t n = 0; n < lines * vectors; n++) {
         const size_t i = n / vectors;
-        sums[i][n % vectors] = p.use == PRODUCT_ADDED
-                                   ? lanes_load(c + i * p.c_line + n % vectors * LANES)
-                                   : lanes_all(p.use == PRODUCT_BIASED ? p.biases[line + i] : 0);
+        sums[n] = p.use == PRODUCT_ADDED
+                      ? lanes_load(c + i * p.c_line + n % vectors * LANES)
+                      : lanes_all(p.use == PRODUCT_BIASED ? p.biases[line + i] : 0);
     }
     for (size_t k = 0; k < p.depth; k++, a += p.a_step, b += p.b_line) {
 #pragma GCC unroll 32
         for (size_t n = 0; n < lines * vectors; n++)
-            sums[n / vectors][n % vectors] +=
-                a[n / vectors * p.a_line] * lanes_load(b + n % vectors * LANES);
+            sums[n] += a[n / vectors * p.a_line] * lanes_load(b + n % vectors * LANES);
     }
 #pragma GCC unroll 32
     for (size_t n = 0; n < lines * vectors; n++) {
         float *at = c + n / vectors * p.c_line + n % vectors * LANES;
-        const Lanes sum = sums[n / vectors][n % vectors];
-        lanes_store(at, p.use == PRODUCT_CHAINED ? lanes_chain(p.activation, lanes_load(at), sum)
-                                                 : sum);
+        lanes_store(at, p.use == PRODUCT_CHAINED
+                            ? lanes_chain(p.activation, lanes_load(at), sums[n])
+                            : sums[n]);
     }
 }
 
@@ -65,14 +90,23 @@ static inline __attribute__((always_inline)) void multiply_strip(const Product *
                                                                  size_t column, size_t vectors)
 {
     const size_t most = vectors == WIDEST_BLOCK ? 6 : MOST_BLOCK_LINES;
+    const size_t share =
+        product->coming.count > 0 ? product->coming.count * most / product->lines + 1 : 0;
     size_t line = 0;
 
-    for (; line + most <= product->lines; line += most)
+    for (; line + most <= product->lines; line += most) {
+        fetch_coming(product, line / most * share, share, column, vectors);
+        if (product->use == PRODUCT_BIASED && column == 0)
+            fetch_weights(product, line + most, most);
         multiply_block(product, line, column, most, vectors);
-    for (; line + 2 <= product->lines; line += 2)
-        multiply_block(product, line, column, 2, vectors);
-    if (line < product->lines)
-        multiply_block(product, line, column, 1, vectors);
+    }
+#pragma GCC unroll 3
+    for (size_t lines = 4; lines > 0; lines /= 2) {
+        if (line + lines <= product->lines) {
+            multiply_block(product, line, column, lines, vectors);
+            line += lines;
+        }
+    }
 }
 
 static inline __attribute__((always_inline)) void multiply(const Product *product)
@@ -80,6 +114,10 @@ static inline __attribute__((always_inline)) void multiply(const Product *produc
     const size_t lanes = LANES;
     size_t column = 0;
 
+    /* A single line needs more vectors, or each sum would wait for its last term. */
+    for (; product->lines == 1 && column + LONGEST_BLOCK * lanes <= product->width;
+         column += LONGEST_BLOCK * lanes)
+        multiply_block(product, 0, column, 1, LONGEST_BLOCK);
     for (; column + WIDEST_BLOCK * lanes <= product->width; column += WIDEST_BLOCK * lanes)
         multiply_strip(product, column, WIDEST_BLOCK);
     for (; WIDEST_BLOCK > 2 && column + 2 * lanes <= product->width; column += 2 * lanes)

@@ -78,12 +78,9 @@ static void weigh(const AditSheaf *sheaf)
 static inline __attribute__((always_inline)) void activate(AditActivation activation, float *lines,
                                                            size_t count, size_t rows)
 {
-    for (size_t row = 0; row < rows; row += LANES) {
-#pragma GCC unroll 4
-        for (size_t i = 0; i < count; i++) {
-            float *at = lines + i * ADIT_SHEAF_ROWS + row;
+    for (float *line = lines; line < lines + count * ADIT_SHEAF_ROWS; line += ADIT_SHEAF_ROWS) {
+        for (float *at = line; at < line + rows; at += LANES)
             lanes_store(at, lanes_activate(activation, lanes_load(at)));
-        }
     }
 }
 
@@ -247,7 +244,8 @@ static void multiply_gradient(const AditSheaf *sheaf, const AditLayer *layer, co
                         .b_line = stride,
                         .c = gradient + layer->weights,
                         .c_line = layer->stride,
-                        .use = adds ? PRODUCT_ADDED : PRODUCT_STORED});
+                        .use = adds ? PRODUCT_ADDED : PRODUCT_STORED,
+                        .coming = inputs == sheaf->examples ? sheaf->coming : (AditComingRows){0}});
 }
 
 static void find_gradient(const AditSheaf *sheaf, const AditLayer *layer, float *gradient,

@@ -41,6 +41,13 @@ typedef struct {
     AditLayer layers[ADIT_MOST_HIDDEN_LAYERS + 1];
 } AditNetwork;
 
+/* Some rows of a table that has the stride of the first layer. */
+typedef struct {
+    const float *table;
+    const uint32_t *positions;
+    size_t count;
+} AditComingRows;
+
 typedef struct {
     const AditNetwork *network;
     const float *parameters;
@@ -50,6 +57,7 @@ typedef struct {
     float *spare;
     _Alignas(64) int32_t classes[ADIT_SHEAF_ROWS];
     _Alignas(64) float weights[ADIT_SHEAF_ROWS];
+    AditComingRows coming; /* to be fetched into the cache on the way backward */
 } AditSheaf;
 
 /* Sums over rows, each times its weight. */

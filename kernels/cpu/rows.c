@@ -134,11 +134,9 @@ void ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, size
     }
 }
 
-uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits,
-                                      size_t count, const uint32_t *slots, float *leads)
+void ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits, size_t count,
+                                  float *leads)
 {
-    uint32_t kept = 0;
-
     for (size_t lane = 0; lane < ADIT_TILE_ROWS; lane += LANES) {
         IntLanes winners;
         Lanes distances;
@@ -148,6 +146,47 @@ uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const floa
         /* The factor covers the rounding of a lead and of two limits. */
         lanes_store(leads + lane,
                     (distances + lanes_look_up(limits, count, winners)) * (1 - 4 * FLT_EPSILON));
+    }
+}
+
+/* A centre may have come nearer, and the rows' own, over which they have no lead, may have left. */
+size_t ADIT_IN_VARIANT(shorten_leads)(const float *steps, size_t count, size_t tiles, float *leads,
+                                      uint32_t *listed)
+{
+    const size_t stride = (count + ADIT_GROUP_SLOTS - 1) / ADIT_GROUP_SLOTS * ADIT_GROUP_SLOTS;
+    size_t found = 0;
+
+    for (uint32_t tile = 0; tile < tiles; tile++, leads += stride) {
+        Lanes own_steps = {0};
+        int unled = 0;
+
+        for (size_t first = 0; first < count; first += LANES)
+            own_steps = lanes_max(own_steps, (Lanes)((IntLanes)lanes_load_unaligned(steps + first) &
+                                                     (lanes_load(leads + first) <= 0)));
+
+        const float own_step = lanes_greatest(own_steps);
+        for (size_t first = 0; first < count; first += LANES) {
+            const Lanes loss = lanes_load_unaligned(steps + first) + own_step;
+            const Lanes left = (lanes_load(leads + first) - loss) * (1 - 4 * FLT_EPSILON);
+
+            lanes_store(leads + first, left);
+            unled += __builtin_popcount(lanes_at_most(left, (Lanes){0}) &
+                                        lanes_mark_first(count - first));
+        }
+        listed[found] = tile;
+        found += unled > 1;
+    }
+    return found;
+}
+
+uint32_t ADIT_IN_VARIANT(find_moved)(const AditScreening *screening, const uint32_t *slots)
+{
+    uint32_t kept = 0;
+
+    for (size_t lane = 0; lane < ADIT_TILE_ROWS; lane += LANES) {
+        IntLanes winners;
+
+        memcpy(&winners, screening->winners + lane, sizeof winners);
         kept |= lanes_at_most(
                     __builtin_convertvector(winners ^ *(const IntLanes *)(slots + lane), Lanes),
                     (Lanes){0})

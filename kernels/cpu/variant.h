@@ -15,8 +15,11 @@ void ADIT_IN_VARIANT(narrow)(const double *lines, size_t columns, float *tile);
 void ADIT_IN_VARIANT(move)(const AditMoves *moves);
 void ADIT_IN_VARIANT(find_stale)(const float *leads, const uint32_t *slots, size_t tiles,
                                  const float *limits, size_t count, uint32_t *stale);
-uint32_t ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits,
-                                      size_t count, const uint32_t *slots, float *leads);
+void ADIT_IN_VARIANT(renew_leads)(const AditScreening *screening, const float *limits, size_t count,
+                                  float *leads);
+size_t ADIT_IN_VARIANT(shorten_leads)(const float *steps, size_t count, size_t tiles, float *leads,
+                                      uint32_t *listed);
+uint32_t ADIT_IN_VARIANT(find_moved)(const AditScreening *screening, const uint32_t *slots);
 bool ADIT_IN_VARIANT(enqueue)(AditRowQueue *queue, const float *tile, uint32_t first,
                               uint32_t rows);
 

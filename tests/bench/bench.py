@@ -5,20 +5,26 @@ from pathlib import Path
 
 import biclusters
 import clusters
+import commands
 import discriminants
 import imports
+import machine
 import maps
 import networks
 import ranks
+import windows
 
 GROUPS = {
+    "machine": machine.KEYS,
     "som": maps.KEYS,
     "lda": tuple(discriminants.SHAPES),
     "kmeans": clusters.KEYS,
     "mlp": networks.KEYS,
     "bicluster": biclusters.KEYS,
     "import": tuple(imports.SHAPES),
+    "commands": commands.KEYS,
     "ranks": ranks.KEYS,
+    "window": windows.KEYS,
 }
 
 
@@ -55,13 +61,16 @@ def main() -> None:
     arguments = parser.parse_args()
 
     arguments.only = {key for name in arguments.only or keys for key in GROUPS.get(name, (name,))}
+    machine.measure(arguments)
     maps.race_all(arguments)
     discriminants.race_all(arguments)
     clusters.race_all(arguments)
     networks.race_all(arguments)
     biclusters.race_all(arguments)
     imports.race_all(arguments)
+    commands.race_all(arguments)
     ranks.race_all(arguments)
+    windows.race_all(arguments)
 
 
 if __name__ == "__main__":

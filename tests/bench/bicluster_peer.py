@@ -7,14 +7,14 @@ import json
 import sys
 import time
 import warnings
+from functools import partial
 
 import numpy as np
+from biclusters import ATOMS, Lap, run_course
 from numpy.typing import NDArray
 from sklearn.decomposition import MiniBatchDictionaryLearning
 
-ATOMS = 3
 GAMMA = 0.5
-TARGET = 0.55
 
 
 def learn(genes: NDArray[np.float64], batch: int, solver: str) -> tuple[float, NDArray[np.float64]]:
@@ -47,13 +47,9 @@ def explain(genes: NDArray[np.float64], atoms: NDArray[np.float64]) -> float:
     return float(1 - np.sum((genes - codes @ atoms) ** 2) / np.sum(genes**2))
 
 
-def reach_target(genes: NDArray[np.float64], batch: int, solver: str) -> float | None:
-    """The time for the first of 64, 128, … genes that is enough."""
-    for count in (*(64 << step for step in range(7)), len(genes)):
-        seconds, atoms = learn(genes[:count], batch, solver)
-        if explain(genes, atoms) >= TARGET:
-            return min(seconds, learn(genes[:count], batch, solver)[0])
-    return None
+def run_lap(genes: NDArray[np.float64], batch: int, solver: str, count: int) -> Lap:
+    seconds, atoms = learn(genes[:count], batch, solver)
+    return Lap(count, seconds, explain(genes, atoms))
 
 
 def main() -> None:
@@ -62,10 +58,7 @@ def main() -> None:
     batch = int(sys.argv[2])
     learn(genes[:256], batch, "cd")
     solver = min(("cd", "lars"), key=lambda name: learn(genes[:512], batch, name)[0])
-    seconds, atoms = min((learn(genes, batch, solver) for _ in range(3)), key=lambda run: run[0])
-    explained = explain(genes, atoms)
-    reached = reach_target(genes, batch, solver) if explained >= TARGET else None
-    print(json.dumps({"seconds": seconds, "explained": explained, "reached": reached}))
+    print(json.dumps(run_course(partial(run_lap, genes, batch, solver), len(genes))))
 
 
 if __name__ == "__main__":

@@ -5,14 +5,46 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from environment import make_environment
 from numpy.typing import NDArray
 
-from environment import make_environment
-
 KEYS = ("bicluster-56x12625", "bicluster-lung")
+ATOMS = 3
+TARGET = 0.55
+FIRST_COUNT = 64
+REPEATS = 3
+
+
+class Lap(NamedTuple):
+    """Learning from the first so many genes, and what the atoms then explain of all."""
+
+    genes: int
+    seconds: float
+    explained: float
+
+
+def run_course(run_lap: Callable[[int], Lap], genes: int) -> list[Lap]:
+    """The whole pass, and then the first of 64, 128, … genes that reaches the target, if any does.
+
+    Both programs are measured by this, and get the best of their times.
+    """
+
+    def repeat(count: int) -> Lap:
+        return min(run_lap(count) for _ in range(REPEATS))
+
+    whole = repeat(genes)
+    count = FIRST_COUNT
+    while count < genes and run_lap(count).explained < TARGET:
+        count *= 2
+    if count < genes:
+        return [whole, repeat(count)]
+    return [whole, whole] if whole.explained >= TARGET else [whole]
 
 
 def make_genes() -> NDArray[np.float64]:
@@ -24,39 +56,46 @@ def make_genes() -> NDArray[np.float64]:
     return genes
 
 
+def run_adit(arguments: argparse.Namespace, table: Path, batch: int, count: int) -> Lap:
+    """However few genes it learns from, it centres and packs them all, and starts from all."""
+    command = [arguments.build / "app" / "adit-cli", "bicluster", table, "--passes=1", "--json"]
+    command += [f"--atoms={ATOMS}", f"--batch={batch}", f"--stop-after={count}"]
+    command += [f"--threads={arguments.threads}"]
+    report = json.loads(subprocess.check_output(command, env=make_environment(arguments.threads)))
+    return Lap(count, report["timing"]["fit"], report["summary"]["explained"])
+
+
+def run_peer(arguments: argparse.Namespace, arrays: Path, batch: int) -> list[Lap]:
+    script = Path(__file__).with_name("bicluster_peer.py")
+    command: list[str | Path] = [sys.executable, script, arrays, str(batch)]
+    output = subprocess.check_output(command, env=make_environment(arguments.threads))
+    return [Lap(*lap) for lap in json.loads(output)]
+
+
+def print_laps(name: str, laps: list[Lap], own: list[Lap]) -> None:
+    for place, lap in enumerate(laps):
+        ratio = f"{lap.seconds / own[place].seconds:8.1f}×" if place < len(own) else ""
+        print(
+            f"    {name:<14}{f'to {TARGET}' if place else 'one pass':<10}{lap.genes:>7,} genes"
+            f"{1000 * lap.seconds:10.1f} ms{lap.genes / lap.seconds:11,.0f} genes/s"
+            f"   explains {lap.explained:.3f}{ratio}",
+            flush=True,
+        )
+
+
 def race(genes: NDArray[np.float64], arguments: argparse.Namespace, folder: Path) -> None:
     table, arrays = folder / "genes.tsv", folder / "genes.npy"
     names = "\t".join(f"g{gene}" for gene in range(len(genes)))
     np.savetxt(table, genes.T, delimiter="\t", header=names, comments="")
     centred = genes - genes.mean(axis=1, keepdims=True)
     np.save(arrays, np.ascontiguousarray(centred * 0.6 / np.sqrt(np.mean(centred**2))))
-    environment = make_environment(arguments.threads)
 
     for batch in (1, 4, 64):
-        command = [arguments.build / "app" / "adit-cli", "bicluster", table, "--passes=1", "--json"]
-        command += [f"--batch={batch}", f"--threads={arguments.threads}"]
-        reports = [json.loads(subprocess.check_output(command, env=environment)) for _ in range(3)]
-        own = min(report["timing"]["fit"] for report in reports)
-        print(
-            f"  batch {batch:2}: Adit {len(genes) / own:9,.0f} genes/s in {1000 * own:.1f} ms, "
-            f"explains {reports[0]['summary']['explained']:.3f}",
-            flush=True,
-        )
-        if arguments.no_peers:
-            continue
-        command = [
-            sys.executable,
-            Path(__file__).with_name("bicluster_peer.py"),
-            arrays,
-            str(batch),
-        ]
-        peer = json.loads(subprocess.check_output(command, env=environment))
-        reached = f"; 0.55 after {1000 * peer['reached']:.0f} ms" if peer["reached"] else ""
-        print(
-            f"    scikit-learn {len(genes) / peer['seconds']:7,.0f} genes/s "
-            f"({peer['seconds'] / own:.1f}×), explains {peer['explained']:.3f}{reached}",
-            flush=True,
-        )
+        print(f"  batches of {batch}")
+        own = run_course(partial(run_adit, arguments, table, batch), len(genes))
+        print_laps("Adit", own, own)
+        if not arguments.no_peers:
+            print_laps("scikit-learn", run_peer(arguments, arrays, batch), own)
 
 
 def race_all(arguments: argparse.Namespace) -> None:

@@ -16,7 +16,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-
 from environment import make_environment
 from map_cases import FACES_SHAPE, Table, make_stand_in_faces, read_columns
 

@@ -14,7 +14,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-
 from environment import make_environment
 
 ROUNDS = 7
@@ -67,11 +66,12 @@ def race(shape: Shape, table: Path, arguments: argparse.Namespace) -> None:
     for setting in ("defaults", "types given") if shape.has_peer and not arguments.no_peers else ():
         commands[f"polars {version('polars')}, {setting}"] = [*peer, setting]
 
-    # The programs take turns, so that a busy spell of the machine slows them alike.
+    # The programs take turns, so that a busy spell of the machine slows them alike. Each timed run
+    # follows one of the same program, since memory that has just been freed is quicker to get.
     environment = make_environment(arguments.threads)
     rounds = [
         {
-            name: json.loads(subprocess.check_output(line, env=environment))
+            name: json.loads([subprocess.check_output(line, env=environment) for _ in range(2)][-1])
             for name, line in commands.items()
         }
         for _ in range(ROUNDS)

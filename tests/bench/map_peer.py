@@ -13,9 +13,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-
 from map_cases import EPOCHS
+from numpy.typing import NDArray
 
 Rows = NDArray[np.float32]
 Trainer = Callable[[int], Rows]

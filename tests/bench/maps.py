@@ -11,7 +11,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
-
 from environment import make_environment
 from map_cases import EPOCHS, Case, Table, list_cases, measure_quality, standardise
 

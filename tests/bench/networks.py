@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-
 from environment import make_environment
 from network_peer import Plan
 

@@ -175,8 +175,9 @@ static gboolean pick(const AditFigure *figure, AditCanvas *canvas, double x, dou
         return FALSE;
     for (guint panel = 0; panel < chart->series->len; panel++) {
         const AditSeries *series = &g_array_index(chart->series, AditSeries, panel);
-        const gboolean is_mark =
-            series->style == ADIT_SERIES_DOTS || series->style == ADIT_SERIES_CENTRE;
+        const gboolean is_mark = series->style == ADIT_SERIES_DOTS ||
+                                 series->style == ADIT_SERIES_CENTRE ||
+                                 series->style == ADIT_SERIES_ARROW;
         const gboolean is_followed_across =
             series->style == ADIT_SERIES_BINS || series->style == ADIT_SERIES_AREA ||
             (chart->x.is_whole && series->style == ADIT_SERIES_LINE);
@@ -222,4 +223,11 @@ static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *fac
                                   : adit_format_number(point->y, ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }
 
-const AditPainter adit_chart_painter = {draw, pick, locate, list_facts};
+static void list_frames(const AditFigure *figure, AditCanvas *canvas, GArray *frames)
+{
+    const Layout layout = lay_out(&figure->chart, canvas);
+
+    g_array_append_val(frames, layout.plot);
+}
+
+const AditPainter adit_chart_painter = {draw, pick, locate, list_facts, list_frames};

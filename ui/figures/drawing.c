@@ -5,10 +5,9 @@
 #include "ui/figures/painter.h"
 
 static const AditPainter *const painters[] = {
-    [ADIT_FIGURE_MAP] = &adit_map_painter,
-    [ADIT_FIGURE_CHART] = &adit_chart_painter,
-    [ADIT_FIGURE_MATRIX] = &adit_matrix_painter,
-    [ADIT_FIGURE_DIAGRAM] = &adit_diagram_painter,
+    [ADIT_FIGURE_MAP] = &adit_map_painter,         [ADIT_FIGURE_CHART] = &adit_chart_painter,
+    [ADIT_FIGURE_MATRIX] = &adit_matrix_painter,   [ADIT_FIGURE_DIAGRAM] = &adit_diagram_painter,
+    [ADIT_FIGURE_GALLERY] = &adit_gallery_painter,
 };
 
 void adit_figure_draw(const AditFigure *figure, const AditSheet *sheet, cairo_t *cairo)
@@ -27,7 +26,8 @@ gboolean adit_figure_pick(const AditFigure *figure, const AditSheet *sheet, doub
     g_auto(AditCanvas) canvas = {0};
 
     adit_canvas_init(&canvas, sheet, NULL);
-    return painters[figure->kind]->pick(figure, &canvas, x, y, pick);
+    return painters[figure->kind]->pick &&
+           painters[figure->kind]->pick(figure, &canvas, x, y, pick);
 }
 
 AditBox adit_figure_locate(const AditFigure *figure, const AditSheet *sheet, AditPick pick)
@@ -36,6 +36,16 @@ AditBox adit_figure_locate(const AditFigure *figure, const AditSheet *sheet, Adi
 
     adit_canvas_init(&canvas, sheet, NULL);
     return painters[figure->kind]->locate(figure, &canvas, pick);
+}
+
+GArray *adit_figure_list_frames(const AditFigure *figure, const AditSheet *sheet)
+{
+    g_auto(AditCanvas) canvas = {0};
+    GArray *frames = g_array_new(FALSE, FALSE, sizeof(AditBox));
+
+    adit_canvas_init(&canvas, sheet, NULL);
+    painters[figure->kind]->list_frames(figure, &canvas, frames);
+    return frames;
 }
 
 void adit_facts_add(GPtrArray *facts, const char *name, const char *value)

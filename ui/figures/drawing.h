@@ -33,6 +33,9 @@ gboolean adit_figure_pick(const AditFigure *figure, const AditSheet *sheet, doub
                           AditPick *pick);
 AditBox adit_figure_locate(const AditFigure *figure, const AditSheet *sheet, AditPick pick);
 
+/* Of AditBox: the cells of each panel of a map, the plot of a chart, or the grid of a matrix. */
+GArray *adit_figure_list_frames(const AditFigure *figure, const AditSheet *sheet);
+
 /* What is known of a datum: a name, then its value, and so on. */
 GPtrArray *adit_figure_list_facts(const AditFigure *figure, AditPick pick);
 

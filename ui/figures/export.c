@@ -174,7 +174,7 @@ gboolean adit_export_save_report(const AditReport *report, const AditExport *exp
 {
     g_autoptr(AditBundle) bundle = adit_bundle_new(folder, error);
 
-    if (!bundle)
+    if (!bundle || !adit_report_bundle_rows(report, bundle, error))
         return FALSE;
 
     g_autoptr(AditMonitor) monitor = adit_monitor_new();

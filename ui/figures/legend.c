@@ -54,12 +54,23 @@ static GArray *list_categories(const AditPanel *panel)
     return keys;
 }
 
+static GPtrArray *name_categories(const AditPanel *panel, const GArray *keys)
+{
+    GPtrArray *names = g_ptr_array_new();
+
+    for (guint i = 0; i < keys->len; i++)
+        g_ptr_array_add(
+            names, (char *)adit_column_get_level(panel->cells, g_array_index(keys, size_t, i)));
+    return names;
+}
+
+/* Only those that the sheet could hold: each move of the pointer lays the figure out. */
 double adit_legend_measure_names(const AditNameList *list, AditCanvas *canvas)
 {
     double width =
         fmin(adit_canvas_measure(canvas, list->heading, ADIT_FONT_STRONG) + 1, LONGEST_NAME);
 
-    for (guint i = 0; i < list->names->len; i++)
+    for (guint i = 0; i < list->names->len && i * LINE < canvas->sheet->height; i++)
         width = fmax(width, measure_swatch(list->names->pdata[i], canvas));
     return width;
 }
@@ -75,8 +86,9 @@ double adit_legend_measure(const AditMap *map, const AditPanel *panel, double he
                                (map->legend ? GAP + LINE : 0));
     }
 
-    const AditNameList list = {map->legend, adit_column_get_levels(panel->cells)};
-    return fmax(width, adit_legend_measure_names(&list, canvas));
+    g_autoptr(GArray) keys = list_categories(panel);
+    g_autoptr(GPtrArray) names = name_categories(panel, keys);
+    return fmax(width, adit_legend_measure_names(&(AditNameList){map->legend, names}, canvas));
 }
 
 static void outline(AditCanvas *canvas)
@@ -141,11 +153,8 @@ static void draw_categories(const AditMap *map, const AditPanel *panel, AditBox 
                             AditCanvas *canvas)
 {
     g_autoptr(GArray) keys = list_categories(panel);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = name_categories(panel, keys);
 
-    for (guint i = 0; i < keys->len; i++)
-        g_ptr_array_add(
-            names, (char *)adit_column_get_level(panel->cells, g_array_index(keys, size_t, i)));
     box.height -= shows_empty(map, panel) ? LINE : 0;
 
     const double end = adit_legend_draw_names(

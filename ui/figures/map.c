@@ -219,4 +219,14 @@ static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *fac
     }
 }
 
-const AditPainter adit_map_painter = {draw, pick, locate, list_facts};
+static void list_frames(const AditFigure *figure, AditCanvas *canvas, GArray *frames)
+{
+    const Layout layout = lay_out(&figure->map, canvas);
+
+    for (guint i = 0; i < figure->map.panels->len; i++) {
+        const AditBox box = get_cells(&layout, i);
+        g_array_append_val(frames, box);
+    }
+}
+
+const AditPainter adit_map_painter = {draw, pick, locate, list_facts, list_frames};

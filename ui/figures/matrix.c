@@ -145,16 +145,17 @@ static void paint_cells(const AditMatrix *matrix, const Layout *layout, AditCanv
         const double value = matrix->values[i];
         char text[G_ASCII_DTOSTR_BUF_SIZE];
 
+        g_snprintf(text, sizeof text, "%.*f", fabs(value) < 10 ? 2 : 0,
+                   rint(100 * value) / 100 + 0.0);
+
         cairo_rectangle(canvas->cairo, box.x + 0.5, box.y + 0.5, box.width - 1, box.height - 1);
         adit_canvas_use(canvas, choose_colour(matrix, i));
         cairo_fill(canvas->cairo);
         if (has_room && !isnan(value))
             adit_canvas_write(
                 canvas,
-                (AditLabel){g_ascii_formatd(text, sizeof text, fabs(value) < 10 ? "%.2f" : "%.0f",
-                                            rint(100 * value) / 100 + 0.0),
-                            ADIT_FONT_SMALL, box.x + box.width / 2, box.y + box.height / 2, 0.5,
-                            0.5},
+                (AditLabel){text, ADIT_FONT_SMALL, box.x + box.width / 2, box.y + box.height / 2,
+                            0.5, 0.5},
                 adit_colour(fabs(value) > 0.72 * matrix->limit ? 0xffffff : 0x1c1c1c));
     }
 }
@@ -295,4 +296,11 @@ static void list_facts(const AditFigure *figure, AditPick picked, GPtrArray *fac
                                           0, ADIT_TEXT));
 }
 
-const AditPainter adit_matrix_painter = {draw, pick, locate, list_facts};
+static void list_frames(const AditFigure *figure, AditCanvas *canvas, GArray *frames)
+{
+    const Layout layout = lay_out(&figure->matrix, canvas);
+
+    g_array_append_val(frames, layout.grid);
+}
+
+const AditPainter adit_matrix_painter = {draw, pick, locate, list_facts, list_frames};

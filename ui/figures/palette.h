@@ -9,6 +9,8 @@ typedef struct {
     double blue;
 } AditColour;
 
+enum { ADIT_SELECTED_COLOUR = 0xe0218a }; /* that of no category */
+
 AditColour adit_colour(guint32 rgb);
 
 /* For `level` from 0 to 1. Lightness rises steadily in both the grey and the colour palette. */

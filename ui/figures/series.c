@@ -191,6 +191,42 @@ static void draw_centre(const Pen *pen, const AditSeries *series)
                           canvas->ink);
 }
 
+/* Beyond the tip, or where the plot ends too soon for that, above or below it. */
+static void name_arrow(const Pen *pen, const char *name, AditPoint tip, double angle)
+{
+    const double width =
+        fmin(adit_canvas_measure(pen->canvas, name, ADIT_FONT_SMALL), LONGEST_NAME);
+    const double beyond = tip.x + 6 * cos(angle) - width * (1 - cos(angle)) / 2;
+    const double left = fmax(fmin(beyond, pen->plot.x + pen->plot.width - width), pen->plot.x + 2);
+    const double down = left == beyond ? sin(angle) : copysign(1, sin(angle));
+
+    adit_canvas_write(
+        pen->canvas,
+        (AditLabel){name, ADIT_FONT_SMALL, left, tip.y + 4 * down, 0, (1 - down) / 2, LONGEST_NAME},
+        pen->canvas->ink);
+}
+
+static void draw_arrows(const Pen *pen, const AditSeries *series)
+{
+    cairo_t *cairo = pen->canvas->cairo;
+    const double x = adit_chart_place_x(pen->chart, pen->plot, 0);
+    const double y = adit_chart_place_y(pen->chart, pen->plot, 0);
+
+    for (guint i = 0; i < series->points->len; i++) {
+        const AditPoint tip = place(pen, series, i);
+        const double angle = atan2(tip.y - y, tip.x - x);
+
+        cairo_move_to(cairo, x, y);
+        cairo_line_to(cairo, tip.x, tip.y);
+        trace_shape(cairo, series->group, tip.x, tip.y, 2.5);
+        use_colour(series->group, 1, pen->canvas);
+        cairo_set_line_width(cairo, 1.6);
+        cairo_stroke(cairo);
+        if (pen->has_many_groups)
+            name_arrow(pen, pen->chart->groups->pdata[series->group], tip, angle);
+    }
+}
+
 static void draw_stack(const Pen *pen, const AditSeries *series)
 {
     const guint index = (guint)(series - (const AditSeries *)(void *)pen->chart->series->data);
@@ -293,6 +329,9 @@ static void draw_series(const Pen *pen, const AditSeries *series)
         break;
     case ADIT_SERIES_CENTRE:
         draw_centre(pen, series);
+        break;
+    case ADIT_SERIES_ARROW:
+        draw_arrows(pen, series);
         break;
     case ADIT_SERIES_STYLES:
         break;

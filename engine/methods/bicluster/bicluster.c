@@ -48,6 +48,15 @@ static const AditParameter parameters[] = {
      .label = N_("Passes"),
      .help = N_("How often to go over the genes; automatically enough for 20,000 genes and 200 "
                 "steps, but at most 200 times.")},
+    {.key = "stop-after",
+     .type = ADIT_PARAMETER_INTEGER,
+     .fallback = ADIT_AUTOMATIC,
+     .minimum = 1,
+     .maximum = 1e9,
+     .label = N_("Stop after"),
+     .help = N_("End the learning once it has seen so many genes; automatically after the last "
+                "pass. This suits a first try on a slow device."),
+     .is_rare = TRUE},
     {.key = "order",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = "file",
@@ -167,13 +176,24 @@ static const AditExample examples[] = {
 
 static const char *explain_unused(const AditJob *job, const char *key)
 {
+    if (g_str_equal(key, "coding") && adit_job_is_on_board(job))
+        return _("A Parallella's agents always code by diffusion.");
     if ((g_str_equal(key, "coding-step") || g_str_equal(key, "iterations")) &&
-        adit_job_is(job, "coding", "exact"))
+        adit_job_is(job, "coding", "exact") && !adit_job_is_on_board(job))
         return _("The coding is exact.");
     if (g_str_equal(key, "sparsity") && adit_job_is_set(job, "gamma") &&
         adit_job_is_set(job, "beta"))
         return _("Both thresholds are given.");
     return NULL;
+}
+
+static gboolean check(const AditJob *job, GError **error)
+{
+    return !adit_job_is_on_board(job) || adit_job_get_size(job, "atoms") < CHIP_CORES ||
+           adit_fail(error, ADIT_ERROR_USAGE,
+                     _("A Parallella has 16 cores: one for each atom, and a master. So it learns "
+                       "at most 15 atoms, and not %zu."),
+                     adit_job_get_size(job, "atoms"));
 }
 
 static double suggest(const AditJob *job, const char *key, size_t rows)
@@ -201,6 +221,8 @@ static void fill_in(AditJob *job, const AditExpression *table)
                              ? fmin(adit_job_get_number(job, "batch"), genes)
                              : genes;
 
+    if (adit_job_is_on_board(job))
+        adit_job_set(job, "coding", "diffusion", NULL);
     for (const char *const *key = (const char *[]){"gamma", "beta", "iterations", NULL}; *key;
          key++) {
         if (!adit_job_is_set(job, *key) && !explain_unused(job, *key))
@@ -255,7 +277,7 @@ static void *fit(const AditRun *run, GError **error)
     const size_t atoms = adit_job_get_size(job, "atoms");
     g_autoptr(AditBiclusters) model = g_new0(AditBiclusters, 1);
 
-    model->stretches = g_array_new(FALSE, TRUE, sizeof(AditStretch));
+    model->stretches = g_array_new(FALSE, TRUE, sizeof(AditLearningSpan));
     if (!adit_expression_read(&model->table, run, error) ||
         !check_size(&model->table, atoms, run->loop, error))
         return NULL;
@@ -274,7 +296,17 @@ static void *fit(const AditRun *run, GError **error)
 
 static gboolean score(void *model, const AditRun *run, GError **error)
 {
+    adit_expression_read_names(&((AditBiclusters *)model)->table, run);
     return adit_biclusters_code(model, run, error);
+}
+
+static const char *advise_on_coding(const AditJob *job)
+{
+    if (adit_job_is_on_board(job))
+        return _("Give it more iterations or a smaller step.");
+    return adit_job_is(job, "coding", "exact")
+               ? _("Try fewer atoms or a larger ridge.")
+               : _("Give it more iterations or a smaller step, or make it exact.");
 }
 
 static gboolean report(void *data, const AditRun *run, GError **error)
@@ -291,17 +323,17 @@ static gboolean report(void *data, const AditRun *run, GError **error)
     adit_report_add_number(result, "explained", N_("Explained"), model->explained);
     adit_report_add_number(result, "subjects", N_("Subjects"), (double)model->table.subjects);
     adit_report_add_number(result, "genes", N_("Genes"), (double)model->table.genes);
-    adit_report_add_number(result, "samples_per_second", N_("Genes per second"),
-                           ceil(model->samples_per_second));
+    adit_report_add_number(result, "samples_per_second",
+                           model->board.is_emulated ? N_("Genes/s, emulator")
+                                                    : N_("Genes per second"),
+                           adit_job_is_on_board(run->job) ? model->samples_per_second
+                                                          : ceil(model->samples_per_second));
+    if (adit_job_is_on_board(run->job))
+        adit_board_work_report(&model->board, result);
     adit_report_add_number(result, "unconverged", NULL, model->unconverged);
     if (model->unconverged > TOLERATED_FAULTS)
-        adit_report_warn(result,
-                         model->dictionary.iterations > 0
-                             ? _("The coding of %.0f%% of the genes has not converged. Give it "
-                                 "more iterations or a smaller step, or make it exact.")
-                             : _("The coding of %.0f%% of the genes has not converged. Try fewer "
-                                 "atoms or a larger ridge."),
-                         100 * model->unconverged);
+        adit_report_warn(result, _("The coding of %.0f%% of the genes has not converged. %s"),
+                         100 * model->unconverged, advise_on_coding(run->job));
     if (model->table.subjects > model->table.genes && !adit_job_is_on(run->job, "genes-in-rows"))
         adit_report_warn(result, _("The table has more rows than columns. If its rows are the "
                                    "genes, say so (--genes-in-rows)."));
@@ -315,10 +347,13 @@ const AditMethod adit_bicluster_method = {
     .id = "bicluster",
     .label = N_("Biclustering"),
     .help = N_("Find which genes set which subjects apart, by learning a dictionary of patterns."),
+    .guides = adit_bicluster_guides,
     .learns = TRUE,
     .ignores_units = TRUE,
     .names_rows = TRUE,
     .device_kernels = "dictionary.cl",
+    .runs_on_board = TRUE,
+    .check = check,
     .parameters = parameters,
     .presets = presets,
     .examples = examples,

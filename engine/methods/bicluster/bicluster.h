@@ -4,6 +4,8 @@
 
 #include "engine/methods/bicluster/dictionary.h"
 #include "engine/methods/bicluster/expression.h"
+#include "engine/methods/bicluster/schedule.h"
+#include "engine/parallella/estimate.h"
 #include "engine/run/job.h"
 
 /* A stretch of the learning. */
@@ -11,7 +13,7 @@ typedef struct {
     double samples; /* seen by its end */
     double errors;  /* the sums of squares of the agents' estimates, */
     double squares; /* and of the samples */
-} AditStretch;
+} AditLearningSpan;
 
 /* A subject or a gene of one bicluster. */
 typedef struct {
@@ -33,13 +35,27 @@ typedef struct {
     double samples_per_second;
     double unconverged; /* the share of the samples, while learning */
 
+    AditBoardWork board; /* if a Parallella has learnt them */
+
     double *codes; /* gene after gene, by the final atoms */
     double explained;
     AditBicluster *biclusters; /* one for each atom; those that explain most come first */
 } AditBiclusters;
 
+/* Gives the atoms their first weights. */
+void adit_biclusters_start(AditBiclusters *model, const AditRun *run);
+
 /* Starts the atoms, and learns them. */
 gboolean adit_biclusters_learn(AditBiclusters *model, const AditRun *run, GError **error);
+
+/* Learns atoms that have been started, on the job's Parallella. */
+gboolean adit_biclusters_learn_on_board(AditBiclusters *model, const AditSchedule *schedule,
+                                        const AditRun *run, AditCodingFaults *faults,
+                                        GError **error);
+
+/* Adds the errors of the latest batch to the course of the learning, and shows that. */
+void adit_biclusters_note(AditBiclusters *model, const AditSchedule *schedule,
+                          AditLearningSpan latest, AditMonitor *monitor);
 
 /* Codes every gene. */
 gboolean adit_biclusters_code(AditBiclusters *model, const AditRun *run, GError **error);
@@ -50,3 +66,6 @@ void adit_biclusters_gather(AditBiclusters *model, double gene_share);
 void adit_biclusters_tabulate(const AditBiclusters *model, AditReport *report);
 void adit_biclusters_draw(const AditBiclusters *model, AditReport *report);
 AditFigure *adit_biclusters_draw_learning(const GArray *stretches);
+
+/* guide.c */
+extern const AditGuide adit_bicluster_guides[];

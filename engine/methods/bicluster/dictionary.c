@@ -1,10 +1,16 @@
 /* Atoms, and the coding of samples by them. */
 #include "engine/methods/bicluster/dictionary.h"
 
+#include "engine/base/error.h"
+#include "engine/base/format.h"
+
 #include <cblas.h>
 #include <string.h>
 
-enum { MOST_SWEEPS = 5000 };
+enum {
+    MOST_SWEEPS = 5000,
+    MOST_DOTTED_ATOMS = 8, /* a product of matrices takes longer to start than their dot products */
+};
 
 #define SETTLED 1e-10    /* a sweep's changes, as a share of the codes, once they are exact */
 #define UNCONVERGED 0.01 /* a code's distance from its limit, as a share of its products */
@@ -13,13 +19,20 @@ enum { MOST_SWEEPS = 5000 };
 void adit_dictionary_refresh(AditDictionary *dictionary)
 {
     const size_t atoms = dictionary->atoms;
-    const size_t subjects = dictionary->subjects;
+    const int subjects = (int)dictionary->subjects;
+    const double *weights = dictionary->weights;
+    double *gram = dictionary->gram;
 
+    if (atoms > MOST_DOTTED_ATOMS)
+        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)atoms, subjects, 1, weights,
+                    subjects, 0, gram, (int)atoms);
     for (size_t k = 0; k < atoms; k++) {
         for (size_t other = 0; other <= k; other++)
-            dictionary->gram[k * atoms + other] = dictionary->gram[other * atoms + k] =
-                cblas_ddot((int)subjects, dictionary->weights + k * subjects, 1,
-                           dictionary->weights + other * subjects, 1);
+            gram[k * atoms + other] = gram[other * atoms + k] =
+                atoms > MOST_DOTTED_ATOMS
+                    ? gram[k * atoms + other]
+                    : cblas_ddot(subjects, weights + k * dictionary->subjects, 1,
+                                 weights + other * dictionary->subjects, 1);
     }
 }
 
@@ -40,8 +53,13 @@ AditCoder adit_coder_take(const AditDictionary *dictionary, AditArena *arena)
 static void withdraw(const AditCoder *coder, const AditDictionary *dictionary, size_t count,
                      size_t atom, const double *restrict amounts, double factor)
 {
-    for (size_t k = 0; k < dictionary->atoms; k++) {
-        const double weight = factor * dictionary->gram[atom * dictionary->atoms + k];
+    const double *gram = dictionary->gram + atom * dictionary->atoms;
+
+    /* A single sample fills the vectors with its atoms. */
+    for (size_t k = 0; count == 1 && k < dictionary->atoms; k++)
+        coder->estimates[k] -= factor * gram[k] * *amounts;
+    for (size_t k = 0; count > 1 && k < dictionary->atoms; k++) {
+        const double weight = factor * gram[k];
         double *restrict estimates = coder->estimates + k * count;
 
         for (size_t i = 0; i < count; i++)
@@ -68,17 +86,20 @@ static void solve(const AditCoder *coder, const AditDictionary *dictionary, size
             const double shrinking = 1 / (square + dictionary->delta);
             const double *restrict estimates = coder->estimates + k * count;
             double *restrict codes = coder->codes + k * count;
+            double change = 0;
 
-#pragma omp simd reduction(+ : moved, held)
+#pragma omp simd reduction(+ : change, held)
             for (size_t i = 0; i < count; i++) {
                 const double code =
                     adit_soft_threshold(estimates[i] + square * codes[i], gamma) * shrinking;
                 changes[i] = code - codes[i];
                 codes[i] = code;
-                moved += fabs(changes[i]);
+                change += fabs(changes[i]);
                 held += fabs(code);
             }
-            withdraw(coder, dictionary, count, k, changes, 1);
+            moved += change;
+            if (change != 0) /* among many atoms, most stay at 0 */
+                withdraw(coder, dictionary, count, k, changes, 1);
         }
         if (moved <= SETTLED * held)
             break;
@@ -121,6 +142,18 @@ void adit_coding_judge(AditCodingFaults *faults, double distance, double size)
 {
     faults->unconverged += distance > UNCONVERGED * size ? 1 : 0;
     faults->diverged += distance <= DIVERGED * size ? 0 : 1;
+}
+
+gboolean adit_coding_check(const AditCodingFaults *faults, const AditDictionary *dictionary,
+                           GError **error)
+{
+    return faults->diverged == 0 ||
+           adit_fail(
+               error, ADIT_ERROR_DATA,
+               _("The coding has diverged. It is sure to be stable with a coding step "
+                 "(--coding-step) below %s."),
+               adit_format_rounded(2 / (1 / (double)dictionary->atoms + 1 / dictionary->delta), 3,
+                                   ADIT_TEXT));
 }
 
 /* In the limit, the products less those of what the codes explain give the same codes again. */

@@ -48,6 +48,10 @@ typedef struct {
 /* Counts a code that lies at `distance` from its limit, and whose products have this size. */
 void adit_coding_judge(AditCodingFaults *faults, double distance, double size);
 
+/* Fails if any code has diverged. */
+gboolean adit_coding_check(const AditCodingFaults *faults, const AditDictionary *dictionary,
+                           GError **error);
+
 /* Finds the samples' codes. Each sample then becomes the agents' estimate or, with
  * `leaves_residuals`, what its code does not explain; in the limit these are the same. */
 void adit_coder_run(const AditCoder *coder, const AditDictionary *dictionary, size_t count,

@@ -90,6 +90,15 @@ static AditColumn *seat_classes(const GArray *seats, const AditColumn *classes)
                                  adit_column_get_levels(classes));
 }
 
+static AditColumn *number_seats(const GArray *seats, const AditColumn *rows)
+{
+    double *numbers = g_new(double, seats->len);
+
+    for (guint i = 0; i < seats->len; i++)
+        numbers[i] = adit_column_get_number(rows, g_array_index(seats, Seat, i).index);
+    return adit_column_new_numeric("row", numbers, seats->len);
+}
+
 static double choose_limit(const double *values, size_t count)
 {
     g_autofree double *sizes = g_new0(double, count);
@@ -119,12 +128,13 @@ static void add_heat_map(const AditBiclusters *model, const size_t *only, AditRe
     if (width == 0 || cells == 0)
         return;
 
-    AditMatrix matrix = {{name_seats(subjects, table->subject_names), _("Subject")},
-                         {name_seats(genes, table->gene_names), _("Gene"), TRUE},
-                         g_new(double, cells),
-                         .legend = _("Difference from the gene's mean"),
-                         .row_classes =
-                             table->classes ? seat_classes(subjects, table->classes) : NULL};
+    AditMatrix matrix = {
+        {name_seats(subjects, table->subject_names), _("Subject")},
+        {name_seats(genes, table->gene_names), _("Gene"), TRUE},
+        g_new(double, cells),
+        .legend = _("Difference from the gene's mean"),
+        .row_classes = table->classes ? seat_classes(subjects, table->classes) : NULL,
+        .row_numbers = table->subject_rows ? number_seats(subjects, table->subject_rows) : NULL};
     for (size_t cell = 0; cell < cells; cell++) {
         const size_t subject = g_array_index(subjects, Seat, cell / width).index;
         const size_t gene = g_array_index(genes, Seat, cell % width).index;
@@ -184,7 +194,9 @@ static void add_subjects(const AditBiclusters *model, size_t atom, AditReport *r
                                  : (size_t)adit_column_get_key(table->classes, i);
         const double x = is_pair ? across[i] : (double)i + 1;
 
-        adit_points_add(g_array_index(chart->series, AditSeries, group).points, x, up[i], 0);
+        adit_points_add(g_array_index(chart->series, AditSeries, group).points, x, up[i],
+                        table->subject_rows ? (size_t)adit_column_get_number(table->subject_rows, i)
+                                            : 0);
         widen(&chart->x, x);
         widen(&chart->y, up[i]);
     }
@@ -197,7 +209,7 @@ AditFigure *adit_biclusters_draw_learning(const GArray *stretches)
     double *errors = g_new(double, stretches->len);
 
     for (guint i = 0; i < stretches->len; i++) {
-        const AditStretch *stretch = &g_array_index(stretches, AditStretch, i);
+        const AditLearningSpan *stretch = &g_array_index(stretches, AditLearningSpan, i);
         samples[i] = stretch->samples;
         errors[i] = stretch->squares > 0 ? stretch->errors / stretch->squares : NAN;
     }

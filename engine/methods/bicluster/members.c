@@ -62,6 +62,22 @@ static int compare_strongest_first(const void *one, const void *other)
     return (difference > 0) - (difference < 0);
 }
 
+static void enlist_gene(AditBiclusters *model, size_t gene, double least_share)
+{
+    const size_t atoms = model->dictionary.atoms;
+    const double *values = adit_expression_get(&model->table, gene);
+    const double squares = cblas_ddot((int)model->table.subjects, values, 1, values, 1);
+
+    for (size_t k = 0; k < atoms; k++) {
+        const double code = model->codes[gene * atoms + k];
+        const double square = model->dictionary.gram[k * atoms + k];
+        const AditMember member = {gene, code, code * code * square / squares};
+
+        if (code != 0 && square > 0 && member.share >= least_share)
+            g_array_append_val(model->biclusters[k].genes, member);
+    }
+}
+
 void adit_biclusters_gather(AditBiclusters *model, double gene_share)
 {
     const AditExpression *table = &model->table;
@@ -69,23 +85,16 @@ void adit_biclusters_gather(AditBiclusters *model, double gene_share)
 
     model->biclusters = g_new0(AditBicluster, dictionary->atoms);
     order_atoms(model);
+    for (size_t k = 0; k < dictionary->atoms; k++)
+        model->biclusters[k].genes = g_array_new(FALSE, FALSE, sizeof(AditMember));
+    for (size_t gene = 0; gene < table->genes; gene++)
+        enlist_gene(model, gene, gene_share);
     for (size_t k = 0; k < dictionary->atoms; k++) {
         const double square = dictionary->gram[k * dictionary->atoms + k];
-        GArray *genes = model->biclusters[k].genes = g_array_new(FALSE, FALSE, sizeof(AditMember));
+        GArray *genes = model->biclusters[k].genes;
         GArray *subjects = model->biclusters[k].subjects =
             g_array_new(FALSE, FALSE, sizeof(AditMember));
 
-        for (size_t gene = 0; square > 0 && gene < table->genes; gene++) {
-            const double *values = adit_expression_get(table, gene);
-            const double code = model->codes[gene * dictionary->atoms + k];
-            const double share =
-                code == 0
-                    ? 0
-                    : code * code * square / cblas_ddot((int)table->subjects, values, 1, values, 1);
-
-            g_array_append_vals(genes, &(AditMember){gene, code, share},
-                                code != 0 && share >= gene_share ? 1 : 0);
-        }
         for (size_t i = 0; genes->len > 0 && i < table->subjects; i++) {
             const double weight = dictionary->weights[k * table->subjects + i];
             g_array_append_vals(
@@ -148,6 +157,12 @@ static void put_name(AditDraft *draft, const char *key, const char *label, const
                             : adit_column_format(names, index, 0, ADIT_TEXT));
 }
 
+static void put_row(AditDraft *draft, const AditColumn *rows, size_t index)
+{
+    if (rows)
+        adit_draft_number(draft, "row", _("Row"), adit_column_get_number(rows, index));
+}
+
 static void put_sign(AditDraft *draft, double weight)
 {
     adit_draft_word(draft, "sign", _("Sign"), weight > 0 ? "up" : "down",
@@ -193,6 +208,7 @@ static void add_lists(const AditBiclusters *model, AditReport *report)
             put_name(subjects, "class", _("Class"), table->classes, member->index);
             put_sign(subjects, member->weight);
             adit_draft_number(subjects, "weight", _("Weight"), member->weight);
+            put_row(subjects, table->subject_rows, member->index);
             adit_draft_end_row(subjects);
         }
         for (guint i = 0; i < model->biclusters[k].genes->len; i++) {
@@ -204,6 +220,7 @@ static void add_lists(const AditBiclusters *model, AditReport *report)
             put_sign(genes, member->weight);
             adit_draft_number(genes, "code", _("Code"), member->weight * table->unit);
             adit_draft_number(genes, "share", _("Share explained"), member->share);
+            put_row(genes, table->gene_rows, member->index);
             adit_draft_end_row(genes);
         }
     }
@@ -281,7 +298,7 @@ void adit_biclusters_tabulate(const AditBiclusters *model, AditReport *report)
     adit_report_add_table(report, "codes", N_("Codes"), ADIT_TABLE_EXTRA,
                           add_atom_columns(of_genes, atoms, model->codes, 1, atoms, table->unit));
     for (guint i = 0; i < model->stretches->len; i++) {
-        const AditStretch *stretch = &g_array_index(model->stretches, AditStretch, i);
+        const AditLearningSpan *stretch = &g_array_index(model->stretches, AditLearningSpan, i);
 
         adit_draft_number(learning, "samples", _("Genes seen"), stretch->samples);
         adit_draft_number(learning, "error", _("Error"),

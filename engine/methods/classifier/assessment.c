@@ -124,7 +124,7 @@ static void add_curve(const AditAssessment *assessment, AditChart *chart, AditRe
     AditDraft *draft = adit_draft_new();
     AditText area;
 
-    g_ascii_formatd(area.text, sizeof area.text, "%.3f", assessment->measures->area);
+    g_snprintf(area.text, sizeof area.text, "%.3f", assessment->measures->area);
     g_ptr_array_add(chart->groups, g_strdup_printf(_("%s: %s"), assessment->label, area.text));
     for (guint i = 0; i < curve->len; i++) {
         const AditRocPoint *point = &g_array_index(curve, AditRocPoint, i);

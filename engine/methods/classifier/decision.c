@@ -13,15 +13,6 @@
 #define LEAST_WEIGHT 1e-12
 #define SUM_SLACK 0.0101 /* lets 0.33 three times pass */
 
-static int find_name(const GPtrArray *names, const char *name)
-{
-    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
-
-    g_ptr_array_add(wanted, (char *)name);
-    g_autofree int32_t *place = adit_names_match(wanted, names);
-    return *place;
-}
-
 static gboolean are_typed(const AditJob *job, const char *key)
 {
     return adit_parameter_find_choice(adit_job_find_parameter(job, key),
@@ -34,13 +25,19 @@ static gboolean type_values(const AditRun *run, const char *key, const GPtrArray
 {
     g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(run->job, key), TRUE, NULL);
     g_autofree char *names = adit_names_list(classes);
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
 
+    for (guint i = 0; i < typed->len; i++)
+        g_ptr_array_add(named, g_array_index(typed, AditListed, i).name);
+
+    g_autofree int32_t *groups = adit_names_match(named, classes);
+    g_autofree int32_t *keys =
+        adit_names_match(named, adit_column_get_levels(run->selection->classes));
     for (guint i = 0; i < typed->len; i++) {
         const AditListed *value = &g_array_index(typed, AditListed, i);
-        const int group = find_name(classes, value->name);
-        if (group >= 0)
-            values[group] = value->number;
-        else if (find_name(adit_column_get_levels(run->selection->classes), value->name) < 0)
+        if (groups[i] >= 0)
+            values[groups[i]] = value->number;
+        else if (keys[i] < 0)
             return adit_fail(error, ADIT_ERROR_DATA,
                              _("%s name “%s”, which is not a class. The classes are %s."), subject,
                              value->name, names);
@@ -154,41 +151,48 @@ double *adit_class_weights_find(const AditRun *run, const GPtrArray *classes, co
     return g_steal_pointer(&weights);
 }
 
-/* A class may have a colon in its name, so each one is tried. */
-static gboolean type_cost(const AditListed *cost, const GPtrArray *levels, const GPtrArray *classes,
-                          double *costs)
+/* A class may have a colon in its name, so this lists what stands before and after each one.
+ * `ends` takes the length of the list after each cost. */
+static GPtrArray *list_halves(const GArray *typed, guint *ends)
 {
-    for (const char *colon = strchr(cost->name, ':'); colon; colon = strchr(colon + 1, ':')) {
-        g_autofree char *actual = g_strchomp(g_strndup(cost->name, (size_t)(colon - cost->name)));
-        g_autofree char *predicted = g_strchug(g_strdup(colon + 1));
-        const int line = find_name(classes, actual);
-        const int place = find_name(classes, predicted);
+    GPtrArray *halves = g_ptr_array_new_with_free_func(g_free);
 
-        if (line >= 0 && place >= 0)
-            costs[(size_t)line * classes->len + (size_t)place] = cost->number;
-        if (find_name(levels, actual) >= 0 && find_name(levels, predicted) >= 0)
-            return TRUE;
+    for (guint i = 0; i < typed->len; i++) {
+        const char *name = g_array_index(typed, AditListed, i).name;
+        for (const char *colon = strchr(name, ':'); colon; colon = strchr(colon + 1, ':')) {
+            g_ptr_array_add(halves, g_strchomp(g_strndup(name, (size_t)(colon - name))));
+            g_ptr_array_add(halves, g_strchug(g_strdup(colon + 1)));
+        }
+        ends[i] = halves->len;
     }
-    return FALSE;
+    return halves;
 }
 
 static gboolean type_costs(const AditRun *run, const GPtrArray *classes, double *costs,
                            GError **error)
 {
     g_autoptr(GArray) typed = adit_list_parse(adit_job_get_text(run->job, "costs"), TRUE, NULL);
+    g_autofree guint *ends = g_new0(guint, typed->len);
+    g_autoptr(GPtrArray) halves = list_halves(typed, ends);
+    g_autofree int32_t *groups = adit_names_match(halves, classes);
+    g_autofree int32_t *keys =
+        adit_names_match(halves, adit_column_get_levels(run->selection->classes));
+    g_autofree char *names = adit_names_list(classes);
 
     for (size_t cell = 0; cell < (size_t)classes->len * classes->len; cell++)
         costs[cell] = cell % (classes->len + 1) != 0;
-    for (guint i = 0; i < typed->len; i++) {
+    for (guint i = 0, half = 0; i < typed->len; half = ends[i++]) {
         const AditListed *cost = &g_array_index(typed, AditListed, i);
-        if (type_cost(cost, adit_column_get_levels(run->selection->classes), classes, costs))
-            continue;
 
-        g_autofree char *names = adit_names_list(classes);
-        return adit_fail(error, ADIT_ERROR_DATA,
-                         _("In the costs, “%s” is not an actual class, a colon and a predicted "
-                           "class. The classes are %s."),
-                         cost->name, names);
+        while (half < ends[i] && (keys[half] < 0 || keys[half + 1] < 0))
+            half += 2;
+        if (half == ends[i])
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("In the costs, “%s” is not an actual class, a colon and a predicted "
+                               "class. The classes are %s."),
+                             cost->name, names);
+        if (groups[half] >= 0 && groups[half + 1] >= 0)
+            costs[(size_t)groups[half] * classes->len + (size_t)groups[half + 1]] = cost->number;
     }
     return TRUE;
 }

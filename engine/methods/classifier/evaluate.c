@@ -108,17 +108,22 @@ static AditMeasures *test_on_file(const AditClassifier *classifier, const AditRu
 
     return score_table(&scored, classifier, run->test, run->loop, error)
                ? adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0,
-                                   run->loop->team)
+                                   run->loop->team, error)
                : NULL;
 }
 
 static AditColumn *describe_parts(const AditSelection *selection, size_t rows)
 {
-    g_autofree const char **parts = g_new0(const char *, rows);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    int32_t *parts = g_new(int32_t, rows);
 
+    g_ptr_array_add(names, g_strdup("training"));
+    g_ptr_array_add(names, g_strdup("test"));
+    for (size_t row = 0; row < rows; row++)
+        parts[row] = ADIT_NO_KEY;
     for (size_t i = 0; i < selection->row_count + selection->held_out; i++)
-        parts[selection->rows[i]] = i < selection->row_count ? "training" : "test";
-    return adit_column_new_text("part", parts, rows);
+        parts[selection->rows[i]] = i >= selection->row_count;
+    return adit_column_new_keyed("part", parts, rows, names);
 }
 
 /* Adds what it has to say of each row to the report. */
@@ -133,7 +138,8 @@ static AditMeasures *test(const AditClassifier *classifier, const Scored *scored
     if (selection->is_split || adit_job_is(run->job, "evaluation", "holdout")) {
         g_ptr_array_add(run->report->row_outputs, describe_parts(selection, scored->reader->rows));
         return adit_measures_new(scored->predictions, classifier->costs, selection->classes,
-                                 selection->rows + selection->row_count, selection->held_out, team);
+                                 selection->rows + selection->row_count, selection->held_out, team,
+                                 error);
     }
 
     g_autoptr(AditPredictions) predictions = adit_resample(classifier, scored->reader, run, error);
@@ -141,7 +147,7 @@ static AditMeasures *test(const AditClassifier *classifier, const Scored *scored
         return NULL;
 
     AditMeasures *measures = adit_measures_new(predictions, classifier->costs, selection->classes,
-                                               selection->rows, selection->row_count, team);
+                                               selection->rows, selection->row_count, team, error);
     adit_predictions_move_to(predictions, "test_", run->report->row_outputs);
     return measures;
 }
@@ -202,8 +208,8 @@ gboolean adit_classifier_evaluate(void *model, const AditRun *run, GError **erro
 
     g_autoptr(AditMeasures) trained =
         adit_measures_new(scored.predictions, classifier->costs, selection->classes,
-                          selection->rows, selection->row_count, run->loop->team);
-    if (!adit_team_check(run->loop->team, error))
+                          selection->rows, selection->row_count, run->loop->team, error);
+    if (!trained)
         return FALSE;
 
     const AditAssessment assessments[] = {
@@ -250,8 +256,10 @@ gboolean adit_classifier_apply(void *model, const AditRun *run, GError **error)
 
     g_autoptr(AditMeasures) measures =
         actual ? adit_measures_new(scored.predictions, classifier->costs, actual, NULL, 0,
-                                   run->loop->team)
+                                   run->loop->team, error)
                : NULL;
+    if (actual && !measures)
+        return FALSE;
     add_counts(scored.predictions, run->report);
     if (measures && measures->rows > 0) {
         warn_of_strangers(measures, run->report);

@@ -1,76 +1,97 @@
-/* Counts the confusion matrix, and traces the ROC curve. */
+/* Counts the confusion matrix, and gathers the rows for the ROC curve. */
 #include "engine/methods/classifier/measures.h"
 
 #include "engine/data/levels.h"
-#include "engine/data/order.h"
 
 #include <math.h>
 
 #define NORMAL_QUANTILE 1.959963984540054 /* of 0.975 */
-#define CURVE_STEP 0.002 /* a long curve keeps points this far apart; its area uses them all */
 
-/* The log odds for the second class, in the rows of each. */
+enum { BLOCK_ROWS = 4096 };
+
 typedef struct {
-    double *odds[2];
-    size_t counts[2];
-} Ranking;
+    const AditPredictions *predictions;
+    const AditColumn *actual;
+    const int32_t *class_of_key; /* negative for one that the model does not know */
+    AditMeasures *measures;
 
-static void sort_odds(void *data, const AditTask *task)
+    /* With two classes, for each of this rank's rows. */
+    guint8 *sides;
+    double *odds;
+} Census;
+
+/* The statistics have a line for each actual key and a place for each predicted class, both after
+ * one for none. */
+static size_t find_cell(const Census *census, int32_t key, int32_t predicted)
 {
-    Ranking *ranking = data;
-
-    adit_sort_numbers(ranking->odds[task->index], ranking->counts[task->index]);
+    return (size_t)(key + 1) * (census->measures->classes + 1) + (size_t)(predicted + 1);
 }
 
-/* Lowers the threshold past one value of the odds after another. Rows that tie count half. */
-static void trace_curve(AditMeasures *measures, const Ranking *ranking)
+static void count_rows(const void *data, const AditBlock *block, void *statistics)
 {
-    const double negatives = (double)ranking->counts[0];
-    const double positives = (double)ranking->counts[1];
-    size_t left[2] = {ranking->counts[0], ranking->counts[1]};
-    AditRocPoint last = {1, 0, 0};
-    AditRocPoint kept = last;
+    const Census census = *(const Census *)data;
+    const int32_t *keys = adit_column_peek_keys(census.actual);
+    const int32_t *predicted = census.predictions->predicted;
 
-    measures->area = 0;
-    measures->curve = g_array_new(FALSE, FALSE, sizeof(AditRocPoint));
-    g_array_append_val(measures->curve, last);
-    while (left[0] + left[1] > 0) {
-        const double odds = fmax(left[0] ? ranking->odds[0][left[0] - 1] : -INFINITY,
-                                 left[1] ? ranking->odds[1][left[1] - 1] : -INFINITY);
-        for (size_t group = 0; group < 2; group++) {
-            while (left[group] > 0 && ranking->odds[group][left[group] - 1] == odds)
-                left[group]--;
-        }
+    for (size_t i = 0; i < block->count; i++)
+        ((int64_t *)
+             statistics)[find_cell(&census, keys[block->rows[i]], predicted[block->rows[i]])]++;
+    for (size_t i = 0; census.sides && i < block->count; i++) {
+        const size_t row = block->rows[i];
+        const gboolean counts = keys[row] != ADIT_NO_KEY && predicted[row] != ADIT_NO_KEY &&
+                                census.class_of_key[keys[row]] >= 0;
 
-        const AditRocPoint point = {1 / (1 + exp(-odds)), 1 - (double)left[0] / negatives,
-                                    1 - (double)left[1] / positives};
-        measures->area +=
-            (point.false_rate - last.false_rate) * (point.true_rate + last.true_rate) / 2;
-        last = point;
-        if (left[0] + left[1] == 0 ||
-            point.false_rate - kept.false_rate + point.true_rate - kept.true_rate >= CURVE_STEP) {
-            g_array_append_val(measures->curve, point);
-            kept = point;
-        }
+        census.sides[block->first + i] =
+            (guint8)(counts ? census.class_of_key[keys[row]] : ADIT_ROC_NEITHER);
+        census.odds[block->first + i] = counts ? census.predictions->log_odds[row] : 0;
     }
 }
 
-/* The line of each key, with new lines for classes that the model does not know. */
-static int32_t *list_actual(AditMeasures *measures, const GPtrArray *classes,
-                            const GPtrArray *levels, const int64_t *is_present)
+static size_t count_line(const Census *census, const int64_t *counts, int32_t key)
 {
-    int32_t *lines = adit_names_match(levels, classes);
+    size_t rows = 0;
 
-    measures->actual = g_ptr_array_new_with_free_func(g_free);
-    for (guint group = 0; group < classes->len; group++)
-        g_ptr_array_add(measures->actual, g_strdup(classes->pdata[group]));
-    for (guint key = 0; key < levels->len; key++) {
-        if (lines[key] < 0 && is_present[key]) {
-            lines[key] = (int32_t)measures->actual->len;
+    for (size_t cell = find_cell(census, key, ADIT_NO_KEY);
+         cell < find_cell(census, key + 1, ADIT_NO_KEY); cell++)
+        rows += (size_t)counts[cell];
+    return rows;
+}
+
+/* Gives a new line to each class that has rows, and that the model does not know. */
+static gboolean keep_counts(void *data, const void *statistics, AditTeam *team)
+{
+    const Census *census = data;
+    const int64_t *counts = statistics;
+    const GPtrArray *levels = adit_column_get_levels(census->actual);
+    AditMeasures *measures = census->measures;
+    const size_t classes = measures->classes;
+
+    measures->counts = g_new0(double, (classes + levels->len) * classes);
+    measures->unscored = count_line(census, counts, ADIT_NO_KEY);
+    for (int32_t key = 0; key < (int32_t)levels->len; key++) {
+        const int32_t known = census->class_of_key[key];
+        const size_t line = known < 0 ? measures->actual->len : (size_t)known;
+
+        if (known < 0 && count_line(census, counts, key) > 0)
             g_ptr_array_add(measures->actual, g_strdup(levels->pdata[key]));
-        }
+        measures->unscored += (size_t)counts[find_cell(census, key, ADIT_NO_KEY)];
+        for (size_t group = 0; group < classes; group++)
+            measures->counts[line * classes + group] +=
+                (double)counts[find_cell(census, key, (int32_t)group)];
     }
-    return lines;
+    return FALSE;
+}
+
+/* On the first rank, from the rows of all. */
+static void trace_curve(Census *census, const AditLoop *loop)
+{
+    AditMeasures *measures = census->measures;
+    size_t counts[] = {loop->own_count, loop->own_count};
+
+    census->sides = adit_peers_collect(loop->peers, census->sides, &counts[0], sizeof(guint8));
+    census->odds = adit_peers_collect(loop->peers, census->odds, &counts[1], sizeof(double));
+    measures->curve =
+        adit_roc_trace(census->sides, census->odds, counts[0], &measures->area, loop->team);
 }
 
 static void sum_up(AditMeasures *measures, const double *costs)
@@ -88,50 +109,43 @@ static void sum_up(AditMeasures *measures, const double *costs)
 
 AditMeasures *adit_measures_new(const AditPredictions *predictions, const double *costs,
                                 const AditColumn *actual, const uint32_t *rows, size_t count,
-                                AditTeam *team)
+                                AditTeam *team, GError **error)
 {
     const size_t classes = predictions->classes->len;
-    const int32_t *keys = adit_column_peek_keys(actual);
-    AditPeers *peers = adit_team_get_peers(team);
-    g_autofree int64_t *is_present = g_new0(int64_t, adit_column_get_level_count(actual) + 1);
-    AditMeasures *measures = g_new0(AditMeasures, 1);
+    const size_t cells = (adit_column_get_level_count(actual) + 1) * (classes + 1);
+    g_autofree uint32_t *every = rows ? NULL : adit_number_rows(predictions->rows, team);
+    g_autofree int32_t *class_of_key =
+        adit_names_match(adit_column_get_levels(actual), predictions->classes);
+    g_autoptr(AditMeasures) measures = g_new0(AditMeasures, 1);
+    const AditShard whole = {.rows = rows ? rows : every,
+                             .row_count = rows ? count : predictions->rows};
+    const AditStage stage = {.statistics_size = cells * sizeof(int64_t),
+                             .block_rows = MAX(BLOCK_ROWS, cells),
+                             .accumulate = count_rows,
+                             .update = keep_counts};
+    Census census = {predictions, actual, class_of_key, measures};
 
-    count = rows ? count : predictions->rows;
-    for (size_t i = 0; i < count; i++)
-        is_present[keys[rows ? rows[i] : i] + 1] = TRUE;
-    adit_peers_sum(peers, is_present, adit_column_get_level_count(actual) + 1);
-
-    g_autofree int32_t *lines =
-        list_actual(measures, predictions->classes, adit_column_get_levels(actual), is_present + 1);
-    Ranking ranking = {
-        {g_new(double, classes == 2 ? count + 1 : 1), g_new(double, classes == 2 ? count + 1 : 1)}};
-
+    measures->actual = g_ptr_array_new_with_free_func(g_free);
+    for (size_t group = 0; group < classes; group++)
+        g_ptr_array_add(measures->actual, g_strdup(predictions->classes->pdata[group]));
     measures->classes = classes;
-    measures->counts = g_new0(double, measures->actual->len *classes);
-    for (size_t i = 0; i < count; i++) {
-        const size_t row = rows ? rows[i] : i;
-        if (keys[row] == ADIT_NO_KEY || predictions->predicted[row] == ADIT_NO_KEY) {
-            measures->unscored++;
-            continue;
-        }
-
-        const size_t line = (size_t)lines[keys[row]];
-        measures->counts[line * classes + (size_t)predictions->predicted[row]]++;
-        if (classes == 2 && line < 2)
-            ranking.odds[line][ranking.counts[line]++] = predictions->log_odds[row];
-    }
-    adit_peers_add(peers, measures->counts, measures->actual->len * classes);
-    measures->unscored = adit_peers_total(peers, measures->unscored, NULL);
-    for (size_t line = 0; line < 2; line++)
-        ranking.odds[line] =
-            adit_peers_collect(peers, ranking.odds[line], &ranking.counts[line], sizeof(double));
-    sum_up(measures, costs);
     measures->area = NAN;
-    if (ranking.counts[0] && ranking.counts[1] && adit_team_run(team, 2, 0, sort_odds, &ranking))
-        trace_curve(measures, &ranking);
-    g_free(ranking.odds[0]);
-    g_free(ranking.odds[1]);
-    return measures;
+    if (!adit_team_check(team, error))
+        return NULL;
+    if (classes == 2) {
+        census.sides = adit_team_allocate(team, whole.row_count, sizeof(guint8));
+        census.odds = adit_team_allocate(team, whole.row_count, sizeof(double));
+    }
+
+    g_autofree AditLoop *loop = adit_loop_new(team, &whole, 1);
+    if (adit_loop_run(loop, &stage, &census, NULL) && classes == 2)
+        trace_curve(&census, loop);
+    g_free(census.sides);
+    g_free(census.odds);
+    if (!adit_team_check(team, error))
+        return NULL;
+    sum_up(measures, costs);
+    return g_steal_pointer(&measures);
 }
 
 void adit_measures_free(AditMeasures *measures)

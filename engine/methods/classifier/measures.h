@@ -2,13 +2,7 @@
 #pragma once
 
 #include "engine/methods/classifier/predictions.h"
-
-/* A point of a ROC curve, for calling rows positive from a posterior of `threshold` up. */
-typedef struct {
-    double threshold;
-    double false_rate;
-    double true_rate;
-} AditRocPoint;
+#include "engine/methods/classifier/roc.h"
 
 typedef struct {
     GPtrArray *actual; /* the model's classes, then any others that the rows have */
@@ -23,10 +17,10 @@ typedef struct {
 } AditMeasures;
 
 /* Over `count` rows, or with NULL all of them. `actual` is categorical. Of several ranks, only the
- * first gets the curve. */
+ * first gets the curve. If the team stops, the result is NULL. */
 AditMeasures *adit_measures_new(const AditPredictions *predictions, const double *costs,
                                 const AditColumn *actual, const uint32_t *rows, size_t count,
-                                AditTeam *team);
+                                AditTeam *team, GError **error);
 void adit_measures_free(AditMeasures *measures);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditMeasures, adit_measures_free)
 

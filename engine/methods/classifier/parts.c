@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/base/random.h"
+#include "engine/methods/classifier/grouping.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,10 +31,10 @@ static Class *count_classes(const AditSelection *selection)
     return classes;
 }
 
-/* The place of the class's next row in a random order of them all. */
-static size_t deal(Class *group, uint64_t seed)
+/* The place of one of the class's rows in a random order of them all. */
+static size_t deal(const Class *group, size_t ordinal, uint64_t seed)
 {
-    return adit_random_order(adit_random(seed, group->first), group->dealt++, group->size);
+    return adit_random_order(adit_random(seed, group->first), ordinal, group->size);
 }
 
 gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint64_t seed,
@@ -52,7 +53,7 @@ gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint
         const double wanted =
             rint(share * (double)(group->first + group->size)) - rint(share * (double)group->first);
 
-        if (wanted > 0 && deal(group, seed) < MIN((size_t)wanted, group->size - 1))
+        if (wanted > 0 && deal(group, group->dealt++, seed) < MIN((size_t)wanted, group->size - 1))
             held[(*aside)++] = list[i];
         else
             list[kept++] = list[i];
@@ -78,16 +79,49 @@ gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GErro
                      adit_format_number(share, ADIT_DIGITS_SHOWN, ADIT_TEXT));
 }
 
-uint32_t *adit_parts_deal_folds(const AditSelection *selection, const AditJob *job, GError **error)
-{
-    const size_t count = adit_job_get_size(job, "folds");
-    const uint64_t seed = adit_job_get_size(job, "seed");
-    g_autofree Class *classes = count_classes(selection);
-    uint32_t *folds = adit_allocate(selection->row_count, sizeof(uint32_t), error);
+typedef struct {
+    const AditSelection *selection;
+    const Class *classes;
+    const size_t *starts; /* of each class among this rank's rows */
+    uint64_t seed;
+    size_t count;
+    uint32_t *folds;
+} Folding;
 
-    for (size_t i = 0; folds && i < selection->row_count; i++) {
-        Class *group = &classes[adit_column_get_key(selection->classes, selection->rows[i])];
-        folds[i] = (uint32_t)((group->first + deal(group, seed)) % count);
-    }
-    return folds;
+static size_t get_class(const void *data, size_t i)
+{
+    const AditSelection *selection = ((const Folding *)data)->selection;
+
+    return (size_t)adit_column_get_key(selection->classes, selection->rows[i]);
+}
+
+static void put_fold(const void *data, size_t i, size_t place)
+{
+    const Folding *folding = data;
+    const size_t key = get_class(folding, i);
+    const Class *group = &folding->classes[key];
+    const size_t ordinal = group->dealt + place - folding->starts[key];
+
+    folding->folds[i] =
+        (uint32_t)((group->first + deal(group, ordinal, folding->seed)) % folding->count);
+}
+
+uint32_t *adit_parts_deal_folds(const AditRun *run, GError **error)
+{
+    const AditSelection *selection = run->selection;
+    const size_t keys = adit_column_get_level_count(selection->classes);
+    AditTeam *team = run->loop->team;
+    g_autofree Class *classes = count_classes(selection);
+    g_autofree size_t *starts = g_new(size_t, keys + 1);
+    g_autofree uint32_t *folds = adit_team_allocate(team, selection->row_count, sizeof(uint32_t));
+    const Folding folding = {selection,
+                             classes,
+                             starts,
+                             adit_job_get_size(run->job, "seed"),
+                             adit_job_get_size(run->job, "folds"),
+                             folds};
+
+    adit_group(&(AditGrouping){selection->row_count, keys, get_class, put_fold, &folding, starts},
+               team);
+    return adit_team_check(team, error) ? g_steal_pointer(&folds) : NULL;
 }

@@ -13,4 +13,4 @@ gboolean adit_parts_set_aside(const AditSelection *selection, double share, uint
 gboolean adit_parts_hold_out(AditSelection *selection, const AditJob *job, GError **error);
 
 /* The fold of each selected row. Their sizes differ by at most one, in all and in each class. */
-uint32_t *adit_parts_deal_folds(const AditSelection *selection, const AditJob *job, GError **error);
+uint32_t *adit_parts_deal_folds(const AditRun *run, GError **error);

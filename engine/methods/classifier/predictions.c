@@ -4,31 +4,37 @@
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
 #include "engine/data/levels.h"
+#include "engine/methods/common/outputs.h"
 
 #include <math.h>
 
+enum { BLANKED_ROWS = 8192 };
+
+static void *allocate(size_t rows, size_t size, GError **failure)
+{
+    return *failure ? NULL : adit_allocate_column(rows, size, failure);
+}
+
 AditPredictions *adit_predictions_new(GPtrArray *classes, size_t rows, GError **error)
 {
-    const double bytes = (double)rows * (classes->len + 1) * sizeof(double);
-    g_autoptr(AditPredictions) predictions = g_new0(AditPredictions, 1);
+    GPtrArray *posteriors = adit_outputs_allocate(
+        classes->len, rows, _("The table of posteriors, with a column for each class,"), error);
     GError *failure = NULL;
 
+    if (!posteriors)
+        return NULL;
+
+    g_autoptr(AditPredictions) predictions = g_new0(AditPredictions, 1);
     predictions->rows = rows;
     predictions->classes = g_ptr_array_ref(classes);
-    predictions->posteriors = g_ptr_array_new_with_free_func(g_free);
-    adit_memory_check(bytes, _("The table of posteriors, with a column for each class,"), &failure);
-    predictions->predicted = adit_allocate(rows, sizeof(int32_t), &failure);
-    predictions->log_odds =
-        classes->len == 2 ? adit_allocate(rows, sizeof(double), &failure) : NULL;
-    predictions->flags = adit_allocate(rows, sizeof(int32_t), &failure);
-    for (guint group = 0; group < classes->len; group++)
-        g_ptr_array_add(predictions->posteriors, adit_allocate(rows, sizeof(double), &failure));
+    predictions->posteriors = posteriors;
+    predictions->predicted = allocate(rows, sizeof(int32_t), &failure);
+    predictions->log_odds = classes->len == 2 ? allocate(rows, sizeof(double), &failure) : NULL;
+    predictions->flags = allocate(rows, sizeof(int32_t), &failure);
     if (failure) {
         g_propagate_error(error, failure);
         return NULL;
     }
-    for (size_t row = 0; row < rows; row++)
-        predictions->predicted[row] = ADIT_NO_KEY;
     return g_steal_pointer(&predictions);
 }
 
@@ -42,6 +48,32 @@ void adit_predictions_free(AditPredictions *predictions)
     g_free(predictions);
 }
 
+static void blank_rows(const AditPredictions *predictions, size_t first, size_t end)
+{
+    for (size_t row = first; row < end; row++)
+        predictions->predicted[row] = ADIT_NO_KEY;
+    for (guint group = 0; group < predictions->classes->len; group++) {
+        double *posteriors = predictions->posteriors->pdata[group];
+        for (size_t row = first; row < end; row++)
+            posteriors[row] = NAN;
+    }
+}
+
+static void blank_some(void *data, const AditTask *task)
+{
+    const AditPredictions *predictions = data;
+    const size_t first = task->index * BLANKED_ROWS;
+
+    blank_rows(predictions, first, MIN(first + BLANKED_ROWS, predictions->rows));
+}
+
+gboolean adit_predictions_blank(AditPredictions *predictions, AditTeam *team, GError **error)
+{
+    adit_team_run(team, adit_divide_up(predictions->rows, BLANKED_ROWS), 0, blank_some,
+                  predictions);
+    return adit_team_check(team, error);
+}
+
 typedef struct {
     AditPredictions *predictions;
     const AditClassifier *classifier;
@@ -51,49 +83,98 @@ typedef struct {
 } Scoring;
 
 /* Of classes that tie, the first wins. */
-static size_t find_cheapest(const double *costs, const double *posteriors, size_t classes)
+static void find_cheapest(const double *costs, const double *odds, size_t classes, size_t count,
+                          size_t *cheapest)
 {
-    double least = INFINITY;
-    size_t cheapest = 0;
+    double least[ADIT_CHUNK_ROWS];
 
     for (size_t predicted = 0; predicted < classes; predicted++) {
-        double cost = 0;
-        for (size_t actual = 0; actual < classes; actual++)
-            cost += posteriors[actual * ADIT_CHUNK_ROWS] * costs[actual * classes + predicted];
-        cheapest = cost < least ? predicted : cheapest;
-        least = MIN(least, cost);
+        double expected[ADIT_CHUNK_ROWS] = {0};
+
+        for (size_t actual = 0; actual < classes; actual++) {
+            for (size_t i = 0; i < count; i++)
+                expected[i] +=
+                    odds[actual * ADIT_CHUNK_ROWS + i] * costs[actual * classes + predicted];
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (predicted == 0 || expected[i] < least[i]) {
+                least[i] = expected[i];
+                cheapest[i] = predicted;
+            }
+        }
     }
-    return cheapest;
 }
 
-/* `scores` is the row's place in the first line. Returns whether they were finite. */
-static gboolean decide(const Scoring *scoring, double *scores, size_t row)
+/* Turns lines of scores into odds against each row's best class. A row's sum of them is NaN unless
+ * its scores allow a decision. */
+static void exponentiate(double *scores, size_t classes, size_t count, size_t *best, double *sums)
 {
-    const size_t classes = scoring->classifier->classes->len;
-    double **posteriors = (double **)scoring->predictions->posteriors->pdata;
-    size_t best = 0;
-    double sum = 0;
+    double highest[ADIT_CHUNK_ROWS];
 
-    for (size_t group = 1; group < classes; group++)
-        best = scores[group * ADIT_CHUNK_ROWS] > scores[best * ADIT_CHUNK_ROWS] ? group : best;
-
-    if (scoring->predictions->log_odds)
-        scoring->predictions->log_odds[row] = scores[ADIT_CHUNK_ROWS] - scores[0];
-
-    const double highest = scores[best * ADIT_CHUNK_ROWS];
-    for (double *score = scores; score < scores + classes * ADIT_CHUNK_ROWS;
-         score += ADIT_CHUNK_ROWS) {
-        *score = exp(*score - highest);
-        sum += *score;
+    for (size_t i = 0; i < count; i++) {
+        highest[i] = scores[i];
+        best[i] = 0;
+        sums[i] = 0;
     }
-    if (isnan(sum))
-        return FALSE;
-    for (size_t group = 0; group < classes; group++)
-        posteriors[scoring->places[group]][row] = scores[group * ADIT_CHUNK_ROWS] / sum;
-    if (scoring->classifier->costs)
-        best = find_cheapest(scoring->classifier->costs, scores, classes);
-    scoring->predictions->predicted[row] = scoring->places[best];
-    return TRUE;
+    for (size_t group = 1; group < classes; group++) {
+        const double *line = scores + group * ADIT_CHUNK_ROWS;
+        /* Without a branch, which the processor could not foresee. */
+        for (size_t i = 0; i < count; i++) {
+            best[i] += (size_t)(line[i] > highest[i]) * (group - best[i]);
+            highest[i] = MAX(line[i], highest[i]);
+        }
+    }
+    for (double *line = scores; line < scores + classes * ADIT_CHUNK_ROWS;
+         line += ADIT_CHUNK_ROWS) {
+        for (size_t i = 0; i < count; i++) {
+            line[i] = exp(line[i] - highest[i]);
+            sums[i] += line[i];
+        }
+    }
+}
+
+static void write_posteriors(const Scoring *scoring, const AditChunk *chunk, const double *odds,
+                             const double *sums)
+{
+    const GPtrArray *all = scoring->predictions->posteriors;
+    const size_t classes = scoring->classifier->classes->len;
+
+    /* A class that the classifier lacks keeps its 0. */
+    for (guint group = 0; classes < all->len && group < all->len; group++) {
+        for (size_t i = 0; i < chunk->count; i++)
+            ((double *)all->pdata[group])[chunk->rows[i]] = 0;
+    }
+    for (size_t group = 0; group < classes; group++) {
+        double *posteriors = all->pdata[scoring->places[group]];
+        for (size_t i = 0; i < chunk->count; i++)
+            posteriors[chunk->rows[i]] = odds[group * ADIT_CHUNK_ROWS + i] / sums[i];
+    }
+}
+
+static void decide(const Scoring *scoring, const AditChunk *chunk, double *scores)
+{
+    const AditPredictions *predictions = scoring->predictions;
+    const size_t classes = scoring->classifier->classes->len;
+    const double *costs = scoring->classifier->costs;
+    size_t best[ADIT_CHUNK_ROWS];
+    double sums[ADIT_CHUNK_ROWS];
+
+    for (size_t i = 0; predictions->log_odds && i < chunk->count; i++)
+        predictions->log_odds[chunk->rows[i]] = scores[ADIT_CHUNK_ROWS + i] - scores[i];
+    exponentiate(scores, classes, chunk->count, best, sums);
+    write_posteriors(scoring, chunk, scores, sums);
+    if (costs)
+        find_cheapest(costs, scores, classes, chunk->count, best);
+    for (size_t i = 0; i < chunk->count; i++) {
+        const size_t row = chunk->rows[i];
+
+        if (isnan(sums[i]))
+            adit_chunk_flag_extreme(chunk, i);
+        if (adit_flag_allows_scoring(chunk->flags[i]))
+            predictions->predicted[row] = scoring->places[best[i]];
+        else
+            blank_rows(predictions, row, row + 1);
+    }
 }
 
 static void score_chunk(void *data, const AditChunk *chunk)
@@ -111,11 +192,7 @@ static void score_chunk(void *data, const AditChunk *chunk)
     } else {
         classifier->score(classifier, chunk, scores);
     }
-    for (size_t i = 0; i < chunk->count; i++) {
-        if (adit_flag_allows_scoring(chunk->flags[i]) &&
-            !decide(scoring, scores + i, chunk->rows[i]))
-            adit_chunk_flag_extreme(chunk, i);
-    }
+    decide(scoring, chunk, scores);
 }
 
 gboolean adit_predictions_make(AditPredictions *predictions, const AditClassifier *classifier,
@@ -143,16 +220,17 @@ gboolean adit_predictions_make(AditPredictions *predictions, const AditClassifie
 void adit_predictions_move_to(AditPredictions *predictions, const char *prefix, GPtrArray *columns)
 {
     const size_t rows = predictions->rows;
-    int32_t *predicted = g_steal_pointer(&predictions->predicted);
     g_autofree char *name = g_strconcat(prefix, "predicted", NULL);
+    AditColumn *predicted = adit_column_new_keyed(name, g_steal_pointer(&predictions->predicted),
+                                                  rows, predictions->classes);
 
-    g_ptr_array_add(columns, adit_column_new_keyed(name, predicted, rows, predictions->classes));
+    g_ptr_array_add(columns, predicted);
     for (guint group = 0; group < predictions->classes->len; group++) {
         double *posteriors = g_steal_pointer(&predictions->posteriors->pdata[group]);
         g_autofree char *heading =
             g_strconcat(prefix, "p_", predictions->classes->pdata[group], NULL);
-        for (size_t row = 0; row < rows; row++)
-            posteriors[row] = predicted[row] == ADIT_NO_KEY ? NAN : posteriors[row];
-        g_ptr_array_add(columns, adit_column_new_numeric(heading, posteriors, rows));
+        g_ptr_array_add(columns, adit_column_new_counted(heading, posteriors, rows, NULL,
+                                                         adit_column_get_missing(predicted),
+                                                         ADIT_ROLE_AUTOMATIC));
     }
 }

@@ -2,12 +2,33 @@
 #include "engine/methods/classifier/resampling.h"
 
 #include "engine/base/error.h"
-#include "engine/base/memory.h"
+#include "engine/methods/classifier/grouping.h"
 #include "engine/methods/classifier/parts.h"
 
 #include <math.h>
 
 enum { MOST_FITS = 2000 };
+
+typedef struct {
+    const AditRun *run;
+    const uint32_t *parts;
+    size_t part;
+    uint32_t *rows; /* those for training, then those for testing */
+} Split;
+
+static size_t is_tested(const void *data, size_t i)
+{
+    const Split *split = data;
+
+    return (split->parts ? split->parts[i] : split->run->loop->first + i) == split->part;
+}
+
+static void put_row(const void *data, size_t i, size_t place)
+{
+    const Split *split = data;
+
+    split->rows[place] = split->run->selection->rows[i];
+}
 
 /* Fits without the selected rows whose `parts` are `part`, and scores those. Without `parts` each
  * position is a part. The priors are those of `kept`, unless that is NULL. */
@@ -16,27 +37,22 @@ static gboolean test_part(AditPredictions *predictions, const AditClassifier *ke
 {
     const AditMethod *method = adit_job_get_method(run->job);
     const AditSelection *all = run->selection;
-    g_autofree uint32_t *rows = adit_allocate(all->row_count, 2 * sizeof(uint32_t), error);
+    AditTeam *team = run->loop->team;
+    g_autofree uint32_t *rows = adit_team_allocate(team, all->row_count, sizeof(uint32_t));
+    const Split split = {run, parts, part, rows};
+    size_t starts[3] = {0};
+
+    if (!adit_group(&(AditGrouping){all->row_count, 2, is_tested, put_row, &split, starts}, team))
+        return adit_team_check(team, error);
+
     AditSelection training = {.inputs = all->inputs,
                               .target = all->target,
                               .classes = all->classes,
                               .rows = rows,
+                              .row_count = starts[1],
                               .peers = all->peers};
-
-    if (!rows)
-        return FALSE;
-
-    uint32_t *tested = rows + all->row_count;
-    size_t count = 0;
-    for (size_t i = 0; i < all->row_count; i++) {
-        if ((parts ? parts[i] : run->loop->first + i) == part)
-            tested[count++] = all->rows[i];
-        else
-            rows[training.row_count++] = all->rows[i];
-    }
-
     const AditShard whole = adit_selection_get_shard(&training);
-    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    g_autofree AditLoop *loop = adit_loop_new(team, &whole, run->loop->shard_count);
     loop->device = run->loop->device;
 
     AditClassifier *classifier = method->fit(
@@ -45,8 +61,9 @@ static gboolean test_part(AditPredictions *predictions, const AditClassifier *ke
         return FALSE;
 
     g_autoptr(AditReader) reader = adit_reader_new(classifier->coding, run->dataset, error);
-    const gboolean is_done = reader && adit_predictions_make(predictions, classifier, reader, loop,
-                                                             tested, count, NULL, error);
+    const gboolean is_done =
+        reader && adit_predictions_make(predictions, classifier, reader, loop, rows + starts[1],
+                                        starts[2] - starts[1], NULL, error);
     method->free_model(classifier);
     return is_done;
 }
@@ -55,7 +72,7 @@ static gboolean test_folds(AditPredictions *predictions, const AditRun *run, siz
                            GError **error)
 {
     const AditSelection *selection = run->selection;
-    g_autofree uint32_t *folds = adit_parts_deal_folds(selection, run->job, error);
+    g_autofree uint32_t *folds = adit_parts_deal_folds(run, error);
 
     if (!folds)
         return FALSE;
@@ -141,7 +158,7 @@ AditPredictions *adit_resample(const AditClassifier *classifier, const AditReade
 
     g_autoptr(AditPredictions) predictions =
         adit_predictions_new(classifier->classes, reader->rows, error);
-    gboolean is_done = predictions != NULL;
+    gboolean is_done = predictions && adit_predictions_blank(predictions, run->loop->team, error);
 
     if (is_done && parts == rows && classifier->score_left_out)
         is_done = adit_predictions_make(predictions, classifier, reader, run->loop, selection->rows,

@@ -3,6 +3,7 @@
 
 #include <cblas.h>
 #include <math.h>
+#include <string.h>
 
 /* Centres are packed a tile's worth at a time. */
 enum { CHUNK_GROUPS = ADIT_TILE_ROWS / ADIT_GROUP_SLOTS };
@@ -175,11 +176,11 @@ static gboolean beats(Match one, Match other)
     return one.square < other.square || (one.square == other.square && one.centre < other.centre);
 }
 
-void adit_centres_decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
-                         uint32_t doubtful, const AditSearch *search, AditNearest *nearest)
+static void decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
+                   uint32_t doubtful, const AditSearch *search, AditNearest *nearest)
 {
     const size_t columns = centres->space->columns;
-    uint32_t listed[ADIT_TILE_ROWS];
+    uint32_t listed[ADIT_TILE_ROWS] = {0};
     size_t places[ADIT_TILE_ROWS];
     Match best[ADIT_TILE_ROWS];
     Match second[ADIT_TILE_ROWS];
@@ -221,6 +222,17 @@ void adit_centres_decide(const AditCentres *centres, const AditShard *shard, con
     }
 }
 
+void adit_centres_settle(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
+                         size_t count, AditSearch *search)
+{
+    AditNearest nearest;
+
+    memcpy(nearest.slots, search->screening.winners, sizeof nearest.slots);
+    decide(centres, shard, rows, search->screening.doubtful & adit_mark_first(count), search,
+           &nearest);
+    memcpy(search->screening.winners, nearest.slots, sizeof nearest.slots);
+}
+
 void adit_centres_search(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
                          size_t count, const float *tile, const AditLiveGroup *live,
                          size_t live_count, AditScreenGoal goal, AditSearch *search,
@@ -234,7 +246,7 @@ void adit_centres_search(const AditCentres *centres, const AditShard *shard, con
 
     uint32_t doubtful = search->screening.doubtful & adit_mark_first(count);
     if (doubtful)
-        adit_centres_decide(centres, shard, rows, doubtful, search, nearest);
+        decide(centres, shard, rows, doubtful, search, nearest);
 }
 
 void adit_centres_search_all(const AditCentres *centres, const AditShard *shard,

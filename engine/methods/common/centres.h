@@ -75,9 +75,10 @@ static inline uint32_t adit_mark_first(size_t count)
     return (uint32_t)((UINT64_C(1) << count) - 1);
 }
 
-/* After screening: settles the `doubtful` rows in double precision, from the table's own values. */
-void adit_centres_decide(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
-                         uint32_t doubtful, const AditSearch *search, AditNearest *nearest);
+/* After screening: decides the doubtful rows' winners in double precision, from the table's own
+ * values. */
+void adit_centres_settle(const AditCentres *centres, const AditShard *shard, const uint32_t *rows,
+                         size_t count, AditSearch *search);
 
 /* Packs the rows, and searches all the centres for the best two. */
 void adit_centres_search_all(const AditCentres *centres, const AditShard *shard,

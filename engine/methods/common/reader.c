@@ -163,6 +163,27 @@ static size_t measure_lines(const AditReader *reader)
     return reader->coding->count * ADIT_CHUNK_ROWS * sizeof(double);
 }
 
+static void read_lines(const AditChunk *chunk, double *lines)
+{
+    const AditReader *reader = chunk->reader;
+    const AditKernels *kernels = adit_kernels_get();
+    const gboolean is_run = adit_rows_are_consecutive(chunk->rows, chunk->count);
+
+    for (size_t j = 0; j < reader->coding->count; j++) {
+        const AditVariable *variable = &reader->coding->variables[j];
+        const AditColumn *column = reader->columns->pdata[variable->input];
+        const double *values = is_run ? adit_column_peek_values(column) : NULL;
+        double *line = lines + j * ADIT_CHUNK_ROWS;
+
+        if (values)
+            fetch_following(column, chunk->rows, chunk->count);
+        else
+            adit_reader_read(reader, j, chunk->rows, chunk->count, line);
+        kernels->enter(values ? values + chunk->rows[0] : line, chunk->count, variable->mean, 1,
+                       line);
+    }
+}
+
 static void visit_block(const void *data, const AditBlock *block, void *statistics)
 {
     const AditReader *reader = ((const Tour *)data)->reader;
@@ -180,13 +201,7 @@ static void visit_block(const void *data, const AditBlock *block, void *statisti
                                  flags,
                                  (char *)block->scratch + measure_lines(reader)};
 
-        for (size_t j = 0; j < reader->coding->count; j++) {
-            const double mean = reader->coding->variables[j].mean;
-            double *line = lines + j * ADIT_CHUNK_ROWS;
-            adit_reader_read(reader, j, chunk.rows, chunk.count, line);
-            for (size_t i = 0; i < chunk.count; i++)
-                line[i] -= mean;
-        }
+        read_lines(&chunk, lines);
         flag_rows(&chunk);
         visit->function(visit->data, &chunk);
         for (size_t i = 0; visit->flags && i < chunk.count; i++)

@@ -9,8 +9,7 @@
 
 enum { FETCHED_VALUES = 32 }; /* of scattered rows, in later columns */
 
-/* Beyond these, a difference or a reciprocal could overflow. */
-#define LARGEST_VALUE 1e300
+/* Below this, a reciprocal could overflow. */
 #define SMALLEST_SPREAD 1e-300
 
 gboolean adit_fail_as_infinite(const char *name, size_t row_number, GError **error)
@@ -43,7 +42,7 @@ static gboolean check_values(const AditMoments *moments, const AditColumn *colum
 
     if (moments->infinite > 0)
         return adit_check_finite(column, run, error);
-    if (MAX(-moments->minimum, moments->maximum) > LARGEST_VALUE)
+    if (MAX(-moments->minimum, moments->maximum) > ADIT_LARGEST_VALUE)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” holds a value beyond ±1e300, which is too large to compute "
                            "with."),

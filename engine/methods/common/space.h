@@ -5,6 +5,9 @@
 #include "engine/methods/method.h"
 #include "kernels/cpu/kernels.h"
 
+/* Beyond this, a difference could overflow. */
+#define ADIT_LARGEST_VALUE 1e300
+
 typedef struct {
     double mean;
     double factor; /* a coordinate is (value − mean) · factor */

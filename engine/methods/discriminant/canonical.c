@@ -3,10 +3,10 @@
  * With Z the class means about the mean of all rows, each times √(nₖ/(n − K)), the eigenvalues of
  * W⁻¹B are those of ZS⁻¹Z', which has only a line for each class. */
 #include "engine/base/error.h"
+#include "engine/methods/common/eigen.h"
 #include "engine/methods/discriminant/discriminant.h"
 
 #include <cblas.h>
-#include <lapacke.h>
 #include <math.h>
 
 #define FAINTEST_SHARE 1e-13 /* of the first eigenvalue; below it lies rounding */
@@ -27,7 +27,7 @@ static double choose_sign(const double *vector, size_t classes)
     return vector[group] > 0 ? -1 : 1;
 }
 
-AditAxes adit_axes_find(const AditDiscriminant *model)
+AditAxes adit_axes_find(const AditDiscriminant *model, AditTeam *team)
 {
     const AditScatter *scatter = model->scatter;
     const size_t size = model->positions->len;
@@ -46,7 +46,8 @@ AditAxes adit_axes_find(const AditDiscriminant *model)
     adit_metric_solve(model->pooled, solved, classes);
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)classes, (int)classes, (int)size, 1,
                 means, (int)size, solved, (int)size, 0, vectors, (int)classes);
-    LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'U', (int)classes, vectors, (int)classes, values);
+    if (!adit_eigen_solve(vectors, classes, values, team))
+        return axes;
 
     const double faintest = fmax(values[classes - 1] * FAINTEST_SHARE, FAINTEST_EIGENVALUE);
     while (axes.count < most && values[classes - 1 - axes.count] > faintest)
@@ -101,73 +102,95 @@ static void add_eigenvalues(const AditAxes *axes, const AditDiscriminant *model,
     adit_draft_add(draft, report, "canonical", N_("Canonical axes"), ADIT_TABLE_MAIN);
 }
 
-static void put_axis(AditDraft *draft, size_t axis, double value)
-{
-    g_autofree char *key = g_strdup_printf("axis_%zu", axis + 1);
-    g_autofree char *label = g_strdup_printf(_("Axis %zu"), axis + 1);
+/* What the tables of coefficients share. */
+typedef struct {
+    const AditAxes *axes;
+    const AditDiscriminant *model;
+    GPtrArray *keys; /* of each axis's column */
+    GPtrArray *labels;
+    double *covariances; /* a line for each variable: with each axis, within the classes */
+} Tables;
 
-    adit_draft_number(draft, key, label, value);
+static void put_axes(AditDraft *draft, const Tables *tables, const double *values)
+{
+    for (size_t axis = 0; axis < tables->axes->count; axis++)
+        adit_draft_number(draft, tables->keys->pdata[axis], tables->labels->pdata[axis],
+                          values[axis]);
+    adit_draft_end_row(draft);
+}
+
+/* They are Ba/λ(n − K). */
+static double *find_covariances(const AditAxes *axes, const AditDiscriminant *model)
+{
+    const AditScatter *scatter = model->scatter;
+    const size_t size = model->positions->len;
+    const size_t count = axes->count;
+    const double df = adit_scatter_get_df(scatter, ADIT_POOLED);
+    g_autofree double *deviations = adit_discriminant_take_kept(model, scatter->deviations);
+    g_autofree double *centres = g_new(double, scatter->classes *count);
+    double *covariances = g_new0(double, size *count);
+
+    for (size_t cell = 0; cell < scatter->classes * count; cell++)
+        centres[cell] = scatter->counts[cell / count] / df / axes->eigenvalues[cell % count] *
+                        axes->centres[cell];
+    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)size, (int)count,
+                (int)scatter->classes, 1, deviations, (int)size, centres, (int)count, 0,
+                covariances, (int)count);
+    return covariances;
 }
 
 typedef enum { RAW, STANDARDISED, TOTAL_STANDARDISED, STRUCTURE, WITHIN_STRUCTURE, KINDS } Kind;
 
-static double get_coefficient(const AditAxes *axes, const AditDiscriminant *model, Kind kind,
-                              size_t axis, size_t variable)
+/* Writes a variable's coefficient on each axis. */
+static void find_coefficients(const Tables *tables, Kind kind, size_t variable, double *line)
 {
-    const AditScatter *scatter = model->scatter;
-    const size_t position = adit_discriminant_get_position(model, variable);
-    const double raw = axes->coefficients[axis * model->positions->len + variable];
-    const double value = axes->eigenvalues[axis];
+    const AditAxes *axes = tables->axes;
+    const AditScatter *scatter = tables->model->scatter;
+    const size_t position = adit_discriminant_get_position(tables->model, variable);
     const double df = adit_scatter_get_df(scatter, ADIT_POOLED);
     const double within = adit_scatter_get_variance(scatter, position);
     const double total = within + adit_scatter_get_between(scatter, position, position) / df;
-    double covariance = 0; /* with the axis, within the classes: Ba/λ(n − K) */
 
-    for (size_t group = 0; group < scatter->classes; group++)
-        covariance += scatter->counts[group] / df / value *
-                      scatter->deviations[group * scatter->variables + position] *
-                      axes->centres[group * axes->count + axis];
-
-    const double coefficients[KINDS] = {
-        [RAW] = raw,
-        [STANDARDISED] = raw * sqrt(within),
-        [TOTAL_STANDARDISED] = raw * sqrt(total * df / (double)(scatter->rows - 1)),
-        [STRUCTURE] = covariance * sqrt((1 + value) / total),
-        [WITHIN_STRUCTURE] = covariance / sqrt(within),
-    };
-    return coefficients[kind];
+    for (size_t axis = 0; axis < axes->count; axis++) {
+        const double raw = axes->coefficients[axis * tables->model->positions->len + variable];
+        const double covariance = tables->covariances[variable * axes->count + axis];
+        const double coefficients[KINDS] = {
+            [RAW] = raw,
+            [STANDARDISED] = raw * sqrt(within),
+            [TOTAL_STANDARDISED] = raw * sqrt(total * df / (double)(scatter->rows - 1)),
+            [STRUCTURE] = covariance * sqrt((1 + axes->eigenvalues[axis]) / total),
+            [WITHIN_STRUCTURE] = covariance / sqrt(within),
+        };
+        line[axis] = coefficients[kind];
+    }
 }
 
-static void add_coefficients(const AditAxes *axes, const AditDiscriminant *model, Kind kind,
-                             AditReport *report)
+static void add_coefficients(const Tables *tables, Kind kind, AditReport *report)
 {
-    static const AditChoice tables[KINDS] = {
+    static const AditChoice names[KINDS] = {
         {"canonical_raw", N_("Raw coefficients")},
         {"canonical_standardised", N_("Standardised coefficients (within)")},
         {"canonical_total_standardised", N_("Standardised coefficients (total)")},
         {"canonical_structure", N_("Structure coefficients (total)")},
         {"canonical_within_structure", N_("Structure coefficients (within)")},
     };
-    const AditCoding *coding = model->classifier.coding;
-    g_autofree double *constants = g_new0(double, axes->count);
+    const AditCoding *coding = tables->model->classifier.coding;
+    g_autofree double *line = g_new0(double, tables->axes->count);
+    g_autofree double *constants = g_new0(double, tables->axes->count);
     AditDraft *draft = adit_draft_new();
 
     for (size_t j = 0; j < coding->count; j++) {
+        find_coefficients(tables, kind, j, line);
         adit_draft_text(draft, "variable", _("Variable"), coding->variables[j].name);
-        for (size_t axis = 0; axis < axes->count; axis++) {
-            const double coefficient = get_coefficient(axes, model, kind, axis, j);
-            put_axis(draft, axis, coefficient);
-            constants[axis] -= coefficient * coding->variables[j].mean;
-        }
-        adit_draft_end_row(draft);
+        put_axes(draft, tables, line);
+        for (size_t axis = 0; axis < tables->axes->count; axis++)
+            constants[axis] -= line[axis] * coding->variables[j].mean;
     }
     if (kind == RAW) {
-        adit_discriminant_draft_constant(model, draft);
-        for (size_t axis = 0; axis < axes->count; axis++)
-            put_axis(draft, axis, constants[axis]);
-        adit_draft_end_row(draft);
+        adit_discriminant_draft_constant(tables->model, draft);
+        put_axes(draft, tables, constants);
     }
-    adit_draft_add(draft, report, tables[kind].key, tables[kind].label,
+    adit_draft_add(draft, report, names[kind].key, names[kind].label,
                    kind == TOTAL_STANDARDISED || kind == WITHIN_STRUCTURE ? ADIT_TABLE_EXTRA
                                                                           : ADIT_TABLE_DETAIL);
 }
@@ -175,16 +198,22 @@ static void add_coefficients(const AditAxes *axes, const AditDiscriminant *model
 void adit_axes_report(const AditAxes *axes, const AditDiscriminant *model, AditReport *report)
 {
     const GPtrArray *classes = model->classifier.classes;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    g_autofree double *covariances = find_covariances(axes, model);
+    const Tables tables = {axes, model, keys, labels, covariances};
     AditDraft *draft = adit_draft_new();
 
+    for (size_t axis = 0; axis < axes->count; axis++) {
+        g_ptr_array_add(keys, g_strdup_printf("axis_%zu", axis + 1));
+        g_ptr_array_add(labels, g_strdup_printf(_("Axis %zu"), axis + 1));
+    }
     add_eigenvalues(axes, model, report);
     for (Kind kind = 0; kind < KINDS; kind++)
-        add_coefficients(axes, model, kind, report);
+        add_coefficients(&tables, kind, report);
     for (guint group = 0; group < classes->len; group++) {
         adit_draft_text(draft, "class", _("Class"), classes->pdata[group]);
-        for (size_t axis = 0; axis < axes->count; axis++)
-            put_axis(draft, axis, axes->centres[group * axes->count + axis]);
-        adit_draft_end_row(draft);
+        put_axes(draft, &tables, axes->centres + group * axes->count);
     }
     adit_draft_add(draft, report, "canonical_centres", N_("Class centres on the axes"),
                    ADIT_TABLE_DETAIL);

@@ -154,7 +154,7 @@ static void *load_quadratic(const AditSavedModel *saved, GError **error)
     .categories = ADIT_CATEGORIES_IF_ALONE, .parameters = parameters, .check = check,              \
     .explain_unused = explain_unused, .score = adit_classifier_evaluate,                           \
     .report = adit_discriminant_report, .apply = adit_classifier_apply,                            \
-    .free_model = adit_discriminant_free
+    .guides = adit_discriminant_guides, .free_model = adit_discriminant_free
 
 const AditMethod adit_lda_method = {
     .id = "lda",

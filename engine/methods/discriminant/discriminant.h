@@ -70,7 +70,8 @@ typedef struct {
     double *centres;      /* a line for each class */
 } AditAxes;
 
-AditAxes adit_axes_find(const AditDiscriminant *model);
+/* There are none if the team stops. */
+AditAxes adit_axes_find(const AditDiscriminant *model, AditTeam *team);
 void adit_axes_clear(AditAxes *axes);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditAxes, adit_axes_clear)
 
@@ -109,3 +110,6 @@ gboolean adit_discriminant_plot(const AditDiscriminant *model, const AditAxes *a
 /* Starts the row of a table's constants, whose name gives way to a variable's. */
 void adit_discriminant_draft_constant(const AditDiscriminant *model, AditDraft *draft);
 gboolean adit_discriminant_report(void *model, const AditRun *run, GError **error);
+
+/* guide.c */
+extern const AditGuide adit_discriminant_guides[];

@@ -26,6 +26,40 @@ static double get_covariance(const Covariance *covariance, size_t i, size_t j)
            (i == j ? covariance->shrinkage * adit_scatter_get_variance(scatter, j) : 0);
 }
 
+/* The variables from `solved` to `kept` have just been factorised, and those from `first` on are
+ * still to come. */
+typedef struct {
+    const Covariance *covariance;
+    const size_t *variables;
+    double *factor;
+    size_t stride;
+    size_t solved;
+    size_t kept;
+    size_t first;
+} Elimination;
+
+/* Extends the lines of one block of the later variables over those just factorised. */
+static void eliminate(void *data, const AditTask *task)
+{
+    const Elimination *step = data;
+    const size_t stride = step->stride;
+    const size_t first = step->first + task->index * BLOCK_VARIABLES;
+    const size_t count = MIN(BLOCK_VARIABLES, stride - first);
+    const int width = (int)(step->kept - step->solved);
+    const double *done = step->factor + step->solved * stride;
+    double *lines = step->factor + first * stride;
+
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = step->solved; j < step->kept; j++)
+            lines[i * stride + j] =
+                get_covariance(step->covariance, step->variables[first + i], step->variables[j]);
+    }
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, width, (int)step->solved, -1,
+                lines, (int)stride, done, (int)stride, 1, lines + step->solved, (int)stride);
+    cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, (int)count, width,
+                1, done + step->solved, (int)stride, lines + step->solved, (int)stride);
+}
+
 /* Cholesky's factorisation, in the variables' order, that passes over the dependent ones. LAPACK's
  * either stops at them or reorders the variables. */
 static void factorise(AditMetric *metric, const Covariance *covariance, GArray *positions,
@@ -41,13 +75,6 @@ static void factorise(AditMetric *metric, const Covariance *covariance, GArray *
         const size_t end = MIN(first + BLOCK_VARIABLES, stride);
         const size_t solved = kept;
 
-        for (size_t i = first; i < end; i++) {
-            for (size_t j = 0; j < solved; j++)
-                factor[i * stride + j] = get_covariance(covariance, variables[i], variables[j]);
-        }
-        cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit,
-                    (int)(end - first), (int)solved, 1, factor, (int)stride,
-                    factor + first * stride, (int)stride);
         for (size_t i = first; i < end; i++) {
             double *line = factor + i * stride;
             for (size_t j = solved; j < kept; j++)
@@ -66,6 +93,8 @@ static void factorise(AditMetric *metric, const Covariance *covariance, GArray *
             memmove(factor + kept * stride, line, (kept + 1) * sizeof *line);
             variables[kept++] = variables[i];
         }
+        adit_team_run(team, adit_divide_up(stride - end, BLOCK_VARIABLES), 0, eliminate,
+                      &(Elimination){covariance, variables, factor, stride, solved, kept, end});
     }
     for (size_t i = 0; i < kept; i++) {
         memmove(factor + i * kept, factor + i * stride, (i + 1) * sizeof *factor);

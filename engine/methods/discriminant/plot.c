@@ -1,12 +1,14 @@
 /* The rows on the canonical axes: their scores, and a scatter plot or histograms of them. */
 #include "engine/base/error.h"
-#include "engine/base/random.h"
 #include "engine/data/levels.h"
-#include "engine/data/order.h"
+#include "engine/methods/common/dots.h"
+#include "engine/methods/common/outputs.h"
 #include "engine/methods/discriminant/discriminant.h"
 
 #include <cblas.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <stdatomic.h>
 
 enum {
     MOST_DOTS = 8000,
@@ -14,6 +16,7 @@ enum {
     FEWEST_BINS = 12,
     MOST_BINS = 80,
     ELLIPSE_POINTS = 96,
+    BLOCK_ROWS = 8192,
 };
 
 #define ELLIPSE_RADIUS 2.4477468306808166 /* holds 95% of a normal class: √(−2 ln 0.05) */
@@ -21,7 +24,8 @@ enum {
 
 typedef struct {
     const AditAxes *axes;
-    double **scores; /* for each axis, by row of the table */
+    double **scores;        /* for each axis, by row of the table */
+    atomic_size_t *missing; /* on each axis */
 } Projection;
 
 static void project(void *data, const AditChunk *chunk)
@@ -35,11 +39,17 @@ static void project(void *data, const AditChunk *chunk)
                 projection->axes->coefficients, size, chunk->lines, ADIT_CHUNK_ROWS, 0, lines,
                 ADIT_CHUNK_ROWS);
     for (size_t axis = 0; axis < count; axis++) {
+        size_t missing = 0;
+
         for (size_t i = 0; i < chunk->count; i++) {
             const double score = lines[axis * ADIT_CHUNK_ROWS + i];
-            projection->scores[axis][chunk->rows[i]] =
-                adit_flag_allows_scoring(chunk->flags[i]) && isfinite(score) ? score : NAN;
+            const gboolean is_known = adit_flag_allows_scoring(chunk->flags[i]) && isfinite(score);
+
+            projection->scores[axis][chunk->rows[i]] = is_known ? score : NAN;
+            missing += !is_known;
         }
+        if (missing > 0)
+            projection->missing[axis] += missing;
     }
 }
 
@@ -47,7 +57,8 @@ static void project(void *data, const AditChunk *chunk)
 typedef struct {
     const AditDiscriminant *model;
     const AditAxes *axes;
-    const AditSelection *selection;
+    const AditLoop *loop;
+    const int32_t *keys;
     const double *x;
     const double *y; /* NULL with one axis */
     int32_t *class_of_key;
@@ -58,7 +69,7 @@ typedef struct {
 
 static size_t get_class(const Cloud *cloud, size_t row)
 {
-    return (size_t)cloud->class_of_key[adit_column_peek_keys(cloud->selection->classes)[row]];
+    return (size_t)cloud->class_of_key[cloud->keys[row]];
 }
 
 static double get_centre(const Cloud *cloud, size_t group, size_t axis)
@@ -66,47 +77,64 @@ static double get_centre(const Cloud *cloud, size_t group, size_t axis)
     return cloud->axes->centres[group * cloud->axes->count + axis];
 }
 
-static void measure_spreads(const Cloud *cloud)
+static void add_spreads(const void *data, const AditBlock *block, void *statistics)
 {
-    const AditScatter *scatter = cloud->model->scatter;
+    const Cloud *cloud = data;
+    double *spreads = statistics;
 
-    for (size_t i = 0; cloud->y && i < cloud->selection->row_count; i++) {
-        const size_t row = cloud->selection->rows[i];
+    for (size_t i = 0; i < block->count; i++) {
+        const size_t row = block->rows[i];
         const size_t group = get_class(cloud, row);
         const double x = cloud->x[row] - get_centre(cloud, group, 0);
         const double y = cloud->y[row] - get_centre(cloud, group, 1);
 
-        cloud->spreads[3 * group] += x * x;
-        cloud->spreads[3 * group + 1] += y * y;
-        cloud->spreads[3 * group + 2] += x * y;
+        spreads[3 * group] += x * x;
+        spreads[3 * group + 1] += y * y;
+        spreads[3 * group + 2] += x * y;
     }
-    adit_peers_add(cloud->selection->peers, cloud->spreads, 3 * scatter->classes);
-    for (size_t cell = 0; cell < 3 * scatter->classes; cell++)
-        cloud->spreads[cell] /= fmax(adit_scatter_get_df(scatter, cell / 3), 1);
 }
 
-static void draw_sample(Cloud *cloud, const AditRun *run)
+static void merge_spreads(const void *cloud, void *earlier, const void *later)
 {
-    const uint64_t seed = adit_job_get_size(run->job, "seed");
-    const AditScatter *scatter = cloud->model->scatter;
-    const double fewest = fmin(FEWEST_CLASS_DOTS, MOST_DOTS / (double)scatter->classes);
-    g_autofree double *chances = g_new0(double, scatter->classes);
+    for (size_t cell = 0; cell < 3 * ((const Cloud *)cloud)->model->scatter->classes; cell++)
+        ((double *)earlier)[cell] += ((const double *)later)[cell];
+}
 
-    for (size_t group = 0; group < scatter->classes; group++) {
-        chances[group] = fmax(MOST_DOTS / (double)scatter->rows, fewest / scatter->counts[group]);
-        cloud->dots[group] = g_array_new(FALSE, FALSE, sizeof(AditPoint));
+static gboolean keep_spreads(void *data, const void *statistics, AditTeam *team)
+{
+    const Cloud *cloud = data;
+    const AditScatter *scatter = cloud->model->scatter;
+
+    for (size_t cell = 0; cell < 3 * scatter->classes; cell++)
+        cloud->spreads[cell] =
+            ((const double *)statistics)[cell] / fmax(adit_scatter_get_df(scatter, cell / 3), 1);
+    return FALSE;
+}
+
+/* Returns the dots of each key, and lends them to the cloud. */
+static GPtrArray *draw_sample(Cloud *cloud, AditColumn *const *scores, const AditRun *run)
+{
+    const AditScatter *scatter = cloud->model->scatter;
+    const size_t keys = adit_column_get_level_count(run->selection->classes);
+    const double fewest = fmin(FEWEST_CLASS_DOTS, MOST_DOTS / (double)scatter->classes);
+    g_autofree double *chances = g_new0(double, keys + 1);
+    const AditDotSource source = {scores[0], cloud->y ? scores[1] : NULL, run->selection->classes,
+                                  chances, adit_job_get_size(run->job, "seed")};
+
+    for (size_t key = 0; key < keys; key++) {
+        if (cloud->class_of_key[key] >= 0)
+            chances[key] = fmax(MOST_DOTS / (double)scatter->rows,
+                                fewest / scatter->counts[cloud->class_of_key[key]]);
     }
-    for (size_t i = 0; i < cloud->selection->row_count; i++) {
-        const size_t row = cloud->selection->rows[i];
-        const size_t group = get_class(cloud, row);
-        if (adit_random_uniform(seed, run->dataset->first_row + row) < chances[group])
-            adit_points_add(cloud->dots[group], cloud->x[row], cloud->y ? cloud->y[row] : 0,
-                            adit_dataset_number_row(run->dataset, row));
-    }
+
+    GPtrArray *dots = adit_dots_sample(&source, run);
+    g_autofree int32_t *key_of_class =
+        adit_names_match(scatter->names, adit_column_get_levels(run->selection->classes));
     for (size_t group = 0; group < scatter->classes; group++) {
-        adit_peers_gather_array(run->loop->peers, cloud->dots[group]);
+        cloud->dots[group] = dots->pdata[key_of_class[group]];
         cloud->dot_count += cloud->dots[group]->len;
     }
+    return dots;
 }
 
 /* Spans the centres, and the dots and ellipses unless a few would squeeze the rest together. */
@@ -122,13 +150,12 @@ static void fit_axis(const Cloud *cloud, size_t index, AditChartAxis *axis)
             values[count++] = index == 0 ? dot->x : dot->y;
         }
     }
-    adit_sort_numbers(values, count);
 
     const size_t tail = (size_t)(TAIL * (double)count);
-    double low = values[tail];
-    double high = values[count - 1 - tail];
-    double lowest = values[0];
-    double highest = values[count - 1];
+    double low = gsl_stats_select(values, 1, count, tail);
+    double high = gsl_stats_select(values, 1, count, count - 1 - tail);
+    double lowest = gsl_stats_min(values, 1, count);
+    double highest = gsl_stats_max(values, 1, count);
     for (size_t group = 0; group < classes; group++) {
         const double centre = get_centre(cloud, group, index);
         const double reach = ELLIPSE_RADIUS * sqrt(cloud->spreads[3 * group + index]);
@@ -160,33 +187,78 @@ static void add_ellipse(const Cloud *cloud, size_t group, AditChart *chart)
     }
 }
 
-static int compare_sizes(const void *one, const void *other)
+/* Counts the rows that lie beyond a chart's axes; and after that count, with one axis, those of
+ * each class in each bin. */
+typedef struct {
+    const Cloud *cloud;
+    const AditChart *chart;
+    size_t bins;
+    int64_t *counts;
+} Census;
+
+static size_t measure_counts(const Census *census)
 {
-    return (int)((const AditSeries *)other)->points->len -
-           (int)((const AditSeries *)one)->points->len;
+    return (1 + census->cloud->model->scatter->classes * census->bins) * sizeof(int64_t);
 }
 
-/* Each of these two returns how many of this rank's rows lie beyond the axes. */
+static void count_rows(const void *data, const AditBlock *block, void *statistics)
+{
+    const Cloud *cloud = ((const Census *)data)->cloud;
+    const AditChart *chart = ((const Census *)data)->chart;
+    const size_t bins = ((const Census *)data)->bins;
+    const double width = (chart->x.high - chart->x.low) / (double)MAX(bins, 1);
+    int64_t *counts = statistics;
+
+    for (size_t i = 0; i < block->count; i++) {
+        const size_t row = block->rows[i];
+        const double bin = (cloud->x[row] - chart->x.low) / width;
+
+        if (cloud->y)
+            *counts += cloud->x[row] < chart->x.low || cloud->x[row] > chart->x.high ||
+                       cloud->y[row] < chart->y.low || cloud->y[row] > chart->y.high;
+        else if (bin >= 0 && bin < (double)bins)
+            counts[1 + get_class(cloud, row) * bins + (size_t)bin]++;
+        else
+            ++*counts;
+    }
+}
+
+static gboolean keep_counts(void *census, const void *statistics, AditTeam *team)
+{
+    memcpy(((Census *)census)->counts, statistics, measure_counts(census));
+    return FALSE;
+}
+
+static int64_t *take_census(const Cloud *cloud, const AditChart *chart, size_t bins)
+{
+    Census census = {cloud, chart, bins};
+    const AditStage stage = {.statistics_size = measure_counts(&census),
+                             .block_rows = BLOCK_ROWS,
+                             .accumulate = count_rows,
+                             .update = keep_counts};
+
+    census.counts = g_malloc0(stage.statistics_size);
+    adit_loop_run(cloud->loop, &stage, &census, NULL);
+    return census.counts;
+}
+
+/* Each of these two returns how many rows lie beyond the axes. */
 static size_t add_scatter(const Cloud *cloud, AditChart *chart)
 {
     const AditScatter *scatter = cloud->model->scatter;
-    size_t beyond = 0;
 
     fit_axis(cloud, 1, &chart->y);
-    for (size_t i = 0; i < cloud->selection->row_count; i++) {
-        const size_t row = cloud->selection->rows[i];
-        beyond += cloud->x[row] < chart->x.low || cloud->x[row] > chart->x.high ||
-                  cloud->y[row] < chart->y.low || cloud->y[row] > chart->y.high;
-    }
     for (size_t group = 0; group < scatter->classes; group++)
         g_array_append_vals(adit_chart_add_series(chart, ADIT_SERIES_DOTS, group),
                             cloud->dots[group]->data, cloud->dots[group]->len);
-    g_array_sort(chart->series, compare_sizes); /* small classes on top */
+    adit_dots_stack(chart);
     for (size_t group = 0; group < scatter->classes; group++) {
         if (scatter->counts[group] > 2)
             add_ellipse(cloud, group, chart);
     }
-    return beyond;
+
+    g_autofree int64_t *counts = take_census(cloud, chart, 0);
+    return (size_t)counts[0];
 }
 
 static size_t add_histograms(const Cloud *cloud, AditChart *chart)
@@ -194,29 +266,20 @@ static size_t add_histograms(const Cloud *cloud, AditChart *chart)
     const AditScatter *scatter = cloud->model->scatter;
     const size_t bins = (size_t)CLAMP(3 * cbrt((double)scatter->rows), FEWEST_BINS, MOST_BINS);
     const double width = (chart->x.high - chart->x.low) / (double)bins;
-    g_autofree double *counts = g_new0(double, scatter->classes *bins);
+    g_autofree int64_t *counts = take_census(cloud, chart, bins);
     double highest = 0;
-    size_t beyond = 0;
 
-    for (size_t i = 0; i < cloud->selection->row_count; i++) {
-        const size_t row = cloud->selection->rows[i];
-        const double bin = (cloud->x[row] - chart->x.low) / width;
-        if (bin >= 0 && bin < (double)bins)
-            counts[get_class(cloud, row) * bins + (size_t)bin]++;
-        else
-            beyond++;
-    }
-    adit_peers_add(cloud->selection->peers, counts, scatter->classes * bins);
     for (size_t group = 0; group < scatter->classes; group++) {
         GArray *points = adit_chart_add_series(chart, ADIT_SERIES_BARS, group);
         for (size_t bin = 0; bin < bins; bin++) {
-            const double share = 100 * counts[group * bins + bin] / scatter->counts[group];
+            const double share =
+                100 * (double)counts[1 + group * bins + bin] / scatter->counts[group];
             adit_points_add(points, chart->x.low + ((double)bin + 0.5) * width, share, 0);
             highest = fmax(highest, share);
         }
     }
     chart->y.high = fmax(highest, 1) * 1.08;
-    return beyond;
+    return (size_t)counts[0];
 }
 
 static char *label_axis(const AditAxes *axes, size_t axis)
@@ -243,8 +306,7 @@ static AditFigure *describe(const Cloud *cloud)
     chart->groups = g_ptr_array_ref(classifier->classes);
     fit_axis(cloud, 0, &chart->x);
 
-    const size_t beyond = adit_peers_total(
-        cloud->selection->peers, (cloud->y ? add_scatter : add_histograms)(cloud, chart), NULL);
+    const size_t beyond = (cloud->y ? add_scatter : add_histograms)(cloud, chart);
     for (guint group = 0; group < classifier->classes->len; group++)
         adit_points_add(adit_chart_add_series(chart, ADIT_SERIES_CENTRE, group),
                         get_centre(cloud, group, 0), cloud->y ? get_centre(cloud, group, 1) : 0, 0);
@@ -260,8 +322,8 @@ static AditFigure *describe(const Cloud *cloud)
     return figure;
 }
 
-static void add_figure(const AditDiscriminant *model, const Projection *projection,
-                       const AditRun *run)
+static gboolean add_figure(const AditDiscriminant *model, const AditAxes *axes,
+                           AditColumn *const *scores, const AditRun *run, GError **error)
 {
     const GPtrArray *classes = model->classifier.classes;
     g_autofree int32_t *class_of_key =
@@ -269,46 +331,52 @@ static void add_figure(const AditDiscriminant *model, const Projection *projecti
     g_autofree GArray **dots = g_new0(GArray *, classes->len);
     g_autofree double *spreads = g_new0(double, 3 * (size_t)classes->len);
     Cloud cloud = {model,
-                   projection->axes,
-                   run->selection,
-                   projection->scores[0],
-                   projection->axes->count > 1 ? projection->scores[1] : NULL,
+                   axes,
+                   run->loop,
+                   adit_column_peek_keys(run->selection->classes),
+                   adit_column_peek_values(scores[0]),
+                   axes->count > 1 ? adit_column_peek_values(scores[1]) : NULL,
                    class_of_key,
                    dots,
                    .spreads = spreads};
+    const AditStage stage = {.statistics_size = 3 * (size_t)classes->len * sizeof(double),
+                             .block_rows = BLOCK_ROWS,
+                             .accumulate = add_spreads,
+                             .merge = merge_spreads,
+                             .update = keep_spreads};
 
-    measure_spreads(&cloud);
-    draw_sample(&cloud, run);
+    if (cloud.y && !adit_loop_run(run->loop, &stage, &cloud, error))
+        return FALSE;
+
+    G_GNUC_UNUSED g_autoptr(GPtrArray) sample =
+        draw_sample(&cloud, scores, run); /* owns the cloud's dots */
+    if (!adit_team_check(run->loop->team, error))
+        return FALSE;
     g_ptr_array_insert(run->report->figures, 0, describe(&cloud));
-    for (guint group = 0; group < classes->len; group++)
-        g_array_unref(dots[group]);
+    return TRUE;
 }
 
 gboolean adit_discriminant_plot(const AditDiscriminant *model, const AditAxes *axes,
                                 const AditRun *run, GError **error)
 {
     g_autoptr(AditReader) reader = adit_reader_new(model->classifier.coding, run->dataset, error);
-    g_autoptr(GPtrArray) scores = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) scores =
+        reader ? adit_outputs_allocate(axes->count, reader->rows, _("The table of scores"), error)
+               : NULL;
+    g_autofree atomic_size_t *missing = g_new0(atomic_size_t, axes->count);
+    GPtrArray *outputs = run->report->row_outputs;
 
-    if (!reader)
+    if (!scores)
         return FALSE;
-    for (size_t axis = 0; axis < axes->count; axis++)
-        g_ptr_array_add(scores, adit_team_allocate(run->loop->team, reader->rows, sizeof(double)));
 
-    Projection projection = {axes, (double **)scores->pdata};
     const AditVisit visit = {.name = N_("Placing the rows on the axes"),
                              .scratch_size = axes->count * ADIT_CHUNK_ROWS * sizeof(double),
                              .function = project,
-                             .data = &projection};
+                             .data = &(Projection){axes, (double **)scores->pdata, missing}};
     if (!adit_reader_visit(reader, run->loop, &visit, error))
         return FALSE;
-
-    add_figure(model, &projection, run);
-    for (size_t axis = 0; axis < axes->count; axis++) {
-        g_autofree char *name = g_strdup_printf("axis_%zu", axis + 1);
-        g_ptr_array_add(
-            run->report->row_outputs,
-            adit_column_new_numeric(name, g_steal_pointer(&scores->pdata[axis]), reader->rows));
-    }
-    return TRUE;
+    for (size_t axis = 0; axis < axes->count; axis++)
+        g_ptr_array_add(outputs, adit_outputs_take_axis(scores, axis, reader->rows, missing[axis]));
+    return add_figure(model, axes, (AditColumn **)outputs->pdata + outputs->len - axes->count, run,
+                      error);
 }

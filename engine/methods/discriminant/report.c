@@ -257,7 +257,7 @@ gboolean adit_discriminant_report(void *data, const AditRun *run, GError **error
     const gboolean has_tests = model->shrinkage == 0;
 
     adit_monitor_begin(adit_team_get_monitor(run->loop->team), N_("Writing the tables"), 1);
-    g_auto(AditAxes) axes = adit_axes_find(model);
+    g_auto(AditAxes) axes = adit_axes_find(model, run->loop->team);
     g_autofree double *inverse =
         has_tests ? adit_metric_dup_inverse_diagonal(model->pooled, run->loop->team) : NULL;
     if (!adit_team_check(run->loop->team, error))

@@ -3,6 +3,7 @@
  * It sweeps the within and the total cross-products on the variables that are in, and keeps only
  * those variables' lines. Forward selection from thousands therefore needs no square matrix. */
 #include "engine/base/error.h"
+#include "engine/base/memory.h"
 #include "engine/methods/discriminant/discriminant.h"
 
 #include <math.h>
@@ -10,6 +11,7 @@
 #define TIE 1e-10 /* of variables this close, the first is chosen whatever the rounding */
 
 enum { WITHIN, TOTAL, MATRICES };
+enum { STRIPE = 64 }; /* variables for one task */
 
 /* Variables go by their place among the candidates. */
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
     const AditCoding *coding;
     const size_t *positions;
     size_t count;
+    AditTeam *team;
     size_t entered;
 
     /* For a variable that is in, its line: the inverse where the other is in too, and elsewhere
@@ -39,51 +42,106 @@ static double get_product(const Sweep *sweep, int matrix, size_t i, size_t j)
            (matrix == TOTAL ? adit_scatter_get_between(sweep->scatter, one, other) : 0);
 }
 
-static void subtract(double *line, double factor, const double *other, size_t count)
+/* What moving a variable does to the line of another that is in. */
+typedef struct {
+    size_t variable;
+    double product; /* of the two; only for one that enters */
+    double factor;  /* it loses this many times the line of the one that moves */
+} Other;
+
+/* A move in one matrix. Each stripe of the lines changes on its own. */
+typedef struct {
+    const Sweep *sweep;
+    int matrix;
+    size_t variable;
+    double *line;
+    double pivot;
+    GArray *others;
+} Change;
+
+static void subtract(double *line, double factor, const double *other, size_t first, size_t end)
 {
-    for (size_t j = 0; j < count; j++)
+    for (size_t j = first; j < end; j++)
         line[j] -= factor * other[j];
+}
+
+static void subtract_from_others(void *data, const AditTask *task)
+{
+    const Change *change = data;
+    const size_t first = task->index * STRIPE;
+
+    for (guint i = 0; i < change->others->len; i++) {
+        const Other *other = &g_array_index(change->others, Other, i);
+        subtract(change->sweep->lines[change->matrix][other->variable], other->factor, change->line,
+                 first, MIN(first + STRIPE, change->sweep->count));
+    }
+}
+
+static void find_line(void *data, const AditTask *task)
+{
+    const Change *change = data;
+    const Sweep *sweep = change->sweep;
+    double **lines = sweep->lines[change->matrix];
+    double *line = change->line;
+    const size_t first = task->index * STRIPE;
+    const size_t end = MIN(first + STRIPE, sweep->count);
+
+    for (size_t j = first; j < end; j++)
+        line[j] = get_product(sweep, change->matrix, change->variable, j);
+    for (guint i = 0; i < change->others->len; i++) {
+        const Other *other = &g_array_index(change->others, Other, i);
+        subtract(line, other->product, lines[other->variable], first, end);
+    }
+    for (size_t j = first; j < end; j++) {
+        sweep->left[change->matrix][j] -= lines[j] ? 0 : line[j] / change->pivot * line[j];
+        line[j] = (lines[j] ? -lines[j][change->variable] : line[j]) / change->pivot;
+    }
 }
 
 static void sweep_in(Sweep *sweep, int matrix, size_t variable)
 {
+    const size_t stripes = adit_divide_up(sweep->count, STRIPE);
     double **lines = sweep->lines[matrix];
-    const double pivot = sweep->left[matrix][variable];
-    double *line = g_new(double, sweep->count);
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(Other));
+    Change change = {
+        sweep, matrix, variable, g_new0(double, sweep->count), sweep->left[matrix][variable],
+        others};
 
-    for (size_t j = 0; j < sweep->count; j++)
-        line[j] = get_product(sweep, matrix, variable, j);
-    for (size_t i = 0; i < sweep->count; i++) {
-        if (lines[i])
-            subtract(line, get_product(sweep, matrix, variable, i), lines[i], sweep->count);
-    }
-    for (size_t j = 0; j < sweep->count; j++) {
-        sweep->left[matrix][j] -= lines[j] ? 0 : line[j] / pivot * line[j];
-        line[j] = (lines[j] ? -lines[j][variable] : line[j]) / pivot;
-    }
-    line[variable] = 1 / pivot;
     for (size_t i = 0; i < sweep->count; i++) {
         if (!lines[i])
             continue;
-        subtract(lines[i], lines[i][variable], line, sweep->count);
-        lines[i][variable] = line[i];
+
+        const Other other = {i, get_product(sweep, matrix, variable, i), lines[i][variable]};
+        g_array_append_val(others, other);
     }
-    lines[variable] = line;
+    adit_team_run(sweep->team, stripes, 0, find_line, &change);
+    change.line[variable] = 1 / change.pivot;
+    adit_team_run(sweep->team, stripes, 0, subtract_from_others, &change);
+    for (size_t i = 0; i < sweep->count; i++) {
+        if (lines[i])
+            lines[i][variable] = change.line[i];
+    }
+    lines[variable] = change.line;
 }
 
 static void sweep_out(Sweep *sweep, int matrix, size_t variable)
 {
     double **lines = sweep->lines[matrix];
     g_autofree double *line = g_steal_pointer(&lines[variable]);
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(Other));
 
     for (size_t i = 0; i < sweep->count; i++) {
-        if (!lines[i]) {
+        if (lines[i])
+            g_array_append_vals(others,
+                                (&(Other){i, .factor = lines[i][variable] / line[variable]}), 1);
+        else
             sweep->left[matrix][i] += line[i] / line[variable] * line[i];
-            continue;
-        }
-        const double factor = lines[i][variable] / line[variable];
-        subtract(lines[i], factor, line, sweep->count);
-        lines[i][variable] = -factor;
+    }
+    adit_team_run(sweep->team, adit_divide_up(sweep->count, STRIPE), 0, subtract_from_others,
+                  &(Change){sweep, matrix, variable, line, .others = others});
+    for (guint i = 0; i < others->len; i++) {
+        const Other *other = &g_array_index(others, Other, i);
+        lines[other->variable][variable] = -other->factor;
     }
     sweep->left[matrix][variable] = 1 / line[variable];
 }
@@ -197,15 +255,15 @@ static size_t find_worst(const Sweep *sweep)
     return worst;
 }
 
-static void search(Sweep *sweep, const double *spreads, const AditJob *job, AditTeam *team)
+static void search(Sweep *sweep, const double *spreads, const AditJob *job)
 {
     const gboolean adds = !adit_job_is(job, "selection", "backward");
     const gboolean removes = !adit_job_is(job, "selection", "forward");
 
-    for (size_t j = 0; !adds && j < sweep->count && !adit_team_is_stopped(team); j++)
+    for (size_t j = 0; !adds && j < sweep->count && !adit_team_is_stopped(sweep->team); j++)
         move(sweep, j);
     /* The limit ends a search in which variables go in and out in a circle. */
-    while (sweep->steps < 2 * sweep->count && !adit_team_is_stopped(team)) {
+    while (sweep->steps < 2 * sweep->count && !adit_team_is_stopped(sweep->team)) {
         size_t variable = removes ? find_worst(sweep) : sweep->count;
         gboolean is_taken =
             variable < sweep->count &&
@@ -240,8 +298,8 @@ gboolean adit_discriminant_select(const AditScatter *scatter, const AditCoding *
                                   GArray *positions, const AditRun *run, GError **error)
 {
     size_t *variables = (size_t *)positions->data;
-    Sweep sweep = {scatter, coding, variables, positions->len,
-                   .draft = run->report ? adit_draft_new() : NULL};
+    Sweep sweep = {scatter,        coding,          variables,
+                   positions->len, run->loop->team, .draft = run->report ? adit_draft_new() : NULL};
     guint kept = 0;
 
     for (int matrix = 0; matrix < MATRICES; matrix++) {
@@ -253,7 +311,7 @@ gboolean adit_discriminant_select(const AditScatter *scatter, const AditCoding *
 
     g_autofree double *spreads = g_memdup2(sweep.left[WITHIN], (sweep.count + 1) * sizeof(double));
     adit_monitor_begin(adit_team_get_monitor(run->loop->team), N_("Selecting variables"), 1);
-    search(&sweep, spreads, run->job, run->loop->team);
+    search(&sweep, spreads, run->job);
 
     const gboolean is_crowded =
         2 * (double)sweep.entered > adit_scatter_get_df(scatter, ADIT_POOLED) &&

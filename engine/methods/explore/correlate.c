@@ -63,11 +63,29 @@ static gboolean report(void *figure, const AditRun *run, GError **error)
     return TRUE;
 }
 
+static const AditGuide guides[] = {
+    {ADIT_OF_METHOD, "correlate",
+     N_("Pearson's r is 1 if two inputs rise together on a straight line, −1 if one falls as the "
+        "other rises, and 0 if there is no straight trend. It can miss a curved relation, and a "
+        "few outliers can make or hide one, so check with a scatter plot. A correlation does not "
+        "show a cause.")},
+    {ADIT_OF_FIGURE, "correlations",
+     N_("Each cell is a pair of inputs: red if they rise together, blue if one falls as the other "
+        "rises, and pale if there is little straight trend. Inputs joined by deep colours carry "
+        "much the same information. A grey cell has no value.")},
+    {ADIT_OF_TABLE, "correlations",
+     N_("Each cell is Pearson's r for two inputs, from −1 to 1, over the rows that have both. Near "
+        "either end, one input nearly repeats the other. With few rows or many pairs, some large "
+        "values arise by chance.")},
+    {0},
+};
+
 const AditMethod adit_correlate_method = {
     .id = "correlate",
     .label = N_("Correlations"),
     .help = N_(
         "Correlate each pair of numeric inputs over the rows that have both, and draw a heat map."),
+    .guides = guides,
     .takes_roles = TRUE,
     .examples =
         (const AditExample[]){

@@ -80,11 +80,24 @@ static gboolean report(void *model, const AditRun *run, GError **error)
     return TRUE;
 }
 
+static const AditGuide guides[] = {
+    {ADIT_OF_METHOD, "describe",
+     N_("Use this first, to check that the file was read as you meant. A column of numbers that is "
+        "listed as categorical may hold stray text, and an impossible minimum or maximum may be a "
+        "typing error or a code for missing values.")},
+    {ADIT_OF_TABLE, "columns",
+     N_("Each line sums up a column, and half of a numeric column's values lie between Q1 and Q3. "
+        "A mean far from the median suggests a skewed column, or outliers. A column with one "
+        "distinct value cannot tell rows apart.")},
+    {0},
+};
+
 const AditMethod adit_describe_method = {
     .id = "describe",
     .label = N_("Column summary"),
     .help = N_(
         "List each column with its type, missing and distinct values, mean, spread and quartiles."),
+    .guides = guides,
     .takes_roles = TRUE,
     .examples =
         (const AditExample[]){

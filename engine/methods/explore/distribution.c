@@ -15,8 +15,12 @@ static char *count_rows(const AditColumn *column)
 {
     const size_t missing = adit_column_get_missing(column);
 
-    return g_strdup_printf(missing > 0 ? _("%s rows · %s more are missing") : _("%s rows"),
-                           adit_format_count(adit_column_get_rows(column) - missing, ADIT_TEXT),
+    const size_t rows = adit_column_get_rows(column) - missing;
+
+    return g_strdup_printf(missing > 0 ? g_dngettext(GETTEXT_PACKAGE, "%s row · missing: %s",
+                                                     "%s rows · missing: %s", rows)
+                                       : g_dngettext(GETTEXT_PACKAGE, "%s row", "%s rows", rows),
+                           adit_format_count(rows, ADIT_TEXT),
                            adit_format_count(missing, ADIT_TEXT));
 }
 
@@ -136,7 +140,8 @@ AditFigure *adit_plot_bars(const AditColumn *column, AditDraft *draft)
     chart->y.high = -0.5;
     figure->subtitle =
         g_strdup_printf(levels->len > MOST_BARS ? _("%s · the 20 most frequent of %s categories")
-                                                : _("%s · %s categories"),
+                                                : g_dngettext(GETTEXT_PACKAGE, "%s · %s category",
+                                                              "%s · %s categories", levels->len),
                         rows, adit_format_count(levels->len, ADIT_TEXT));
     return figure;
 }

@@ -79,11 +79,34 @@ static gboolean report(void *figure, const AditRun *run, GError **error)
     return TRUE;
 }
 
+static const AditGuide guides[] = {
+    {ADIT_OF_METHOD, "plot",
+     N_("One column is drawn as a histogram if it holds numbers, or as bars if it holds "
+        "categories, and two columns as a scatter plot. Look for separate groups, long tails and "
+        "stray values before you choose a method.")},
+    {ADIT_OF_FIGURE, "histogram",
+     N_("Each bar counts the rows whose value falls in its interval. Two peaks may be two groups, "
+        "and a lone bar far out may be outliers. A long tail to the right often calls for a "
+        "logarithm.")},
+    {ADIT_OF_FIGURE, "bars",
+     N_("Each bar counts the rows in one category; of many categories, only the commonest are "
+        "drawn. Look for very rare ones, and for one that is spelled in two ways.")},
+    {ADIT_OF_FIGURE, "scatter",
+     N_("Each dot is a row, coloured by its class if one is set; of a long table, a sample is "
+        "drawn. A slope or a curve shows that the two columns are related, and colours that lie "
+        "apart show that they tell the classes apart.")},
+    {ADIT_OF_TABLE, "counts",
+     N_("These are the numbers behind the figure: the rows in each category, or in each interval "
+        "from its lower edge to just below its upper one. Missing values are not counted.")},
+    {0},
+};
+
 const AditMethod adit_plot_method = {
     .id = "plot",
     .label = N_("Plot"),
     .help = N_("Draw a column's histogram or bar chart, or a scatter plot of two columns. --out "
                "saves the figure."),
+    .guides = guides,
     .takes_roles = TRUE,
     .is_tool = TRUE,
     .parameters =

@@ -18,10 +18,22 @@ static gboolean report(void *model, const AditRun *run, GError **error)
     return TRUE;
 }
 
+static const AditGuide guides[] = {
+    {ADIT_OF_METHOD, "prepare",
+     N_("This is the table after the import options and any steps, as a method would receive it; "
+        "the file itself is unchanged. Check that the rows and columns that you expect are still "
+        "there.")},
+    {ADIT_OF_TABLE, "rows",
+     N_("These are the rows and columns that are left after any steps. Columns named PC1, PC2 and "
+        "so on are principal components, if a step has made them.")},
+    {0},
+};
+
 const AditMethod adit_prepare_method = {
     .id = "prepare",
     .label = N_("Prepared table"),
     .help = N_("Print the table as tab-delimited text, as it is read and after any steps."),
+    .guides = guides,
     .takes_roles = TRUE,
     .is_tool = TRUE,
     .gives_rows = TRUE,

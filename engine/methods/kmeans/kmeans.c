@@ -3,8 +3,10 @@
 
 #include "engine/base/error.h"
 #include "engine/base/memory.h"
+#include "engine/methods/kmeans/bounds.h"
 #include "engine/methods/kmeans/distinct.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MOST_CLUSTERS = 100000, MOST_TRIED = 100, MOST_RESTARTS = 10, RESTARTED_ROWS = 1000000 };
@@ -178,8 +180,13 @@ static gboolean check_size(const AditRun *run, const AditSpace *space, size_t mo
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("The inputs are too large for their sum of squares to be a number. "
                            "Scale them to z-scores or by their range."));
+    if (space->squares > 0 && space->squares * space->unit * space->unit < DBL_MIN / DBL_EPSILON)
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("The inputs vary too little for their sum of squares to be a number. "
+                           "Scale them to z-scores or by their range."));
     return adit_memory_check((double)most * per_cluster +
-                                 (double)run->loop->own_count * (4 * columns + 12),
+                                 (double)run->loop->own_count *
+                                     (4 * columns + 4 + adit_bounds_measure_row(most)),
                              what, error);
 }
 
@@ -277,6 +284,7 @@ const AditMethod adit_kmeans_method = {
     .id = "kmeans",
     .label = N_("k-means"),
     .help = N_("Part the rows into clusters around their means, and show what sets each apart."),
+    .guides = adit_kmeans_guides,
     .learns = TRUE,
     .device_kernels = "assign.cl",
     .parameters = parameters,

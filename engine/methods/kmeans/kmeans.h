@@ -88,3 +88,6 @@ void adit_kmeans_add_traits(const AditKmeans *kmeans, const AditRun *run);
 gboolean adit_kmeans_report(void *model, const AditRun *run, GError **error);
 gboolean adit_kmeans_apply(void *model, const AditRun *run, GError **error);
 gboolean adit_kmeans_add_figures(const AditKmeans *kmeans, const AditRun *run, GError **error);
+
+/* guide.c */
+extern const AditGuide adit_kmeans_guides[];

@@ -106,6 +106,23 @@ static double compare(const double *sums, const double *sizes, size_t clusters, 
     return sizes[own] > 1 && inside != outside ? (outside - inside) / fmax(inside, outside) : 0;
 }
 
+/* `sums` has room for ADIT_SUM_COPIES of each. */
+static void sum_by_cluster(const Survey *survey, const int32_t *labels, const double *distances,
+                           double *sums)
+{
+    const size_t clusters = survey->clusters;
+    const size_t count = survey->sample->count;
+
+    memset(sums, 0, ADIT_SUM_COPIES * clusters * sizeof *sums);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        sums[i % ADIT_SUM_COPIES * clusters + (size_t)labels[i]] += distances[i];
+    for (size_t copy = 1; copy < ADIT_SUM_COPIES; copy++) {
+        for (size_t cluster = 0; cluster < clusters; cluster++)
+            sums[cluster] += sums[copy * clusters + cluster];
+    }
+}
+
 static void survey_row(void *data, const AditTask *task)
 {
     const Survey *survey = data;
@@ -115,14 +132,11 @@ static void survey_row(void *data, const AditTask *task)
     const size_t row = survey->first + task->index;
 
     measure(sample, sample->rows + row * sample->space->columns, distances);
-    for (size_t i = 0; i < sample->count; i++)
-        distances[i] = sqrt(distances[i]);
+    sample->space->kernels->take_roots(distances, sample->count);
     for (guint l = 0; l < survey->labellings->len; l++) {
         const int32_t *labels = survey->labellings->pdata[l];
 
-        memset(sums, 0, survey->clusters * sizeof *sums);
-        for (size_t i = 0; i < sample->count; i++)
-            sums[labels[i]] += distances[i];
+        sum_by_cluster(survey, labels, distances, sums);
         survey->silhouettes[l * sample->count + row] = compare(
             sums, survey->sizes + l * survey->clusters, survey->clusters, (size_t)labels[row]);
     }
@@ -147,8 +161,9 @@ double *adit_silhouettes_measure(const AditKmeansSample *sample, const GPtrArray
             sizes[l * clusters + (size_t)((const int32_t *)labellings->pdata[l])[i]]++;
     }
     adit_monitor_begin(adit_team_get_monitor(team), N_("Measuring silhouettes"), 1);
-    adit_team_run(team, end - survey.first, (sample->places + clusters) * sizeof(double),
-                  survey_row, &survey);
+    adit_team_run(team, end - survey.first,
+                  (sample->places + ADIT_SUM_COPIES * clusters) * sizeof(double), survey_row,
+                  &survey);
     adit_peers_add(peers, survey.silhouettes, labellings->len * sample->count);
     return survey.silhouettes;
 }

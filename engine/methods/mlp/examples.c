@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { VALIDATION_KEY = 1, FETCHED_ROWS = 12, ENOUGH_VALIDATION_ROWS = 50 };
+enum { VALIDATION_KEY = 1, ENOUGH_VALIDATION_ROWS = 50 };
 
 /* Of an input that is not scaled. */
 #define WIDEST_SPREAD 1e9
@@ -266,20 +266,23 @@ void adit_examples_gather(const AditExamples *examples, const uint32_t *position
                           AditSheaf *sheaf)
 {
     const size_t stride = examples->stride;
+    const size_t rows = sheaf->rows = adit_round_up(count, ADIT_SHEAF_STEP);
+    const float *values = examples->values;
+    const int32_t *classes = examples->classes;
+    float *copies = sheaf->examples;
 
-    sheaf->rows = adit_round_up(count, ADIT_SHEAF_STEP);
-    for (size_t i = 0; i < sheaf->rows; i++) {
-        const size_t position = positions[MIN(i, count - 1)];
-        const float *later =
-            examples->values + positions[MIN(i + FETCHED_ROWS, count - 1)] * stride;
-
-        for (size_t j = 0; j < stride; j += ADIT_SHEAF_STEP) {
-            __builtin_prefetch(later + j);
-            memcpy(sheaf->examples + i * stride + j, examples->values + position * stride + j,
-                   ADIT_SHEAF_STEP * sizeof(float));
-        }
-        sheaf->classes[i] = examples->classes[position];
+    /* In short loops of their own, many reads that miss the cache wait side by side. */
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(values + positions[i] * stride);
+        __builtin_prefetch(classes + positions[i]);
     }
-    for (size_t i = 0; i < sheaf->rows; i++)
+    for (size_t i = 0; i < sheaf->coming.count; i++)
+        __builtin_prefetch(classes + sheaf->coming.positions[i]);
+    for (size_t i = 0; i < rows; i++)
+        memcpy(copies + i * stride, values + positions[MIN(i, count - 1)] * stride,
+               stride * sizeof(float));
+    for (size_t i = 0; i < rows; i++) {
+        sheaf->classes[i] = classes[positions[MIN(i, count - 1)]];
         sheaf->weights[i] = i < count ? examples->class_weights[sheaf->classes[i]] : 0;
+    }
 }

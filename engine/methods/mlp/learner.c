@@ -26,6 +26,7 @@ typedef struct {
 /* A shard's share of the pass. */
 typedef struct {
     const uint32_t *positions;
+    size_t known;  /* how many of them there are, with those of the next batches */
     uint32_t *own; /* NULL if the shard has all the rank's rows */
 } Share;
 
@@ -68,7 +69,24 @@ static size_t choose(const void *model, const AditShard *shard, void *prepared)
         if (batch[i] - shard->own_first < shard->row_count)
             share->own[count++] = batch[i];
     }
-    return share->own ? count : learner->own_count;
+    count = share->own ? count : learner->own_count;
+    share->known = share->own || learner->loop->peers || !learner->learns
+                       ? count
+                       : learner->examples->training_count - learner->first;
+    return count;
+}
+
+/* The rows that this thread is likely to take after the sheaf at `first` in its block. It tends to
+ * get the same block of every batch. */
+static AditComingRows foresee(const AditLearner *learner, const AditBlock *block, size_t first)
+{
+    const Share *share = block->prepared;
+    size_t next = block->first + MIN(first + ADIT_SHEAF_ROWS, block->count);
+
+    if (next == block->first + block->count && block->first + learner->count < share->known)
+        next = block->first + learner->count;
+    return (AditComingRows){learner->examples->values, share->positions + next,
+                            MIN(MIN(ADIT_SHEAF_ROWS, learner->count), share->known - next)};
 }
 
 static void accumulate(const void *model, const AditBlock *block, void *statistics)
@@ -84,6 +102,7 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     *lesson = (AditLesson){.stops = learner->wants_to_stop};
     for (size_t first = 0; first < block->count && !adit_team_is_stopped(block->team);
          first += ADIT_SHEAF_ROWS) {
+        sheaf.coming = foresee(learner, block, first);
         adit_examples_gather(learner->examples, positions + first,
                              MIN(ADIT_SHEAF_ROWS, block->count - first), &sheaf);
         kernels->turn(&sheaf);

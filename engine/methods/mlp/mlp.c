@@ -320,6 +320,7 @@ const AditMethod adit_mlp_method = {
     .label = N_("Neural network"),
     .help = N_("Train a multilayer perceptron to tell the classes apart, and show which inputs it "
                "relies on."),
+    .guides = adit_mlp_guides,
     .learns = TRUE,
     .device_kernels = "network.cl",
     .classifies = TRUE,

@@ -39,3 +39,6 @@ AditFigure *adit_mlp_draw(const AditMlp *mlp, const double *importances);
 
 /* report.c */
 gboolean adit_mlp_report(void *model, const AditRun *run, GError **error);
+
+/* guide.c */
+extern const AditGuide adit_mlp_guides[];

@@ -87,6 +87,7 @@ void adit_sheaf_take(AditSheaf *sheaf, const AditNetwork *network, const float *
 {
     sheaf->network = network;
     sheaf->parameters = parameters;
+    sheaf->coming = (AditComingRows){0};
     sheaf->lines = adit_arena_take(arena, network->lines * ADIT_SHEAF_ROWS, sizeof(float));
     sheaf->examples = adit_arena_take(
         arena, learns ? network->layers[0].stride * ADIT_SHEAF_ROWS : 0, sizeof(float));

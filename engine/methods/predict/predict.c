@@ -72,12 +72,27 @@ static void free_model(void *data)
     g_free(loaded);
 }
 
+static const AditGuide guides[] = {
+    {ADIT_OF_METHOD, "predict",
+     N_("A saved model is applied to each row as it is, and learns nothing from this table. Its "
+        "answers hold only for rows like those that it was fitted on, measured in the same units. "
+        "If the table has a classifier's class column, the error rate shows how well the model "
+        "carries over.")},
+    {ADIT_OF_TABLE, "rows",
+     N_("Each row has the model's answer: its class with the probability of each, or its cluster "
+        "or unit with the distance to it. Close probabilities mean a doubtful call, and a large "
+        "distance a row unlike those that the model knows. A flag says why a row was not scored, "
+        "or that a gap was filled.")},
+    {0},
+};
+
 const AditMethod adit_predict_method = {
     .id = "predict",
     .label = N_("Apply a saved model"),
     .help =
         N_("Score each row of a table with a saved model: its class and posteriors, its cluster, "
            "or its unit on a map. Columns are matched by name."),
+    .guides = guides,
     .gives_rows = TRUE,
     .operand = "model",
     .parameters =

@@ -19,8 +19,9 @@ typedef struct {
     AditNeighbourhood *neighbourhood;
     size_t epoch;
     const int64_t *changes;
-    int64_t *sums;  /* planes */
-    double *spread; /* planes */
+    int64_t *sums;  /* as the changes: one unit after another */
+    double *planes; /* of those sums */
+    double *spread; /* the planes, once the neighbourhood is applied */
 } Batch;
 
 /* Lists the units patch by patch, so that a group of slots holds similar units. */
@@ -39,20 +40,30 @@ static uint32_t *order_by_patch(const AditLattice *lattice, AditTeam *team)
     return order;
 }
 
-static void spread_plane(void *data, const AditTask *task)
+static void take_changes(void *data, const AditTask *task)
 {
-    Batch *batch = data;
+    const Batch *batch = data;
     const size_t units = batch->som->units;
     const size_t planes = batch->som->space->columns + 1;
-    int64_t *sums = batch->sums + task->index * units;
-    double *plane = task->scratch;
+    const size_t first = task->index * UNITS_PER_TASK;
+    const size_t end = MIN(first + UNITS_PER_TASK, units);
 
-    for (size_t unit = 0; unit < units; unit++) {
-        sums[unit] += batch->changes[unit * planes + task->index];
-        plane[unit] = (double)sums[unit];
+    for (size_t i = first * planes; i < end * planes; i++)
+        batch->sums[i] += batch->changes[i];
+    for (size_t plane = 0; plane < planes; plane++) {
+        for (size_t unit = first; unit < end; unit++)
+            batch->planes[plane * units + unit] = (double)batch->sums[unit * planes + plane];
     }
-    adit_neighbourhood_spread(batch->neighbourhood, plane, batch->spread + task->index * units,
-                              plane + units);
+}
+
+static void spread_band(void *data, const AditTask *task)
+{
+    const Batch *batch = data;
+    const size_t bands = adit_neighbourhood_count_bands(batch->neighbourhood);
+    const size_t plane = task->index / bands * batch->som->units;
+
+    adit_neighbourhood_spread(batch->neighbourhood, task->index % bands, batch->planes + plane,
+                              batch->spread + plane, task->scratch);
 }
 
 static void divide(void *data, const AditTask *task)
@@ -84,8 +95,10 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
     batch->changes = (const int64_t *)statistics + ADIT_ASSIGNED_SUMS;
     adit_neighbourhood_set_radius(batch->neighbourhood,
                                   adit_som_get_radius(som, (double)batch->epoch));
-    adit_team_run(team, som->space->columns + 1, 2 * som->units * sizeof(double), spread_plane,
-                  batch);
+    adit_team_run(team, adit_divide_up(som->units, UNITS_PER_TASK), 0, take_changes, batch);
+    adit_team_run(team,
+                  (som->space->columns + 1) * adit_neighbourhood_count_bands(batch->neighbourhood),
+                  adit_neighbourhood_measure_scratch(batch->neighbourhood), spread_band, batch);
     adit_team_run(team, adit_divide_up(som->units, UNITS_PER_TASK), 0, divide, batch);
     if (++batch->epoch == som->epochs)
         return FALSE;
@@ -116,6 +129,8 @@ gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrin
     g_autofree uint32_t *order = order_by_patch(&som->lattice, team);
     g_autofree int64_t *sums =
         adit_team_allocate(team, som->units, (columns + 1) * sizeof(int64_t));
+    g_autofree double *planes =
+        adit_team_allocate(team, som->units, (columns + 1) * sizeof(double));
     g_autofree double *spread =
         adit_team_allocate(team, som->units, (columns + 1) * sizeof(double));
     g_autoptr(AditNeighbourhood) neighbourhood = adit_neighbourhood_new(&som->lattice, team);
@@ -131,10 +146,16 @@ gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrin
         .centres = centres,
         .neighbourhood = neighbourhood,
         .sums = sums,
+        .planes = planes,
         .spread = spread,
     };
     AditStage stage = {
-        .name = N_("Epoch"), .passes = som->epochs, .update = update, .remember = remember};
+        .name = N_("Epoch"),
+        .passes = som->epochs,
+        .block_rows = adit_som_choose_block_rows(loop),
+        .update = update,
+        .remember = remember,
+    };
 
     adit_assigner_init(&batch.assigner, centres, loop, adit_som_assign_by_boxes, &stage);
     gboolean is_done = adit_loop_run(loop, &stage, &batch, error);

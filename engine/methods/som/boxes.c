@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEVELS = 3, FAN_OUT = 4 };
+enum { LEVELS = 3, FAN_OUT = 4, FEWEST_BLOCKS_PER_WORKER = 8 };
 
 /* The rows under one box at each level. */
 static const size_t level_rows[LEVELS] = {ADIT_MOST_BLOCK_ROWS, ADIT_MOST_BLOCK_ROWS / FAN_OUT,
@@ -27,8 +27,9 @@ typedef struct {
     size_t block_rows;
     size_t top_level; /* the first whose boxes fit in a block */
     float *tiles;
-    uint32_t *rows;  /* the table's row at each position */
-    uint32_t *slots; /* each position's centre in the last pass, plus one; 0 before the first */
+    uint32_t *rows;   /* the table's row at each position */
+    uint32_t *slots;  /* each position's centre in the last pass, plus one; 0 before the first */
+    uint32_t *rivals; /* the slot of each largest box's middle row, as the pass began */
     float *boxes[LEVELS]; /* NULL if nothing is pruned */
     AditLookahead lookahead;
 } Prepared;
@@ -37,6 +38,7 @@ typedef struct {
     AditSearch search;
     AditLiveGroup *live[LEVELS];
     AditMovers moved;
+    double distance_scale;
 } Workspace;
 
 static Workspace take_workspace(const AditCentres *centres, AditArena *arena)
@@ -160,6 +162,8 @@ static void *prepare(void *model, const AditShard *shard, AditTeam *team)
                                    box_floats(prepared) * sizeof(float));
     }
     prepared->slots = adit_team_allocate(team, shard->row_count, sizeof(uint32_t));
+    prepared->rivals =
+        adit_team_allocate(team, adit_divide_up(shard->row_count, level_rows[0]), sizeof(uint32_t));
     adit_team_run(team, adit_shard_count_blocks(shard), workspace_size(centres), pack_block,
                   prepared);
     return prepared;
@@ -174,12 +178,25 @@ static void release(void *data)
     g_free(prepared->tiles);
     g_free(prepared->rows);
     g_free(prepared->slots);
+    g_free(prepared->rivals);
     g_free(prepared);
 }
 
-/* Assigns a tile, notes the rows that moved, and returns the sum of their distances. */
-static double assign_tile(const Prepared *prepared, size_t first, size_t count,
-                          const AditLiveGroup *live, size_t live_count, Workspace *workspace)
+/* Visits every row. Several blocks may share a largest box, and each must prune it alike. */
+static size_t choose(const void *model, const AditShard *shard, void *data)
+{
+    const Prepared *prepared = data;
+
+    for (size_t first = 0; prepared->rivals && first < shard->row_count; first += level_rows[0])
+        prepared->rivals[first / level_rows[0]] =
+            prepared->slots[first + MIN(level_rows[0], shard->row_count - first) / 2];
+    return shard->row_count;
+}
+
+/* Assigns a tile, notes the rows that moved, and returns the sum of all its distances in fixed
+ * point, which adds up alike in any blocks. */
+static int64_t assign_tile(const Prepared *prepared, size_t first, size_t count,
+                           const AditLiveGroup *live, size_t live_count, Workspace *workspace)
 {
     uint32_t *slots = prepared->slots + first;
     AditNearest nearest;
@@ -200,21 +217,22 @@ static double assign_tile(const Prepared *prepared, size_t first, size_t count,
                         slots[i] - 1, nearest.slots[i]);
         slots[i] = nearest.slots[i] + 1;
     }
-    return distances;
+    return (int64_t)(distances * workspace->distance_scale);
 }
 
-static double assign_range(const AditBlock *block, size_t level, size_t first, size_t end,
-                           const AditLiveGroup *live, size_t live_count, Workspace *workspace)
+static int64_t assign_range(const AditBlock *block, size_t level, size_t first, size_t end,
+                            const AditLiveGroup *live, size_t live_count, Workspace *workspace)
 {
     const Prepared *prepared = block->prepared;
     const AditCentres *centres = prepared->centres;
-    double distances = 0;
+    int64_t distances = 0;
 
     g_assert(level < LEVELS);
     for (size_t start = first; start < end && !adit_team_is_stopped(block->team);
          start += level_rows[level]) {
         const size_t count = MIN(level_rows[level], end - start);
-        const uint32_t rival = prepared->slots[start + count / 2];
+        const uint32_t rival = level == 0 ? prepared->rivals[start / level_rows[0]]
+                                          : prepared->slots[start + count / 2];
         const AditLiveGroup *kept = live;
         size_t kept_count = live_count;
 
@@ -238,14 +256,24 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
     const AditCentres *centres = assigner->centres;
     const Prepared *prepared = block->prepared;
     Workspace workspace = take_workspace(centres, &(AditArena){block->scratch, 0});
-    double distances =
+
+    workspace.distance_scale = adit_centres_get_distance_scale(centres, assigner->rows);
+    ((int64_t *)statistics)[ADIT_ASSIGNED_DISTANCES] +=
         assign_range(block, prepared->top_level, block->first, block->first + block->count,
                      centres->groups, centres->group_count, &workspace);
-
     adit_assigner_move(assigner, block->shard, &workspace.moved, workspace.search.lines,
                        statistics);
-    ((int64_t *)statistics)[ADIT_ASSIGNED_DISTANCES] +=
-        (int64_t)(distances * adit_centres_get_distance_scale(centres, assigner->rows));
+}
+
+/* A block of outliers prunes little, and may take ten times as long as most. Smaller blocks keep
+ * many threads from waiting for it, at the price of pruning the largest boxes again in each. */
+size_t adit_som_choose_block_rows(const AditLoop *loop)
+{
+    const size_t usual = adit_loop_choose_block_rows(loop, level_rows[0]);
+
+    return loop->own_count < usual * FEWEST_BLOCKS_PER_WORKER * adit_loop_count_workers(loop)
+               ? MIN(usual, level_rows[1])
+               : usual;
 }
 
 void adit_som_assign_by_boxes(const AditAssigner *assigner, AditStage *stage)
@@ -253,5 +281,6 @@ void adit_som_assign_by_boxes(const AditAssigner *assigner, AditStage *stage)
     stage->scratch_size = workspace_size(assigner->centres);
     stage->prepare = prepare;
     stage->release = release;
+    stage->choose = choose;
     stage->accumulate = accumulate;
 }

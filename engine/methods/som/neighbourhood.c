@@ -9,16 +9,46 @@
 #include <cblas.h>
 #include <string.h>
 
-enum { BAND_ROWS = 32 }; /* done between checks for cancelling */
+enum { BAND_DOWN = 32, BAND_ACROSS = 256 };
+
+/* A matrix whose weights depend on column − row alone. Every band of its rows is then a window on
+ * one wider band, so its memory follows the side of the map, and not the square of that. */
+typedef struct {
+    size_t band;   /* rows */
+    size_t last;   /* the first row of the last band */
+    size_t stride; /* the matrix's columns, and `last` more */
+    double *wide_band;
+    double *line; /* by column − row, rising. Each row of the wide band is a window on it */
+} Weights;
 
 struct AditNeighbourhood {
     AditLattice lattice;
     AditTeam *team;
     size_t parities;
-    double *down[2][2];   /* by parity, to then from: weights [row to][row from] */
-    double *across[2][2]; /* the same: weights [x from][x to] */
-    double *line;
+    Weights down[2][2];   /* by parity, to then from: [row to][row from] */
+    Weights across[2][2]; /* the same: [x from][x to] */
 };
+
+static Weights allocate_weights(size_t rows, size_t columns, size_t band, AditTeam *team)
+{
+    Weights weights = {MIN(band, rows), (rows - 1) / band * band};
+
+    weights.stride = columns + weights.last;
+    weights.wide_band = adit_team_allocate(team, weights.band, weights.stride * sizeof(double));
+    weights.line = adit_team_allocate(team, weights.stride + weights.band, sizeof(double));
+    return weights;
+}
+
+static void clear_weights(Weights *weights)
+{
+    g_free(weights->wide_band);
+    g_free(weights->line);
+}
+
+static const double *get_band(const Weights *weights, size_t first_row)
+{
+    return weights->wide_band + weights->last - first_row;
+}
 
 static size_t count_rows(const AditNeighbourhood *neighbourhood, size_t parity)
 {
@@ -32,14 +62,12 @@ AditNeighbourhood *adit_neighbourhood_new(const AditLattice *lattice, AditTeam *
     neighbourhood->lattice = *lattice;
     neighbourhood->team = team;
     neighbourhood->parities = lattice->hexagonal && lattice->height > 1 ? 2 : 1;
-    neighbourhood->line = g_new(double, 2 * MAX(lattice->width, lattice->height));
     for (size_t to = 0; to < neighbourhood->parities; to++) {
         for (size_t from = 0; from < neighbourhood->parities; from++) {
-            neighbourhood->down[to][from] =
-                adit_team_allocate(team, count_rows(neighbourhood, to),
-                                   count_rows(neighbourhood, from) * sizeof(double));
+            neighbourhood->down[to][from] = allocate_weights(
+                count_rows(neighbourhood, to), count_rows(neighbourhood, from), BAND_DOWN, team);
             neighbourhood->across[to][from] =
-                adit_team_allocate(team, lattice->width, lattice->width * sizeof(double));
+                allocate_weights(lattice->width, lattice->width, BAND_ACROSS, team);
         }
     }
     return neighbourhood;
@@ -48,73 +76,96 @@ AditNeighbourhood *adit_neighbourhood_new(const AditLattice *lattice, AditTeam *
 void adit_neighbourhood_free(AditNeighbourhood *neighbourhood)
 {
     for (size_t pair = 0; pair < 4; pair++) {
-        g_free(neighbourhood->down[pair / 2][pair % 2]);
-        g_free(neighbourhood->across[pair / 2][pair % 2]);
+        clear_weights(&neighbourhood->down[pair / 2][pair % 2]);
+        clear_weights(&neighbourhood->across[pair / 2][pair % 2]);
     }
-    g_free(neighbourhood->line);
     g_free(neighbourhood);
 }
 
-/* Weights depend on the offset alone, so each row of a matrix is a window on one line of them. */
-static void fill_across(AditNeighbourhood *neighbourhood, size_t to, size_t from, double radius)
+double adit_neighbourhood_measure(const AditLattice *lattice)
 {
-    const AditLattice *lattice = &neighbourhood->lattice;
-    const size_t width = lattice->width;
-    const double origin = (double)(width - 1) + adit_lattice_get_shift(lattice, from);
+    const double width = (double)lattice->width;
+    const double height = (double)lattice->height;
 
-    for (size_t i = 0; i < 2 * width - 1; i++)
-        neighbourhood->line[i] = adit_neighbourhood_weigh(
-            adit_lattice_across(lattice, origin, (double)i + adit_lattice_get_shift(lattice, to)),
-            radius);
-    for (size_t x = 0; x < width && !adit_team_is_stopped(neighbourhood->team); x++)
-        memcpy(neighbourhood->across[to][from] + x * width, neighbourhood->line + width - 1 - x,
-               width * sizeof(double));
+    return (lattice->hexagonal ? 8.0 : 2.0) * sizeof(double) *
+           (width * fmin(width, BAND_ACROSS) + height * fmin(height, BAND_DOWN));
 }
 
-static void fill_down(AditNeighbourhood *neighbourhood, size_t to, size_t from, double radius)
+/* The distance that a weight stands for, by its column − row and the rows' parities. */
+typedef double (*Distance)(const AditNeighbourhood *neighbourhood, double offset, size_t to,
+                           size_t from);
+
+static double measure_across(const AditNeighbourhood *neighbourhood, double offset, size_t to,
+                             size_t from)
 {
     const AditLattice *lattice = &neighbourhood->lattice;
-    double *weight = neighbourhood->down[to][from];
 
-    for (size_t y = 0; y < lattice->height; y++)
-        neighbourhood->line[y] = adit_neighbourhood_weigh(adit_lattice_down(lattice, 0, y), radius);
-    for (size_t y = to; y < lattice->height && !adit_team_is_stopped(neighbourhood->team);
-         y += neighbourhood->parities) {
-        for (size_t other = from; other < lattice->height; other += neighbourhood->parities)
-            *weight++ = neighbourhood->line[MAX(y, other) - MIN(y, other)];
-    }
+    return adit_lattice_across(lattice, adit_lattice_get_shift(lattice, from),
+                               offset + adit_lattice_get_shift(lattice, to));
+}
+
+static double measure_down(const AditNeighbourhood *neighbourhood, double offset, size_t to,
+                           size_t from)
+{
+    const double rows = offset * (double)neighbourhood->parities + (double)from - (double)to;
+
+    return adit_lattice_down(&neighbourhood->lattice, 0, (size_t)fabs(rows));
+}
+
+static void fill(const AditNeighbourhood *neighbourhood, const Weights *weights, Distance distance,
+                 size_t to, size_t from, double radius)
+{
+    const double lowest = 1 - (double)(weights->last + weights->band);
+
+    for (size_t i = 0; i + 1 < weights->stride + weights->band; i++)
+        weights->line[i] =
+            adit_neighbourhood_weigh(distance(neighbourhood, lowest + (double)i, to, from), radius);
+    for (size_t row = 0; row < weights->band; row++)
+        memcpy(weights->wide_band + row * weights->stride, weights->line + weights->band - 1 - row,
+               weights->stride * sizeof(double));
 }
 
 void adit_neighbourhood_set_radius(AditNeighbourhood *neighbourhood, double radius)
 {
     for (size_t to = 0; to < neighbourhood->parities; to++) {
         for (size_t from = 0; from < neighbourhood->parities; from++) {
-            fill_across(neighbourhood, to, from, radius);
-            fill_down(neighbourhood, to, from, radius);
+            fill(neighbourhood, &neighbourhood->across[to][from], measure_across, to, from, radius);
+            fill(neighbourhood, &neighbourhood->down[to][from], measure_down, to, from, radius);
         }
     }
 }
 
-void adit_neighbourhood_spread(const AditNeighbourhood *neighbourhood, const double *from,
-                               double *to, double *scratch)
+size_t adit_neighbourhood_count_bands(const AditNeighbourhood *neighbourhood)
+{
+    return neighbourhood->parities * adit_divide_up(count_rows(neighbourhood, 0), BAND_DOWN);
+}
+
+size_t adit_neighbourhood_measure_scratch(const AditNeighbourhood *neighbourhood)
+{
+    return neighbourhood->down[0][0].band * neighbourhood->lattice.width * sizeof(double);
+}
+
+void adit_neighbourhood_spread(const AditNeighbourhood *neighbourhood, size_t band,
+                               const double *from, double *to, double *scratch)
 {
     const size_t width = neighbourhood->lattice.width;
     const size_t stride = neighbourhood->parities * width;
+    const size_t parity = band % neighbourhood->parities;
+    const size_t first = band / neighbourhood->parities * BAND_DOWN;
+    const int rows = (int)MIN(BAND_DOWN, count_rows(neighbourhood, parity) - first);
 
-    for (size_t p = 0; p < neighbourhood->parities; p++) {
-        for (size_t first = 0; first < count_rows(neighbourhood, p); first += BAND_ROWS) {
-            int band = (int)MIN(BAND_ROWS, count_rows(neighbourhood, p) - first);
-            if (adit_team_is_stopped(neighbourhood->team))
-                return;
-            for (size_t q = 0; q < neighbourhood->parities; q++) {
-                size_t sources = count_rows(neighbourhood, q);
-                cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, band, (int)width,
-                            (int)sources, 1, neighbourhood->down[p][q] + first * sources,
-                            (int)sources, from + q * width, (int)stride, 0, scratch, (int)width);
-                cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, band, (int)width, (int)width,
-                            1, scratch, (int)width, neighbourhood->across[p][q], (int)width,
-                            q > 0 ? 1 : 0, to + p * width + first * stride, (int)stride);
-            }
-        }
+    for (size_t source = 0; rows > 0 && source < neighbourhood->parities; source++) {
+        const Weights *down = &neighbourhood->down[parity][source];
+        const Weights *across = &neighbourhood->across[parity][source];
+
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, (int)width,
+                    (int)count_rows(neighbourhood, source), 1, get_band(down, first),
+                    (int)down->stride, from + source * width, (int)stride, 0, scratch, (int)width);
+        for (size_t x = 0; x < width && !adit_team_is_stopped(neighbourhood->team);
+             x += BAND_ACROSS)
+            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, (int)width,
+                        (int)MIN(BAND_ACROSS, width - x), 1, scratch + x, (int)width,
+                        get_band(across, x), (int)across->stride, source > 0 || x > 0 ? 1 : 0,
+                        to + parity * width + first * stride, (int)stride);
     }
 }

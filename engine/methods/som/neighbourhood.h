@@ -22,9 +22,15 @@ AditNeighbourhood *adit_neighbourhood_new(const AditLattice *lattice, AditTeam *
 void adit_neighbourhood_free(AditNeighbourhood *neighbourhood);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditNeighbourhood, adit_neighbourhood_free)
 
+/* About the bytes that one takes. */
+double adit_neighbourhood_measure(const AditLattice *lattice);
+
 void adit_neighbourhood_set_radius(AditNeighbourhood *neighbourhood, double radius);
 
-/* Sets each unit of `to` to the weighted sum of all units of `from`. `scratch` holds as many
- * doubles as there are units. */
-void adit_neighbourhood_spread(const AditNeighbourhood *neighbourhood, const double *from,
-                               double *to, double *scratch);
+/* The lattice's rows are dealt into bands, which may be spread side by side. */
+size_t adit_neighbourhood_count_bands(const AditNeighbourhood *neighbourhood);
+size_t adit_neighbourhood_measure_scratch(const AditNeighbourhood *neighbourhood);
+
+/* Sets each unit in one band of `to` to the weighted sum of all units of `from`. */
+void adit_neighbourhood_spread(const AditNeighbourhood *neighbourhood, size_t band,
+                               const double *from, double *to, double *scratch);

@@ -2,7 +2,6 @@
  * and the quantization and topographic errors. */
 #include "engine/base/error.h"
 #include "engine/methods/som/som.h"
-#include "engine/run/shares.h"
 
 /* The statistics: these, then for each unit its hits and its count of each class. */
 enum { DISTANCES, TWISTS, UNITS };
@@ -93,26 +92,12 @@ static gboolean update(void *data, const void *statistics, AditTeam *team)
     return FALSE;
 }
 
-static AditColumn *find_classes(const AditRun *run)
-{
-    const AditColumn *target = run->selection->target;
-    AditColumn *classes =
-        target ? adit_share_to_ordered(run->loop->peers, target, ADIT_SOM_MOST_CLASSES) : NULL;
-
-    if (target && !classes)
-        adit_report_warn(run->report,
-                         _("The class “%s” has more than %d different values, so the units' "
-                           "majority classes are left out."),
-                         adit_column_get_name(target), ADIT_SOM_MOST_CLASSES);
-    return classes;
-}
-
 gboolean adit_som_score(void *model, const AditRun *run, GError **error)
 {
     AditSom *som = model;
     AditTeam *team = run->loop->team;
     const size_t rows = run->loop->own_count;
-    g_autoptr(AditColumn) classes = find_classes(run);
+    const AditColumn *classes = som->classes;
     g_autofree int32_t *row_units = adit_team_allocate(team, rows, sizeof(int32_t));
     g_autofree double *row_distances = adit_team_allocate(team, rows, sizeof(double));
     g_autoptr(AditCentres) centres =

@@ -3,6 +3,8 @@
 
 #include "engine/base/error.h"
 #include "engine/methods/common/sample.h"
+#include "engine/methods/som/neighbourhood.h"
+#include "engine/run/shares.h"
 
 #include <math.h>
 
@@ -49,7 +51,8 @@ static const AditParameter parameters[] = {
     {.key = "training",
      .type = ADIT_PARAMETER_CHOICE,
      .fallback = "batch",
-     .choices = (const AditChoice[]){{"batch", N_("Batch")}, {"sequential", N_("Sequential")}, {0}},
+     .choices =
+         (const AditChoice[]){{"batch", N_("In batch")}, {"sequential", N_("Sequential")}, {0}},
      .label = N_("Training"),
      .help = N_("Batch training moves the units once an epoch, on many threads. Kohonen's "
                 "sequential training moves them after every row, on one."),
@@ -195,25 +198,28 @@ static double suggest(const AditJob *job, const char *key, size_t rows)
     return g_str_equal(key, "height") ? height : NAN;
 }
 
-static gboolean check_memory(const AditLattice *lattice, const AditRun *run, GError **error)
+static gboolean check_memory(const AditSom *som, const AditRun *run, GError **error)
 {
-    const double width = (double)lattice->width;
-    const double height = (double)lattice->height;
-    const double inputs = (double)run->loop->input_count;
-    const double workers = (double)adit_loop_count_workers(run->loop);
-    /* Copies of the codebook; then each worker's scores and counts, and the report's columns. */
-    double per_unit = 8 * (inputs + 1) * (5 + workers) + 200 * workers + 200;
-    double weights = 8 * (width * width * (lattice->hexagonal ? 4 : 1) + height * height);
-    double bytes =
-        width * height * per_unit + weights + (double)run->loop->own_count * (4 * inputs + 16);
+    const AditLoop *loop = run->loop;
+    const AditLattice *lattice = &som->lattice;
+    const double units = (double)lattice->width * (double)lattice->height;
+    const double inputs = (double)loop->input_count;
+    const double classes = som->classes ? (double)adit_column_get_level_count(som->classes) : 0;
+    const double workers = (double)adit_team_count_workers(
+        loop->team, loop->own_count / adit_som_choose_block_rows(loop) + 1);
+    /* Copies of the codebook and of the classes' counts; then each worker's scores, and the
+     * report's columns. */
+    double per_unit =
+        8 * (inputs + 1) * (6 + workers) + 8 * classes * (1 + workers) + 200 * workers + 200;
+    double bytes = units * per_unit + adit_neighbourhood_measure(lattice) +
+                   (double)loop->own_count * (4 * inputs + 16);
     g_autofree char *what = g_strdup_printf(_("A map of %s × %s units on this table"),
                                             adit_format_count(lattice->width, ADIT_TEXT),
                                             adit_format_count(lattice->height, ADIT_TEXT));
 
     return adit_memory_check(bytes, what, error) &&
-           (width * height <= 1 << 30 ||
-            adit_fail(error, ADIT_ERROR_MEMORY, _("%s is too large: the limit is 2³⁰ units."),
-                      what));
+           (units <= 1 << 30 || adit_fail(error, ADIT_ERROR_MEMORY,
+                                          _("%s is too large: the limit is 2³⁰ units."), what));
 }
 
 void adit_som_free(void *model)
@@ -221,6 +227,7 @@ void adit_som_free(void *model)
     AditSom *som = model;
 
     g_clear_pointer(&som->space, adit_space_free);
+    g_clear_pointer(&som->classes, adit_column_unref);
     g_free(som->codebook);
     g_free(som->epoch_errors);
     g_free(som->hits);
@@ -230,6 +237,20 @@ void adit_som_free(void *model)
     g_clear_pointer(&som->saved, adit_prototypes_free);
     g_clear_pointer(&som->labels, g_ptr_array_unref);
     g_free(som);
+}
+
+static AditColumn *find_classes(const AditRun *run)
+{
+    const AditColumn *target = run->selection->target;
+    AditColumn *classes =
+        target ? adit_share_to_ordered(run->loop->peers, target, ADIT_SOM_MOST_CLASSES) : NULL;
+
+    if (target && !classes)
+        adit_report_warn(run->report,
+                         _("The class “%s” has more than %d different values, so the units' "
+                           "majority classes are left out."),
+                         adit_column_get_name(target), ADIT_SOM_MOST_CLASSES);
+    return classes;
 }
 
 static AditSom *create(const AditRun *run, GError **error)
@@ -245,7 +266,8 @@ static AditSom *create(const AditRun *run, GError **error)
     som->lattice = (AditLattice){adit_job_get_size(job, "width"), adit_job_get_size(job, "height"),
                                  adit_job_is(job, "grid", "hexagonal"),
                                  adit_job_is(job, "topology", "toroidal")};
-    if (!check(job, error) || !check_memory(&som->lattice, run, error))
+    som->classes = find_classes(run);
+    if (!check(job, error) || !check_memory(som, run, error))
         return NULL;
 
     som->units = adit_lattice_get_units(&som->lattice);
@@ -302,6 +324,7 @@ const AditMethod adit_som_method = {
     .label = N_("Self-organizing map"),
     .help = N_("Lay the rows out on a map so that similar ones lie together, and show the groups "
                "as basins in its U-Matrix."),
+    .guides = adit_som_guides,
     .learns = TRUE,
     .device_kernels = "assign.cl",
     .parameters = parameters,

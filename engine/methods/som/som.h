@@ -12,7 +12,8 @@ typedef struct {
     AditLattice lattice;
     size_t units;
     AditSpace *space;
-    double *codebook; /* one unit after another, in the space's coordinates */
+    AditColumn *classes; /* of the table's rows, or NULL */
+    double *codebook;    /* one unit after another, in the space's coordinates */
 
     size_t epochs;
     double radius_start;
@@ -63,6 +64,9 @@ gboolean adit_som_start_from_table(AditSom *som, const AditSomStart *start, cons
 /* boxes.c */
 void adit_som_assign_by_boxes(const AditAssigner *assigner, AditStage *stage);
 
+/* They follow the number of threads, and change no bit of the result. */
+size_t adit_som_choose_block_rows(const AditLoop *loop);
+
 /* batch.c and sequential.c. `axes` may be NULL. */
 gboolean adit_som_train_batch(AditSom *som, const AditLoop *loop, const AditPrincipalAxes *axes,
                               GError **error);
@@ -101,3 +105,6 @@ void adit_som_add_figures(const AditSom *som, const AditSomViews *views, AditRep
 
 /* Shows the U-Matrix after `epochs_done`, if someone is watching. */
 void adit_som_publish(const AditSom *som, size_t epochs_done, AditTeam *team);
+
+/* guide.c */
+extern const AditGuide adit_som_guides[];

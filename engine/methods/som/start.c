@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* A second axis this much shorter than the first is lost in single precision. */
+#define FLAT_SHEET 1e-3
+
 /* From −1 at one edge of a side to 1 at the other. */
 static double centre_position(double position, size_t units)
 {
@@ -13,15 +16,22 @@ static double centre_position(double position, size_t units)
 void adit_som_start_from_axes(AditSom *som, const AditPrincipalAxes *axes)
 {
     const AditLattice *lattice = &som->lattice;
+    const size_t width = MAX(lattice->width, 1);
     const size_t columns = som->space->columns;
-    const size_t longer = lattice->width >= lattice->height ? 0 : 1;
+    const size_t longer = width >= lattice->height ? 0 : 1;
+    /* On rows that lie along a line, the units across the sheet would coincide, and rounding alone
+     * would part them. So they fill the gaps between the others. */
+    const gboolean is_line =
+        axes->count < 2 || axes->deviations[1] < FLAT_SHEET * axes->deviations[0];
+    const double slant = is_line ? 1 / (double)MAX(width, lattice->height) : 0;
 
     for (size_t unit = 0; unit < som->units; unit++) {
-        size_t y = unit / lattice->width;
-        double x = (double)(unit % lattice->width) + adit_lattice_get_shift(lattice, y);
-        double positions[2] = {centre_position(x, lattice->width),
+        size_t y = unit / width;
+        double x = (double)(unit % width) + adit_lattice_get_shift(lattice, y);
+        double positions[2] = {centre_position(x, width),
                                centre_position((double)y, lattice->height)};
 
+        positions[longer] += slant * positions[1 - longer];
         for (size_t axis = 0; axis < MIN(2, axes->count); axis++) {
             double offset = positions[axis ^ longer] * axes->deviations[axis];
             for (size_t j = 0; j < columns; j++)

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'generate.c',
+  'recipe.c',
+)

@@ -1,0 +1,5 @@
+methods += ['explain']
+engine_sources += files(
+  'contrast.c',
+  'explain.c',
+)

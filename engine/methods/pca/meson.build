@@ -1,0 +1,5 @@
+methods += ['pca']
+engine_sources += files(
+  'figures.c',
+  'pca.c',
+)

@@ -1,0 +1,4 @@
+methods += ['predict']
+engine_sources += files(
+  'predict.c',
+)

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'boards.c',
+  'estimate.c',
+  'link.c',
+)

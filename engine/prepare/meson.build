@@ -1,0 +1,16 @@
+engine_sources += files(
+  'carry.c',
+  'cast.c',
+  'components.c',
+  'drop-columns.c',
+  'drop-rows.c',
+  'fill.c',
+  'guide.c',
+  'log.c',
+  'numbered.c',
+  'pca.c',
+  'prepare.c',
+  'sample.c',
+  'step.c',
+  'where.c',
+)

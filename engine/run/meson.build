@@ -1,0 +1,16 @@
+engine_sources += files(
+  'common-parameters.c',
+  'cores.c',
+  'job.c',
+  'journal.c',
+  'loop.c',
+  'monitor.c',
+  'pacer.c',
+  'parameter.c',
+  'peers.c',
+  'run.c',
+  'selection.c',
+  'shares.c',
+  'team.c',
+  'timing.c',
+)

@@ -1,0 +1,10 @@
+engine_sources += files(
+  'breakdown.c',
+  'charts.c',
+  'findings.c',
+  'guide.c',
+  'plan.c',
+  'study.c',
+  'trial.c',
+  'variants.c',
+)
