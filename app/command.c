@@ -5,6 +5,7 @@
 #include "app/repeat.h"
 #include "app/step-flags.h"
 #include "engine/base/error.h"
+#include "engine/base/path.h"
 #include "engine/generate/generate.h"
 #include "engine/import/options.h"
 #include "engine/report/stored-job.h"
@@ -184,7 +185,7 @@ static gboolean take_operands(AditCommand *command, char **words, GError **error
                    ? adit_fail(error, ADIT_ERROR_USAGE, _("The command takes %s."), operands)
                    : adit_fail(error, ADIT_ERROR_USAGE, _("Name the file that holds the table."));
     if (needs_file)
-        command->file = g_file_new_for_path(words[count - 1]);
+        command->file = adit_file_for_path(words[count - 1]);
     return !method->operand || adit_job_set(command->job, method->operand, words[0], error);
 }
 

@@ -2,6 +2,7 @@
 #include "app/repeat.h"
 
 #include "engine/base/error.h"
+#include "engine/base/path.h"
 #include "engine/project/project.h"
 #include "engine/report/document.h"
 #include "engine/report/views.h"
@@ -130,6 +131,8 @@ static GPtrArray *repeat_all(const AditCommand *command, const AditProject *proj
             *is_whole &= !belongs(record, project) && !adit_job_is_set(command->job, "runs");
             continue;
         }
+        if (!g_str_equal(record->fingerprint, project->fingerprint))
+            warn_of(command, record, _("It was first run on other data of the same name."));
         for (guint j = data->warnings->len; j < report->warnings->len; j++)
             warn_of(command, record, report->warnings->pdata[j]);
         g_ptr_array_add(done, adit_record_new_like(record, report, record->number, record->name));
@@ -141,7 +144,7 @@ GPtrArray *adit_repeat_project(const AditCommand *command, AditMonitor *monitor,
                                GError **error)
 {
     const char *path = adit_job_get_text(command->job, "data");
-    g_autoptr(GFile) other = path ? g_file_new_for_path(path) : NULL;
+    g_autoptr(GFile) other = path ? adit_file_for_path(path) : NULL;
     g_autoptr(AditProject) project = adit_project_load(g_file_peek_path(command->file), error);
     g_autoptr(GPtrArray) wanted = project ? list_wanted(command, project, error) : NULL;
     g_autoptr(AditDataset) data =

@@ -1,6 +1,7 @@
 /* Opening what Adit has saved or sent, after damage. */
 #include "tests/damage.h"
 
+#include "engine/base/seal.h"
 #include "engine/hosts/batch.h"
 #include "engine/prepare/prepare.h"
 #include "engine/project/project.h"
@@ -33,7 +34,7 @@ static void print(const AditReport *report)
 
     g_assert_nonnull(parsed);
     g_free(adit_report_to_text(report));
-    g_free(adit_report_rows_to_tsv(report));
+    g_free(spell_rows(report));
     g_free(adit_report_to_model_json(report));
 }
 
@@ -177,7 +178,10 @@ static GBytes *record_result(const AditReport *report)
     g_autofree char *path = scratch_path("seed");
 
     g_assert_true(adit_result_save(report, path, NULL));
-    return load(path);
+
+    /* With its seal, any damage would stop it before its report is used. */
+    g_autoptr(GBytes) sealed = load(path);
+    return g_bytes_new_from_bytes(sealed, 0, g_bytes_get_size(sealed) - ADIT_SEAL_BYTES);
 }
 
 static GBytes *record_talk(const AditReport *report)

@@ -450,10 +450,22 @@ Matrix get_centres(const AditReport *report)
     return get_inputs(report, "centres");
 }
 
+char *spell_rows(const AditReport *report)
+{
+    g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+
+    if (report->row_outputs->len == 0)
+        return NULL;
+    g_assert_true(adit_report_write_rows(report, stream, NULL));
+    g_assert_true(g_output_stream_write_all(stream, "", 1, NULL, NULL, NULL));
+    g_assert_true(g_output_stream_close(stream, NULL, NULL));
+    return g_memory_output_stream_steal_data(G_MEMORY_OUTPUT_STREAM(stream));
+}
+
 char *spell_out(const AditReport *report)
 {
     g_autofree char *model = adit_report_to_model_json(report);
-    g_autofree char *rows = adit_report_rows_to_tsv(report);
+    g_autofree char *rows = spell_rows(report);
     g_autofree char *json = model ? NULL : adit_report_to_json(report);
 
     return g_strconcat(model ? model : strstr(json, "\"tables\""), rows, NULL);

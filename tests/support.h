@@ -121,6 +121,9 @@ void assert_same_table(const AditTable *actual, const AditTable *expected, doubl
 Matrix get_codebook(const AditReport *report);
 Matrix get_centres(const AditReport *report);
 
+/* The text of rows.tsv; or NULL. */
+char *spell_rows(const AditReport *report);
+
 /* The model, or without one the tables, and the per-row outputs, at full precision. */
 char *spell_out(const AditReport *report);
 

@@ -4,6 +4,7 @@
 #include "tests/picture.h"
 
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -374,6 +375,76 @@ static void test_interrupt_keeps_a_network(void)
     assert_contains(output, "Permutation importance");
 }
 
+static void test_two_dots_behind_a_link(void)
+{
+    g_autofree char *inner = scratch_path("real/inner");
+    g_autofree char *link = scratch_path("link");
+    g_autofree char *rows = scratch_path("real/out/rows.tsv");
+
+    g_assert_cmpint(g_mkdir_with_parents(inner, 0700), ==, 0);
+    g_assert_cmpint(symlink(inner, link), ==, 0);
+    g_free(write_file("real/data.tsv", "a\tb\n1\t2\n2\t1\n4\t4\n", -1));
+    g_free(write_file("data.tsv", "a\tb\n1\t2\n2\t1\n", -1));
+
+    g_autoptr(JsonNode) json = run_for_json("pca link/../data.tsv --json --out link/../out");
+    assert_json(json, "$.summary.rows_used", "3");
+    g_assert_true(g_file_test(rows, G_FILE_TEST_EXISTS));
+}
+
+static void test_private_files_stay_private(void)
+{
+    g_autofree char *folder = scratch_path("out");
+    g_autofree char *link = scratch_path("link.html");
+
+    g_assert_cmpint(g_mkdir(folder, 0700), ==, 0);
+
+    g_autofree char *page = write_file("page.html", "old", -1);
+    g_autofree char *table = write_file("out/columns.tsv", "old", -1);
+    g_assert_cmpint(g_chmod(page, 0600) | g_chmod(table, 0600) | symlink(page, link), ==, 0);
+    json_node_unref(run_for_json("describe iris.tsv --json --out out --report link.html"));
+    for (const char *const *path = (const char *[]){page, table, NULL}; *path; path++) {
+        g_autofree char *text = read_file(*path);
+        GStatBuf file;
+
+        assert_contains(text, "Sepal.Length");
+        g_assert_cmpint(g_stat(*path, &file), ==, 0);
+        g_assert_cmpuint(file.st_mode & 0777, ==, 0600);
+    }
+}
+
+static void test_noncharacters_in_a_pdf(void)
+{
+    g_free(write_file("odd.tsv", "a\xef\xbf\xbf\tb\xef\xb7\x90\n1\t2\n2\t1\n4\t4\n", -1));
+
+    g_auto(Outcome) outcome =
+        run_cli("correlate odd.tsv --report odd.pdf --out out --figure-format pdf");
+    g_assert_cmpstr(outcome.errors, ==, "");
+    g_assert_cmpint(outcome.status, ==, 0);
+}
+
+static void test_depth_behind_a_comment(void)
+{
+    g_autofree char *brackets = g_strnfill(200000, '[');
+    g_autofree char *text = g_strconcat("/* \" */", brackets, NULL);
+
+    g_free(write_file("deep.json", text, -1));
+
+    g_auto(Outcome) outcome = run_cli("predict deep.json iris.tsv");
+    assert_contains(outcome.errors, "“deep.json” is not");
+}
+
+static void test_gzip_padded_with_zeros(void)
+{
+    /* "a\n1\n2\n" */
+    static const char packed[64] = "\x1f\x8b\x08\000\000\000\000\000\x02\x03\x4b\xe4\x32\xe4\x32"
+                                   "\xe2\x02\000\x80\xc2\x7f\x70\x06\000\000\000";
+
+    g_free(write_file("a.tsv.gz", packed, sizeof packed));
+
+    g_autoptr(JsonNode) json = run_for_json("describe a.tsv.gz --json");
+    assert_json(json, "$.summary.rows", "2");
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -392,5 +463,10 @@ int main(int argc, char **argv)
         g_test_add_data_func(path, &cases[i], test_case);
     }
     g_test_add_func("/cli/interrupt-keeps-a-network", test_interrupt_keeps_a_network);
+    g_test_add_func("/cli/two-dots-behind-a-link", test_two_dots_behind_a_link);
+    g_test_add_func("/cli/private-files-stay-private", test_private_files_stay_private);
+    g_test_add_func("/cli/noncharacters-in-a-pdf", test_noncharacters_in_a_pdf);
+    g_test_add_func("/cli/depth-behind-a-comment", test_depth_behind_a_comment);
+    g_test_add_func("/cli/gzip-padded-with-zeros", test_gzip_padded_with_zeros);
     return g_test_run();
 }

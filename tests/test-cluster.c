@@ -5,6 +5,8 @@
 #include "tests/ranks.h"
 
 #include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #define ENDLESS "epochs=1000000 width=40 ranks=3"
 
@@ -323,6 +325,63 @@ static void test_damaged_results(void)
     assert_ends("show new.aditresult", 1, "Use a newer Adit");
 }
 
+static void test_a_changed_cell_in_a_job(void)
+{
+    assert_succeeds("kmeans iris.tsv --export-job job");
+
+    g_autofree char *path = scratch_path("job/job.aditjob");
+    g_autofree char *bytes = NULL;
+    g_auto(AditBatch) batch = {0};
+    g_autoptr(GError) error = NULL;
+    gsize size = 0;
+
+    g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    *(char *)memmem(bytes, size, (double[]){5.1, 4.9}, 2 * sizeof(double)) ^= 1;
+    g_assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
+    g_assert_false(adit_batch_load(&batch, path, &error));
+    assert_contains(error->message, "damaged");
+}
+
+static void test_a_script_inside_another_allocation(void)
+{
+    set_variable("SLURM_SUBMIT_DIR", "/nonexistent");
+    assert_succeeds("kmeans iris.tsv --clusters 3 --export-job job");
+
+    g_autoptr(AditReport) result = submit("1");
+    g_assert_cmpfloat(get_summary(result, "clusters"), ==, 3);
+}
+
+static void test_a_rank_that_stops_reading(void)
+{
+    int ends[2];
+
+    g_assert_cmpint(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), ==, 0);
+
+    g_autoptr(GSocket) socket = g_socket_new_from_fd(ends[0], NULL);
+    g_autoptr(AditWire) wire = adit_wire_new_for_socket(socket, NULL);
+    g_autoptr(AditColumn) column = adit_column_new_numeric("x", g_new0(double, 1 << 22), 1 << 22);
+    g_autoptr(GError) error = NULL;
+
+    g_socket_set_timeout(socket, 1);
+    adit_wire_put_column(wire, column);
+    g_assert_false(adit_wire_check(wire, &error));
+    assert_contains(error->message, "stopped taking the data");
+    close(ends[1]);
+}
+
+static void test_ranks_of_a_pinned_process(void)
+{
+    wrap_worker("nproc >>\"$(dirname \"$0\")/processors\"; exec \"$WORKER\" \"$@\"");
+    assert_succeeds("kmeans iris.tsv --ranks 1");
+    set_variable("OMP_PROC_BIND", "true");
+    assert_succeeds("kmeans iris.tsv --ranks 1");
+
+    g_autofree char *path = scratch_path("processors");
+    g_autofree char *text = read_file(path);
+    g_auto(GStrv) counts = g_strsplit(text, "\n", 0);
+    g_assert_cmpstr(counts[1], ==, counts[0]);
+}
+
 int main(int argc, char **argv)
 {
     start_worker_tests(&argc, &argv);
@@ -355,5 +414,10 @@ int main(int argc, char **argv)
     g_test_add_func("/cluster/batch-files-of-version-1", test_batch_files_of_version_1);
     g_test_add_func("/cluster/damaged-results", test_damaged_results);
     g_test_add_func("/cluster/no-batch-job-without-ranks", test_no_batch_job_without_ranks);
+    g_test_add_func("/cluster/a-changed-cell-in-a-job", test_a_changed_cell_in_a_job);
+    g_test_add_func("/cluster/a-script-inside-another-allocation",
+                    test_a_script_inside_another_allocation);
+    g_test_add_func("/cluster/a-rank-that-stops-reading", test_a_rank_that_stops_reading);
+    g_test_add_func("/cluster/ranks-of-a-pinned-process", test_ranks_of_a_pinned_process);
     return g_test_run();
 }

@@ -55,11 +55,37 @@ static void test_correlations(void)
     }
 }
 
+static void test_an_outlier_outside_a_pair(void)
+{
+    g_autoptr(AditDataset) dataset = import_text("x\ty\n1\t1\n2\t3\n3\t2\n999999999\tNA\n", NULL);
+    g_autoptr(AditReport) report = run_method("correlate", dataset, "threads=1");
+
+    g_assert_cmpfloat_with_epsilon(get_figure(report, "correlations")->matrix.values[1], 0.5,
+                                   1e-12);
+}
+
+static void test_bins_far_from_zero(void)
+{
+    g_autoptr(GString) text = g_string_new("x\n");
+
+    for (int i = 0; i < 40; i++)
+        g_string_append_printf(text, "4500000.0%d\n", i % 10);
+
+    g_autoptr(AditDataset) dataset = import_text(text->str, NULL);
+    g_autoptr(AditReport) report = run_method("plot", dataset, "x=x");
+    const AditTable *bins = g_array_index(report->tables, AditReportTable, 0).table;
+    g_assert_cmpuint(adit_table_get_rows(bins), ==, 10);
+    for (size_t bin = 0; bin < 10; bin++)
+        g_assert_cmpfloat(get_cell(bins, "rows", bin), ==, 4);
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
     g_test_add_func("/explore/summaries", test_summaries);
     g_test_add_func("/explore/bins", test_bins_hold_their_rows);
     g_test_add_func("/explore/correlations", test_correlations);
+    g_test_add_func("/explore/an-outlier-outside-a-pair", test_an_outlier_outside_a_pair);
+    g_test_add_func("/explore/bins-far-from-zero", test_bins_far_from_zero);
     return g_test_run();
 }

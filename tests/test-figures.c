@@ -166,6 +166,35 @@ static void test_failed_export_leaves_the_file_whole(void)
     g_assert_cmpstr(kept, ==, "the earlier picture");
 }
 
+/* More cells than pixels, with one that is not 0 in each place in turn. */
+static void test_a_shrunken_heat_map_hides_no_cell(void)
+{
+    enum { SIDE = 500 };
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    AditExport export = adit_export_get_defaults();
+    double blank = 0;
+
+    for (size_t i = 0; i < SIDE; i++)
+        g_ptr_array_add(names, "a");
+    export.width = 500;
+    export.height = 400;
+
+    double *values = g_new0(double, (size_t)SIDE *SIDE);
+    g_autoptr(AditFigure) figure = adit_figure_new_matrix(
+        "m", "M",
+        (AditMatrix){
+            {g_ptr_array_ref(names), "Row"}, {g_ptr_array_ref(names), "Column"}, values, 1, "r"});
+    for (size_t place = 0; place < 6; place++) {
+        values[(200 + place) * (SIDE + 1)] = place > 0;
+
+        g_autoptr(Picture) picture = picture_of_figure(figure, &export);
+        const double level = picture_measure(picture, NULL).mean;
+        blank = place > 0 ? blank : level;
+        g_assert_true(place == 0 || level < blank);
+        values[(200 + place) * (SIDE + 1)] = 0;
+    }
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -179,5 +208,7 @@ int main(int argc, char **argv)
     g_test_add_func("/figures/facts", test_facts_give_hits_and_values);
     g_test_add_func("/figures/formats-and-sizes", test_formats_and_sizes);
     g_test_add_func("/figures/failed-export", test_failed_export_leaves_the_file_whole);
+    g_test_add_func("/figures/a-shrunken-heat-map-hides-no-cell",
+                    test_a_shrunken_heat_map_hides_no_cell);
     return g_test_run();
 }

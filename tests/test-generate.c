@@ -93,13 +93,11 @@ static void test_rows_written_in_pieces_are_the_same(void)
 {
     g_autoptr(AditDataset) dataset = generate("kind=blobs rows=140001 columns=2");
     g_autoptr(AditReport) report = run_method("pca", dataset, "threads=3");
-    g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
-    g_autofree char *whole = adit_report_rows_to_tsv(report);
+    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
+    g_autofree char *whole = adit_table_to_tsv(rows);
+    g_autofree char *in_pieces = spell_rows(report);
 
-    g_assert_true(adit_report_write_rows(report, stream, NULL));
-    g_assert_true(g_output_stream_write_all(stream, "", 1, NULL, NULL, NULL));
-    g_assert_true(
-        g_str_equal(g_memory_output_stream_get_data(G_MEMORY_OUTPUT_STREAM(stream)), whole));
+    g_assert_true(g_str_equal(in_pieces, whole));
 }
 
 int main(int argc, char **argv)

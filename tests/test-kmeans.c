@@ -116,7 +116,7 @@ static void test_starts_find_far_groups(void)
     for (int seed = 1; seed <= 5; seed++) {
         g_autoptr(AditReport) report =
             run_kmeans(dataset, "clusters=40 scale=none restarts=1 seed=%d", seed);
-        g_autofree char *numbers = adit_report_rows_to_tsv(report);
+        g_autofree char *numbers = spell_rows(report);
 
         g_assert_cmpfloat(get_summary(report, "wcss"), <, 2.1 * (double)rows.rows);
         expected = expected ? expected : g_strdup(numbers);

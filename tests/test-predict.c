@@ -1,5 +1,6 @@
 /* Saved models score other files, and files of each version of the format stay readable. */
 #include "engine/report/views.h"
+#include "tests/command.h"
 #include "tests/support.h"
 
 #define TRAINING                                                                                   \
@@ -205,6 +206,47 @@ static void test_version_1_of_a_network(void)
                                        expected[i][1], 1e-5);
 }
 
+static void test_categories_that_look_like_one_number(void)
+{
+    g_free(write_file(
+        "train.tsv",
+        "code\tx\ty\n250.0\t1\tno\n250.0\t3\tno\n250.0\t2\tno\n250.0\t2\tyes\n"
+        "250.00\t1\tyes\n250.00\t3\tyes\n250.00\t2\tyes\n250.00\t2\tno\nV01\t1\tno\nV01\t3\tyes\n",
+        -1));
+    g_free(write_file("new.tsv", "code\tx\ty\n250.0\t2\tno\n250.00\t2\tyes\n", -1));
+
+    g_autoptr(JsonNode) fitted =
+        run_for_json("lda train.tsv --target y --inputs code,x --test new.tsv --out out --json");
+    g_autoptr(JsonNode) scored =
+        run_for_json("predict out/model.json new.tsv --categorical y --json");
+    assert_json(fitted, "$.summary.test_error_rate", "0");
+    assert_json(scored, "$.tables.rows.rows[*][1]", "\"no\",\"yes\"");
+
+    g_autoptr(AditDataset) numeric = import_text("code\tx\n250.00\t2\n", NULL);
+    g_autofree char *model = scratch_path("out/model.json");
+    g_autofree char *settings = g_strconcat("model=", model, NULL);
+    assert_refused("predict", numeric, settings, "cannot tell the model's categories apart");
+}
+
+static void test_a_constant_input_that_varies_later(void)
+{
+    g_autoptr(AditDataset) first = import_text("x\tbatch\n1\t7\n2\t7\n8\t7\n9\t7\n9.5\t7\n", NULL);
+    g_autoptr(AditDataset) later =
+        import_text("x\tbatch\n1\t2e10\n2\t2e10\n8\t-3\n9\t7\n9.5\t1e15\n", NULL);
+
+    for (int is_map = 0; is_map < 2; is_map++) {
+        g_autoptr(AditReport) fitted =
+            is_map ? run_som(first, "width=3 height=2") : run_method("kmeans", first, "clusters=2");
+        g_autofree char *model = save_model(fitted);
+        g_autoptr(AditReport) expected = run_method("predict", first, "model=%s", model);
+        g_autoptr(AditReport) scored = run_method("predict", later, "model=%s", model);
+        g_autofree char *expected_rows = spell_rows(expected);
+        g_autofree char *rows = spell_rows(scored);
+
+        g_assert_cmpstr(rows, ==, expected_rows);
+    }
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -215,5 +257,9 @@ int main(int argc, char **argv)
     g_test_add_func("/predict/other-files", test_other_files);
     g_test_add_func("/predict/version-1", test_version_1);
     g_test_add_func("/predict/version-1-of-a-network", test_version_1_of_a_network);
+    g_test_add_func("/predict/categories-that-look-like-one-number",
+                    test_categories_that_look_like_one_number);
+    g_test_add_func("/predict/a-constant-input-that-varies-later",
+                    test_a_constant_input_that_varies_later);
     return g_test_run();
 }

@@ -5,6 +5,7 @@
 #include "engine/project/project.h"
 #include "engine/project/recovery.h"
 #include "engine/project/shelf.h"
+#include "engine/report/comparison.h"
 #include "engine/report/views.h"
 #include "tests/command.h"
 #include "tests/picture.h"
@@ -393,6 +394,27 @@ static void test_version_1(void)
     g_assert_cmpstr(methods->str, ==, "som bicluster explain lda kmeans mlp bicluster ");
 }
 
+static void test_comparing_settings_that_read_alike(void)
+{
+    g_autoptr(AditDataset) wide = generate("kind=blobs rows=30 columns=14");
+    g_autoptr(GString) first = g_string_new(NULL);
+    const char *names[14];
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        names[i] = adit_column_get_name(adit_table_get_column(wide->table, i));
+        if (i < 12)
+            adit_list_append(first, names[i]);
+    }
+
+    g_autoptr(AditReport) one =
+        run_method("pca", wide, "components=2 inputs=%s,%s", first->str, names[12]);
+    g_autoptr(AditReport) other =
+        run_method("pca", wide, "components=2 inputs=%s,%s", first->str, names[13]);
+    g_autoptr(AditTable) table =
+        adit_reports_compare((const AditReport *[]){one, other}, (const char *[]){"1", "2"});
+    g_assert_cmpstr(get_text(table, "Setting or result", 0), ==, "Inputs (differs in a detail)");
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
@@ -406,5 +428,7 @@ int main(int argc, char **argv)
     g_test_add_func("/project/shelf", test_shelf);
     g_test_add_func("/project/recovery", test_only_abandoned_copies_are_claimed);
     g_test_add_func("/project/version-1", test_version_1);
+    g_test_add_func("/project/comparing-settings-that-read-alike",
+                    test_comparing_settings_that_read_alike);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* Data and settings that do not suit discriminant analysis get a message that names the cause. */
 #include "engine/report/views.h"
+#include "tests/command.h"
 #include "tests/support.h"
 
 static void test_ionosphere(void)
@@ -79,11 +80,51 @@ static void test_names_never_clash(void)
     assert_contains(tsv, "\nc=u_2\t");
 }
 
+static void test_a_value_that_dwarfs_the_rest(void)
+{
+    g_autoptr(AditDataset) filled =
+        import_text("x\ty\n4.3\t0\n5\t1\n7.9\t0\n9.96921e36\t1\n", NULL);
+    g_autoptr(AditReport) report = run_method("kmeans", filled, "clusters=2");
+
+    g_assert_true(has_warning(report->warnings, "“x” holds 9.96921e+36, which dwarfs"));
+    g_assert_false(has_warning(report->warnings, "“y”"));
+}
+
+static void test_a_gene_in_another_unit(void)
+{
+    g_autoptr(AditDataset) wine = import_sample("wine.tsv");
+    g_autoptr(AditDataset) iris = import_sample("iris.tsv");
+    g_autoptr(AditReport) mixed = run_method("bicluster", wine, "target=class");
+    g_autoptr(AditReport) alike = run_method("bicluster", iris, "target=Species");
+
+    g_assert_true(has_warning(mixed->warnings, "One gene holds 100% of the variance"));
+    g_assert_false(has_warning(alike->warnings, "One gene"));
+}
+
+static void test_inputs_that_only_the_test_rows_have(void)
+{
+    g_free(write_file(
+        "gaps.tsv",
+        "k\tx\tz\ty\tpart\nNA\tNA\t1\ta\ttrain\nNA\tNA\t2\ta\ttrain\nNA\tNA\t8\tb\ttrain\n"
+        "NA\tNA\t9\tb\ttrain\nu\t1\t1\ta\ttest\nv\t2\t9\tb\ttest\n",
+        -1));
+
+#define JOB "mlp gaps.tsv --target y --split part --missing mean --epochs 2 --inputs "
+    g_auto(Outcome) text = run_cli(JOB "k");
+    g_auto(Outcome) numbers = run_cli(JOB "x,z");
+    assert_contains(text.errors, "No input has a value in the training rows.");
+    g_assert_cmpint(numbers.status, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     start_tests(&argc, &argv);
     g_test_add_func("/unsuitable/ionosphere", test_ionosphere);
     g_test_add_func("/unsuitable/messages", test_messages);
     g_test_add_func("/unsuitable/names-never-clash", test_names_never_clash);
+    g_test_add_func("/unsuitable/a-value-that-dwarfs-the-rest", test_a_value_that_dwarfs_the_rest);
+    g_test_add_func("/unsuitable/a-gene-in-another-unit", test_a_gene_in_another_unit);
+    g_test_add_func("/unsuitable/inputs-that-only-the-test-rows-have",
+                    test_inputs_that_only_the_test_rows_have);
     return g_test_run();
 }

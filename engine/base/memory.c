@@ -71,22 +71,36 @@ void *adit_allocate_column(size_t count, size_t size, GError **error)
     return buffer;
 }
 
+/* The bytes that this process has mapped, and those in memory that no file backs. */
+static void measure_process(double *mapped, double *held)
+{
+    const double page = (double)sysconf(_SC_PAGESIZE);
+    g_autofree char *text = NULL;
+    char *at = NULL;
+
+    if (!g_file_get_contents("/proc/self/statm", &text, NULL, NULL))
+        return;
+    *mapped = page * g_ascii_strtod(text, &at);
+    *held = page * g_ascii_strtod(at, &at);
+    *held -= page * g_ascii_strtod(at, NULL);
+}
+
 static double free_memory(void)
 {
     static const char key[] = "MemAvailable:";
     g_autofree char *text = NULL;
-    g_autofree char *pages = NULL;
     struct rlimit space;
-    double limit = adit_cgroup_memory_limit("/");
+    double mapped = 0;
+    double held = 0;
 
+    measure_process(&mapped, &held);
+
+    double limit = adit_cgroup_memory_limit("/") - held;
     if (g_file_get_contents("/proc/meminfo", &text, NULL, NULL) && strstr(text, key))
         limit = fmin(limit, 1024 * g_ascii_strtod(strstr(text, key) + strlen(key), NULL));
-    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY &&
-        g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
-        limit = fmin(limit, fmax((double)space.rlim_cur -
-                                     g_ascii_strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE),
-                                 0));
-    return limit;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        limit = fmin(limit, (double)space.rlim_cur - mapped);
+    return fmax(limit, 0);
 }
 
 gboolean adit_memory_check(double bytes, const char *what, GError **error)

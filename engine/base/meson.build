@@ -3,7 +3,10 @@ engine_sources += files(
   'error.c',
   'format.c',
   'memory.c',
+  'path.c',
   'random.c',
+  'replace.c',
   'save.c',
+  'seal.c',
   'slab.c',
 )

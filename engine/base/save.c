@@ -2,6 +2,7 @@
 #include "engine/base/save.h"
 
 #include "engine/base/error.h"
+#include "engine/base/replace.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -25,20 +26,17 @@ const char *adit_error_get_reason(const GError *error)
     return colon ? colon + 2 : error->message;
 }
 
-static gboolean save_as(const char *path, const char *final_path, const void *bytes, size_t length,
-                        GError **error)
+static gboolean write_bytes(GOutputStream *stream, const void *data, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
+    const GOutputVector *bytes = data;
 
-    if (g_file_set_contents(path, bytes, (gssize)length, &cause))
-        return TRUE;
-
-    return adit_fail_to_write(final_path, adit_error_get_reason(cause), error);
+    return bytes->size == 0 ||
+           g_output_stream_write_all(stream, bytes->buffer, bytes->size, NULL, NULL, error);
 }
 
 gboolean adit_save(const char *path, const void *bytes, size_t length, GError **error)
 {
-    return save_as(path, path, bytes, length, error);
+    return adit_replace_file(path, write_bytes, &(GOutputVector){bytes, length}, error);
 }
 
 AditBundle *adit_bundle_new(const char *folder, GError **error)
@@ -95,8 +93,10 @@ gboolean adit_bundle_add(const AditBundle *bundle, const char *id, const char *s
     g_autofree char *name = g_strconcat(id, ".", suffix, NULL);
     g_autofree char *path = adit_bundle_place(bundle, name);
     g_autofree char *final_path = g_build_filename(bundle->folder, name, NULL);
+    g_autoptr(GError) cause = NULL;
 
-    return save_as(path, final_path, bytes, length, error);
+    return g_file_set_contents(path, bytes, (gssize)length, &cause) ||
+           adit_fail_to_write(final_path, adit_error_get_reason(cause), error);
 }
 
 gboolean adit_can_replace(const char *path, const GPtrArray *data_paths, GError **error)
@@ -126,8 +126,8 @@ gboolean adit_bundle_commit(const AditBundle *bundle, const GPtrArray *data_path
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *from = g_build_filename(bundle->hidden, names->pdata[i], NULL);
         g_autofree char *to = g_build_filename(bundle->folder, names->pdata[i], NULL);
-        if (g_rename(from, to) != 0)
-            return adit_fail_to_write(to, g_strerror(errno), error);
+        if (!adit_replace_with(from, to, error))
+            return FALSE;
     }
     return TRUE;
 }

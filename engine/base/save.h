@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* Replaces a file in one step: after a failure, what was there is still whole. */
+/* Replaces a file in one step, as adit_replace_file() does. */
 gboolean adit_save(const char *path, const void *bytes, size_t length, GError **error);
 
 /* Fails for a folder, and for any of the files in `data_paths`. */

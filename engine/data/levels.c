@@ -54,12 +54,12 @@ const char *adit_levels_add_unique(AditLevels *levels, const char *name)
     return g_ptr_array_index(levels->names, key);
 }
 
-/* NaN for text, and for a code such as 007. */
+/* NaN for text. */
 static double read_number(const char *name)
 {
     double number = NAN;
 
-    return adit_cell_read_string(name, &number) >= ADIT_CELL_WHOLE ? number : NAN;
+    return adit_cell_read_string(name, &number) >= ADIT_CELL_CODE ? number : NAN;
 }
 
 /* `x` and `y` are the names' numbers. */
@@ -105,11 +105,31 @@ int32_t *adit_names_order(const GPtrArray *names)
     return order;
 }
 
+/* As a column of numbers would spell it. A code such as 007 never gets into one, and a long number
+ * would take the spelling of its neighbours. */
 static const char *respell(const char *name, AditText *buffer)
 {
-    const double number = read_number(name);
+    double number = NAN;
+    const AditCellKind kind = adit_cell_read_string(name, &number);
 
-    return isnan(number) ? name : adit_format_number(number, ADIT_DIGITS_EXACT, buffer);
+    return kind < ADIT_CELL_WHOLE || kind == ADIT_CELL_LONG
+               ? name
+               : adit_format_number(number, ADIT_DIGITS_EXACT, buffer);
+}
+
+gboolean adit_names_need_spelling(const GPtrArray *names)
+{
+    g_autoptr(GHashTable) met = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < names->len; i++) {
+        const AditCellKind kind = adit_cell_read_string(names->pdata[i], NULL);
+
+        if (kind == ADIT_CELL_LONG ||
+            (kind >= ADIT_CELL_WHOLE &&
+             !g_hash_table_add(met, g_strdup(respell(names->pdata[i], ADIT_TEXT)))))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 int32_t *adit_names_match(const GPtrArray *names, const GPtrArray *known)

@@ -2,17 +2,21 @@
 #include "engine/hosts/batch.h"
 
 #include "engine/base/error.h"
+#include "engine/base/path.h"
+#include "engine/base/replace.h"
 #include "engine/base/save.h"
+#include "engine/base/seal.h"
 #include "engine/hosts/profiles.h"
 #include "engine/hosts/slurm.h"
 #include "engine/import/import.h"
 #include "engine/report/document.h"
-#include "engine/report/replace.h"
 #include "engine/report/stored-job.h"
 #include "engine/run/run.h"
 #include "engine/worker/messages.h"
 
+#include <gio/gfiledescriptorbased.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { PREVIEW_BYTES = 1 << 20 };
 
@@ -35,7 +39,7 @@ static gboolean write_frames(GOutputStream *stream, const void *data, GError **e
     adit_wire_send(wire, ADIT_MESSAGE_REPORT, adit_wire_put_report(wire, batch->history));
     if (batch->order.job)
         adit_wire_send_order(wire, &batch->order);
-    return adit_wire_check(wire, error);
+    return adit_wire_check(wire, error) && adit_seal_append(stream, error);
 }
 
 static gboolean read_frames(AditBatch *batch, AditWire *wire, gboolean *is_job)
@@ -61,9 +65,19 @@ static gboolean read_frames(AditBatch *batch, AditWire *wire, gboolean *is_job)
     return !*is_job || (order && adit_wire_read_order(wire, order, &batch->order));
 }
 
+/* After its frames. The format makes the seal optional, and a pipe's cannot be checked. */
+static gboolean is_intact(GInputStream *stream)
+{
+    const int descriptor = g_file_descriptor_based_get_fd(G_FILE_DESCRIPTOR_BASED(stream));
+    const off_t frames = lseek(descriptor, 0, SEEK_CUR);
+    const off_t size = lseek(descriptor, 0, SEEK_END);
+
+    return size == frames || adit_seal_is_whole(descriptor, size);
+}
+
 static gboolean load(AditBatch *batch, const char *path, gboolean wants_job, GError **error)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = adit_file_for_path(path);
     g_autoptr(GInputStream) stream = G_INPUT_STREAM(g_file_read(file, NULL, error));
     g_autofree char *name = g_filename_display_basename(path);
     gboolean is_job = FALSE;
@@ -72,13 +86,15 @@ static gboolean load(AditBatch *batch, const char *path, gboolean wants_job, GEr
         return FALSE;
 
     g_autoptr(AditWire) wire = adit_wire_new_for_file(stream, NULL, ADIT_BATCH_VERSION);
-    if (read_frames(batch, wire, &is_job))
+    if (read_frames(batch, wire, &is_job) && is_intact(stream))
         return is_job == wants_job ||
                adit_fail(
                    error, ADIT_ERROR_DATA,
                    is_job ? _("“%s” is a job, not its result. Run it with mpiexec and adit-worker.")
                           : _("“%s” is a result, not a job."),
                    name);
+    if (g_error_matches(adit_wire_get_failure(wire), ADIT_ERROR, ADIT_ERROR_MEMORY))
+        return adit_wire_check(wire, error);
     if (adit_wire_get_met_version(wire) > ADIT_BATCH_VERSION)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("“%s” has version %d of its format, and this Adit reads up to version "
@@ -108,7 +124,7 @@ AditReport *adit_result_load(const char *path, GError **error)
 
     if (!load(&batch, path, FALSE, error) || !batch.history)
         return NULL;
-    g_ptr_array_add(batch.history->data_paths, g_canonicalize_filename(path, NULL));
+    g_ptr_array_add(batch.history->data_paths, adit_path_resolve(path));
     return g_steal_pointer(&batch.history);
 }
 
@@ -180,7 +196,7 @@ gboolean adit_batch_export(const AditDataset *dataset, const AditJob *job, const
 static gboolean check_columns(const char *path, const AditJob *options, const AditJob *job,
                               AditMonitor *monitor, GError **error)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = adit_file_for_path(path);
     g_autoptr(AditDataset) start = adit_import(
         &(AditImport){file, NULL, options, ADIT_IMPORT_STRICT, .preview_bytes = PREVIEW_BYTES},
         monitor, error);

@@ -1,7 +1,8 @@
 /* A job as a file for a batch system, and its result as another.
  *
  * Both are frames of the worker's protocol, under a version of their own: where the table came
- * from, a report, and in a job the order. A job's report has what the table's history adds. */
+ * from, a report, and in a job the order. A job's report has what the table's history adds.
+ * A seal may follow. */
 #pragma once
 
 #include "engine/worker/order.h"

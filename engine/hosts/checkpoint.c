@@ -2,7 +2,7 @@
 #include "engine/hosts/checkpoint.h"
 
 #include "engine/base/error.h"
-#include "engine/report/replace.h"
+#include "engine/base/save.h"
 
 #include <glib/gstdio.h>
 
@@ -22,14 +22,6 @@ GBytes *adit_checkpoint_load(const char *path)
     return file ? g_file_load_bytes(file, NULL, NULL, NULL) : NULL;
 }
 
-static gboolean write_bytes(GOutputStream *stream, const void *data, GError **error)
-{
-    gsize size = 0;
-    const void *bytes = g_bytes_get_data((GBytes *)data, &size);
-
-    return size == 0 || g_output_stream_write_all(stream, bytes, size, NULL, NULL, error);
-}
-
 void adit_checkpoint_save(void *data, GBytes *checkpoint)
 {
     AditCheckpointSaver *saver = data;
@@ -41,7 +33,8 @@ void adit_checkpoint_save(void *data, GBytes *checkpoint)
     g_autoptr(GError) failure = NULL;
 
     g_mkdir_with_parents(folder, 0700);
-    if (adit_replace_file(saver->path, write_bytes, checkpoint, &failure))
+    if (adit_save(saver->path, g_bytes_get_data(checkpoint, NULL), g_bytes_get_size(checkpoint),
+                  &failure))
         return;
     g_ptr_array_add(saver->warnings, g_strdup_printf(_("The run went on without checkpoints. %s"),
                                                      failure->message));

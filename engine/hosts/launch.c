@@ -94,7 +94,8 @@ static GStrv list_arguments(AditLaunch *launch, const AditJob *profile, GStrv ho
     g_autofree char *ranks = adit_job_print(profile, "ranks");
     g_autofree char *places = place_ranks(launch, hosts, adit_job_get_size(profile, "ranks"));
     g_autofree char *address = g_inet_address_to_string(g_inet_socket_address_get_address(own));
-    g_autofree char *contact = g_socket_connectable_to_string(G_SOCKET_CONNECTABLE(own));
+    g_autofree char *contact =
+        g_strdup_printf("%s:%u", address, g_inet_socket_address_get_port(own));
     g_autofree char *usual_worker = adit_find_worker();
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
 

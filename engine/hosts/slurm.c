@@ -28,10 +28,13 @@ char *adit_slurm_write_script(const AditJob *job, const AditJob *profile, const 
         "a\n"
         "# failure it resumes from its checkpoint. It needs MPICH, and adit-worker on every node.\n"
         "set -eu\n"
-        "cd \"${SLURM_SUBMIT_DIR:-$(dirname \"$0\")}\"\n"
+        "folder=$(dirname \"$0\")\n"
+        "# sbatch runs a copy of this script, in a folder of its own.\n"
+        "[ -f \"$folder/%s\" ] || folder=${SLURM_SUBMIT_DIR:-$folder}\n"
+        "cd \"$folder\"\n"
         "worker=%s\n"
         "export OMP_WAIT_POLICY=passive HWLOC_PLUGINS_PATH=/nonexistent\n"
         "exec mpiexec -n \"${SLURM_NTASKS:-%zu}\" \"${ADIT_WORKER:-$worker}\" %s </dev/null\n",
-        program, ranks, file);
+        file, program, ranks, file);
     return g_string_free(script, FALSE);
 }

@@ -45,6 +45,19 @@ static void note(AditBuilder *builder, AditCellKind kind, size_t row)
         ;
 }
 
+void adit_reading_set_mark(AditReading *reading, char mark)
+{
+    reading->spelling.mark = mark;
+    g_array_set_size(reading->codes, 0);
+    for (const char *const *word = reading->spelling.missing; word && *word; word++) {
+        double code = 0;
+
+        adit_cell_read(*word, strlen(*word), &reading->spelling, &code);
+        if (!isnan(code))
+            g_array_append_val(reading->codes, code);
+    }
+}
+
 static gboolean is_code(const AditReading *reading, double value)
 {
     for (guint i = 0; i < reading->codes->len; i++) {

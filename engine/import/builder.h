@@ -41,6 +41,9 @@ typedef struct {
     gboolean has_lanes; /* see lanes.h */
 } AditReading;
 
+/* Also reads the codes anew, since one such as 9,999 depends on the mark. */
+void adit_reading_set_mark(AditReading *reading, char mark);
+
 /* Some consecutive cells of a column. Cell i starts at bounds[i * stride]. */
 typedef struct {
     const char *text;

@@ -102,7 +102,7 @@ static size_t review(AditLoad *load)
     size_t count = 0;
 
     share_kinds(load);
-    load->reading.spelling.mark = decide_mark(load);
+    adit_reading_set_mark(&load->reading, decide_mark(load));
     for (guint i = 0; i < load->builders->len; i++) {
         AditBuilder *builder = adit_load_get(load, i);
         const gboolean is_open = builder->type != ADIT_READ_NUMERIC;
@@ -117,7 +117,8 @@ static size_t review(AditLoad *load)
             (is_open && adit_builder_has(builder, ADIT_CELL_DASHES) &&
              !has_any(builder, ADIT_CELL_WHOLE)))
             adit_builder_restart(builder, TRUE);
-        else if (load->reading.spelling.mark != guessed && has_any(builder, ADIT_CELL_POINT))
+        else if (load->reading.spelling.mark != guessed &&
+                 (has_any(builder, ADIT_CELL_POINT) || load->reading.codes->len > 0))
             adit_builder_restart(builder, FALSE);
         count += builder->is_due ? 1 : 0;
     }
@@ -144,7 +145,7 @@ static gboolean guess(AditLoad *load, GError **error)
     if (!adit_body_visit(load->body, rows, pass_tile, &(Pass){load, rows, adit_builder_try}, error))
         return FALSE;
     share_kinds(load);
-    load->reading.spelling.mark = decide_mark(load);
+    adit_reading_set_mark(&load->reading, decide_mark(load));
     for (guint i = 0; i < load->builders->len; i++) {
         AditBuilder *builder = adit_load_get(load, i);
         if (builder->is_due)

@@ -21,6 +21,12 @@ static GConverterResult convert(GConverter *converter, const void *in, gsize in_
 
     if (is_at_end && self->is_between_members)
         return G_CONVERTER_FINISHED;
+    /* Tapes and some transfers pad a file with zeros. */
+    if (self->is_between_members && in_size > 0 && *(const char *)in == 0) {
+        for (*read = *written = 0; *read < in_size && ((const char *)in)[*read] == 0;)
+            ++*read;
+        return G_CONVERTER_CONVERTED;
+    }
 
     GConverterResult result =
         g_converter_convert(self->member, in, in_size, out, out_size, flags, read, written, &cause);

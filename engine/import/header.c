@@ -152,6 +152,7 @@ static void read_first_line(AditLayout *layout, const AditHead *head, size_t ind
 gboolean adit_layout_read_text(AditLayout *layout, const AditHead *head)
 {
     const AditJob *options = layout->found;
+    const gboolean has_no_labels = adit_job_is(options, "row-names", ADIT_NO);
     const size_t width = adit_head_find_width(head, &(size_t){0});
     size_t index = adit_job_is_set(options, "skip") || adit_job_is_set(options, "header-line")
                        ? 0
@@ -179,6 +180,6 @@ gboolean adit_layout_read_text(AditLayout *layout, const AditHead *head)
            !adit_head_count_numbers_below(head, adit_head_get(head, index + 1) ? index + 1 : index,
                                           labels))
         labels++;
-    layout->labels = labels < width && 2 * labels <= width ? labels : 1;
+    layout->labels = has_no_labels ? 0 : labels < width && 2 * labels <= width ? labels : 1;
     return TRUE;
 }

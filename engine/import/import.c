@@ -2,11 +2,10 @@
 #include "engine/import/import.h"
 
 #include "engine/base/error.h"
+#include "engine/base/path.h"
 #include "engine/import/avx2.h"
 #include "engine/import/load.h"
 #include "engine/run/shares.h"
-
-#include <math.h>
 
 enum { MOST_BYTES_FOR_ONE_THREAD = 256 << 10 };
 
@@ -27,19 +26,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditLoad, clear_load)
 static void set_spelling(AditReading *reading, const AditJob *options)
 {
     reading->codes = g_array_new(FALSE, FALSE, sizeof(double));
-    reading->spelling.mark = adit_job_is(options, "decimal", "comma") ? ',' : '.';
     reading->spelling.has_only_those = adit_job_is(options, "usual-missing", ADIT_NO);
-    if (!adit_job_is_set(options, "missing-words"))
-        return;
-
-    char **words = adit_list_split(adit_job_get_text(options, "missing-words"));
-    reading->spelling.missing = (const char *const *)words;
-    for (; *words; words++) {
-        double code = 0;
-        adit_cell_read(*words, strlen(*words), &reading->spelling, &code);
-        if (!isnan(code))
-            g_array_append_val(reading->codes, code);
-    }
+    if (adit_job_is_set(options, "missing-words"))
+        reading->spelling.missing =
+            (const char *const *)adit_list_split(adit_job_get_text(options, "missing-words"));
+    adit_reading_set_mark(reading, adit_job_is(options, "decimal", "comma") ? ',' : '.');
 }
 
 static size_t count_threads(const AditImport *import, const AditFileText *text)
@@ -154,7 +145,7 @@ AditDataset *adit_import(const AditImport *import, AditMonitor *monitor, GError 
 AditDataset *adit_import_for_run(const AditRun *run, const char *path, const AditJob *options,
                                  GError **error)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = adit_file_for_path(path);
     const AditImport import = {file,
                                NULL,
                                options,

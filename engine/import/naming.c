@@ -4,6 +4,8 @@
 #include "engine/data/levels.h"
 #include "engine/import/load.h"
 
+#include <stdatomic.h>
+
 static AditBuilder *add_builder(AditLoad *load, const char *name, size_t place)
 {
     g_array_set_size(load->builders, load->builders->len + 1);
@@ -14,9 +16,27 @@ static AditBuilder *add_builder(AditLoad *load, const char *name, size_t place)
     return builder;
 }
 
+typedef struct {
+    const AditLoad *load;
+    atomic_size_t width; /* without the cells at the end that are empty in every record */
+} Turning;
+
+static void widen(Turning *turning, const AditTile *tile, size_t record)
+{
+    const AditDialect *dialect = &turning->load->layout->dialect;
+    const uint32_t *bounds = tile->bounds + record * tile->stride;
+    size_t known = atomic_load(&turning->width);
+    size_t width = dialect->width;
+
+    while (width > known && adit_span_find(dialect, tile->text, bounds + width - 1).length == 0)
+        width--;
+    while (width > known && !atomic_compare_exchange_weak(&turning->width, &known, width))
+        ;
+}
+
 static void take_names(void *data, const AditTile *tile)
 {
-    const AditLoad *load = data;
+    const AditLoad *load = ((const Turning *)data)->load;
     const AditDialect *dialect = &load->layout->dialect;
 
     for (size_t i = 0; i < tile->rows; i++) {
@@ -26,6 +46,7 @@ static void take_names(void *data, const AditTile *tile)
         builder->place = tile->first + i;
         builder->file_name =
             g_strdup(load->layout->labels > 0 ? adit_span_decode(dialect, span, tile->buffer) : "");
+        widen(data, tile, i);
     }
 }
 
@@ -35,14 +56,12 @@ static gboolean list_transposed(AditLoad *load, GError **error)
     AditLayout *layout = load->layout;
     const size_t records = adit_body_get_rows(load->body);
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
+    Turning turning = {load, layout->dialect.least_width};
 
     if (records >= ADIT_MOST_COLUMNS)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Transposing %s rows would pass the limit of 1,000,000 columns."),
                          adit_format_count(records, ADIT_TEXT));
-    if (layout->dialect.least_width <= layout->labels)
-        return adit_fail(error, ADIT_ERROR_DATA,
-                         _("There is nothing to transpose beside the names of the rows."));
     for (size_t i = 1; i < layout->labels; i++)
         g_ptr_array_add(dropped, adit_layout_get(layout, i)->name);
 
@@ -51,11 +70,16 @@ static gboolean list_transposed(AditLoad *load, GError **error)
         adit_layout_notice(layout,
                            _("Transposing leaves out the text that describes the file's rows: %s."),
                            names);
-    load->rows = layout->dialect.least_width - layout->labels;
     add_builder(load, "row_name", SIZE_MAX)->type =
         layout->has_header ? ADIT_READ_IDENTIFIER : ADIT_READ_NOT;
     g_array_set_size(load->builders, (guint)records + 1);
-    return adit_body_visit(load->body, records, take_names, load, error);
+    if (!adit_body_visit(load->body, records, take_names, &turning, error))
+        return FALSE;
+    if (turning.width <= layout->labels)
+        return adit_fail(error, ADIT_ERROR_DATA,
+                         _("There is nothing to transpose beside the names of the rows."));
+    load->rows = turning.width - layout->labels;
+    return TRUE;
 }
 
 /* The names that the file has once keep them, whatever is made up for the others. */

@@ -240,7 +240,9 @@ AditFileText *adit_file_text_open(GFile *file, const char *encoding, size_t limi
     g_autoptr(GFileInfo) info =
         g_file_query_info(file, G_FILE_ATTRIBUTE_STANDARD_SIZE, 0, cancellable, NULL);
     const goffset size =
-        info && g_seekable_can_seek(G_SEEKABLE(raw)) ? g_file_info_get_size(info) : 0;
+        info && g_seekable_can_seek(G_SEEKABLE(raw))
+            ? (goffset)g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_STANDARD_SIZE)
+            : 0;
     g_autofree char *basename = g_file_get_basename(file);
     g_autofree char *name = g_ascii_strdown(basename, -1);
     const gboolean is_packed = g_str_has_suffix(name, ".gz");

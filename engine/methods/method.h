@@ -20,6 +20,9 @@ typedef struct {
     const AditDataset *test; /* the table in a classifier's test file, prepared like the other */
 } AditRun;
 
+/* The run's rows with other inputs, which it borrows. It is released with g_free(). */
+AditLoop *adit_run_loop_over(const AditRun *run, const AditColumn *const *inputs, size_t count);
+
 typedef struct {
     const char *key;
     const char *text;
@@ -56,10 +59,10 @@ typedef struct {
     const char *id; /* the command */
     const char *label;
     const char *help;
-    gboolean learns;        /* from inputs, and so takes adit_data_parameters */
-    gboolean takes_roles;   /* does not learn, and yet takes adit_role_parameters */
-    gboolean names_rows;    /* in its report, so a worker needs adit_selection_find_names() */
-    gboolean ignores_units; /* and so is not scaled */
+    gboolean learns;      /* from inputs, and so takes adit_data_parameters */
+    gboolean takes_roles; /* does not learn, and yet takes adit_role_parameters */
+    gboolean names_rows;  /* in its report, so a worker needs adit_selection_find_names() */
+    gboolean is_unscaled; /* it takes the inputs in their own units */
 
     /* Its model starts with an AditClassifier. It needs a class, takes categorical inputs, and
      * takes adit_classifier_parameters. */

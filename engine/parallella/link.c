@@ -137,8 +137,8 @@ static gboolean pump(AditLink *link, GError **error)
 
     g_socket_condition_timed_wait(
         link->socket, wanted,
-        (gint64)(G_USEC_PER_SEC * fmax(link->heard_at + limit - adit_now(), 0)), link->cancellable,
-        NULL);
+        G_TIME_SPAN_MILLISECOND * (gint64)ceil(1000 * fmax(link->heard_at + limit - adit_now(), 0)),
+        link->cancellable, NULL);
     if (g_cancellable_set_error_if_cancelled(link->cancellable, error))
         return FALSE;
 

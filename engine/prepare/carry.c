@@ -2,6 +2,7 @@
 #include "engine/prepare/carry.h"
 
 #include "engine/base/error.h"
+#include "engine/data/levels.h"
 #include "engine/import/options.h"
 #include "engine/report/document.h"
 
@@ -32,11 +33,41 @@ static char *name_table(guint index)
     return g_strdup_printf("step_%u", index + 1);
 }
 
+static void add_categorical(AditJob *options, const char *name)
+{
+    g_autofree char *before = adit_job_print(options, "categorical");
+    g_autoptr(GString) list = g_string_new(adit_job_is_set(options, "categorical") ? before : "");
+
+    if (!adit_job_lists(options, "categorical", name)) {
+        adit_list_append(list, name);
+        adit_job_set(options, "categorical", list->str, NULL);
+    }
+}
+
+/* Another file may have only those of a column's categories that look like numbers. */
+static void keep_spelling(AditJob *options, const AditColumn *column)
+{
+    if (column && adit_column_get_levels(column) &&
+        adit_names_need_spelling(adit_column_get_levels(column)))
+        add_categorical(options, adit_column_get_name(column));
+}
+
+AditJob *adit_carry_dup_options(const AditRun *run)
+{
+    const AditJob *own = run->dataset->origin->options;
+    AditJob *options = own ? adit_job_dup(own) : adit_job_new(&adit_import_method);
+
+    for (guint i = 0; i < run->selection->inputs->len; i++)
+        keep_spelling(options, run->selection->inputs->pdata[i]);
+    keep_spelling(options, run->selection->target);
+    return options;
+}
+
 static void save_options(const AditJob *options, AditReport *report)
 {
     g_autoptr(JsonObject) meanings = json_object_new();
 
-    for (const char *const *key = adit_import_meaning_keys; options && *key; key++) {
+    for (const char *const *key = adit_import_meaning_keys; *key; key++) {
         g_autofree char *text = adit_job_print(options, *key);
         if (!adit_job_is_default(options, *key))
             json_object_set_string_member(meanings, *key, text);
@@ -51,8 +82,9 @@ void adit_carry_save(const AditRun *run)
 {
     g_autoptr(GArray) carried = list_needed(run);
     g_autoptr(GString) ids = g_string_new(NULL);
+    g_autoptr(AditJob) options = adit_carry_dup_options(run);
 
-    save_options(run->dataset->origin->options, run->report);
+    save_options(options, run->report);
     for (guint i = 0; i < carried->len; i++) {
         const AditOutcome *outcome = &g_array_index(carried, AditOutcome, i);
         const AditMethod *form = adit_job_get_method(outcome->step);
@@ -71,12 +103,16 @@ void adit_carry_save(const AditRun *run)
 gboolean adit_carry_advise(const AditSavedModel *saved, AditJob *options, GError **error)
 {
     JsonObject *meanings = adit_json_get_object(adit_saved_model_get_settings(saved), "import");
+    const char *categorical = adit_json_get_string(meanings, "categorical");
+    g_auto(GStrv) names = adit_list_split(categorical ? categorical : "");
 
     for (const char *const *key = adit_import_meaning_keys; *key; key++) {
         const char *text = adit_json_get_string(meanings, *key);
         if (text && adit_job_is_default(options, *key) && !adit_job_set(options, *key, text, error))
             return FALSE;
     }
+    for (char **name = names; *name; name++)
+        add_categorical(options, *name);
     return TRUE;
 }
 

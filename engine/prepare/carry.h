@@ -8,7 +8,11 @@
  * values mean. With either, the model is of version 2. */
 void adit_carry_save(const AditRun *run);
 
-/* Sets those options in `options`, where that has them at their defaults. */
+/* The options with which to read another file as the run's was read. */
+AditJob *adit_carry_dup_options(const AditRun *run);
+
+/* Sets a model's options in `options`, where that has them at their defaults. The categorical
+ * columns are added to any that it has. */
 gboolean adit_carry_advise(const AditSavedModel *saved, AditJob *options, GError **error);
 
 /* Another table after the model's steps, or after those that made a run's inputs. */

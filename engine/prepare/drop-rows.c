@@ -93,6 +93,8 @@ static gboolean drop_duplicates(AditStepWork *work, GError **error)
                      : adit_column_get_role(column) != ADIT_ROLE_IDENTIFIER)
             g_ptr_array_add(columns, (void *)column);
     }
+    if (columns->len == 0)
+        return adit_fail(error, ADIT_ERROR_DATA, _("There is no input to work on."));
 
     const size_t mask = ((size_t)2 << g_bit_storage(rows)) - 1;
     g_autofree guint64 *hashes = adit_team_allocate(work->team, rows, sizeof(guint64));

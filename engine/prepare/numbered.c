@@ -123,7 +123,8 @@ static AditColumn *read_values(const AditJob *step, size_t rows, const char *oth
         }
         *ranges++ = '\0';
         if (!adit_row_ranges_visit(ranges, rows, mark_row,
-                                   &(Marking){keys, adit_levels_add(&levels, *group)}, error))
+                                   &(Marking){keys, adit_levels_add(&levels, g_strchomp(*group))},
+                                   error))
             return NULL;
     }
     for (size_t row = 0; others && row < rows; row++)

@@ -173,6 +173,7 @@ static AditTable *write_down(const Analysis *analysis, size_t count)
 
 static gboolean learn(AditStepWork *work, GError **error)
 {
+    const double wanted = adit_job_get_number(work->step, "pca");
     g_auto(Analysis) analysis = {adit_step_list_columns(work, TRUE, error)};
     double share = 0;
 
@@ -186,11 +187,12 @@ static gboolean learn(AditStepWork *work, GError **error)
                                                  : square_rows(&analysis, error)))
         return FALSE;
     analysis.values = g_new(double, analysis.size);
-    if (!adit_eigen_solve(analysis.square, analysis.size, analysis.values, loop->team))
+    if (!adit_eigen_solve_steadily(analysis.square, analysis.size,
+                                   wanted < 1 ? analysis.size : (size_t)wanted, analysis.values,
+                                   loop->team))
         return adit_team_check(loop->team, error);
 
-    const size_t count =
-        count_components(&analysis, adit_job_get_number(work->step, "pca"), &share);
+    const size_t count = count_components(&analysis, wanted, &share);
     work->learned = write_down(&analysis, count);
     work->added = count;
 

@@ -186,6 +186,33 @@ static gboolean note_unknown(const Test *test, const char *value, AditStepWork *
            adit_fail(error, ADIT_ERROR_DATA, "%s", work->detail);
 }
 
+/* Text is neither above nor below a number. Rows that earlier tests have settled do not matter. */
+static gboolean check_comparable(const Test *test, const guint8 *meets, const AditStepWork *work,
+                                 GError **error)
+{
+    const GPtrArray *levels = adit_column_get_levels(test->column);
+    const char *value = test->values->pdata[0];
+    g_autofree guint8 *is_checked = g_new0(guint8, levels->len + 1);
+
+    if (adit_cell_read_string(value, NULL) < ADIT_CELL_CODE)
+        return TRUE;
+    for (size_t row = 0; row < adit_column_get_rows(test->column); row++) {
+        const int32_t key = adit_column_get_key(test->column, row);
+
+        if (key == ADIT_NO_KEY || is_checked[key] || !meets[row] || !work->is_removed[row])
+            continue;
+        is_checked[key] = TRUE;
+        if (adit_cell_read_string(levels->pdata[key], NULL) < ADIT_CELL_CODE)
+            return adit_fail(error, ADIT_ERROR_DATA,
+                             _("Column “%s” holds text such as “%s”, which is neither above nor "
+                               "below the number %s. Compare it with text of its kind, or leave "
+                               "such rows out first."),
+                             adit_column_get_name(test->column), (const char *)levels->pdata[key],
+                             value);
+    }
+    return TRUE;
+}
+
 /* Text is in the order of the grid, so that dates such as 2024-03-01 compare as they should. */
 static gboolean test_categories(const Test *test, guint8 *meets, AditStepWork *work, GError **error)
 {
@@ -195,6 +222,8 @@ static gboolean test_categories(const Test *test, guint8 *meets, AditStepWork *w
     g_autofree int32_t *keys = adit_names_match(test->values, levels);
     g_autofree guint8 *found = g_new(guint8, levels->len + 1); /* by key, from ADIT_NO_KEY on */
 
+    if (is_ordering && !check_comparable(test, meets, work, error))
+        return FALSE;
     found[0] = GAP;
     for (guint key = 0; key < levels->len; key++)
         found[key + 1] =

@@ -2,16 +2,13 @@
 #include "engine/project/envelope.h"
 
 #include "engine/base/error.h"
-#include "engine/report/replace.h"
+#include "engine/base/replace.h"
+#include "engine/base/seal.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
-#include <gio/gunixoutputstream.h>
 #include <glib/gstdio.h>
-#include <xxhash.h>
-
-enum { CHUNK_BYTES = 1 << 18 };
 
 typedef struct {
     char magic[12];
@@ -19,22 +16,6 @@ typedef struct {
 } Head;
 
 static const Head newest = {"ADIT-PROJECT", ADIT_PROJECT_VERSION};
-
-static gboolean hash_start(int descriptor, off_t length, guint64 *hash)
-{
-    g_autofree char *chunk = g_malloc(CHUNK_BYTES);
-    XXH3_state_t *state = XXH3_createState();
-    ssize_t count = 1;
-
-    XXH3_64bits_reset(state);
-    for (off_t at = 0; at < length && count > 0; at += count) {
-        count = pread(descriptor, chunk, (size_t)MIN(length - at, CHUNK_BYTES), at);
-        XXH3_64bits_update(state, chunk, (size_t)MAX(count, 0));
-    }
-    *hash = XXH3_64bits_digest(state);
-    XXH3_freeState(state);
-    return count > 0;
-}
 
 typedef struct {
     void (*send)(AditWire *, const void *);
@@ -44,19 +25,12 @@ typedef struct {
 static gboolean fill(GOutputStream *stream, const void *data, GError **error)
 {
     const Letter *letter = data;
-    const int descriptor = g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(stream));
     g_autoptr(AditWire) wire = adit_wire_new_for_file(NULL, stream, ADIT_PROJECT_VERSION);
-    guint64 hash = 0;
 
     if (!g_output_stream_write_all(stream, &newest, sizeof newest, NULL, NULL, error))
         return FALSE;
     letter->send(wire, letter->data);
-    if (!adit_wire_check(wire, error))
-        return FALSE;
-    if (hash_start(descriptor, lseek(descriptor, 0, SEEK_CUR), &hash))
-        return g_output_stream_write_all(stream, &hash, sizeof hash, NULL, NULL, error);
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, g_strerror(errno));
-    return FALSE;
+    return adit_wire_check(wire, error) && adit_seal_append(stream, error);
 }
 
 gboolean adit_envelope_write(const char *path, void (*send)(AditWire *, const void *),
@@ -77,7 +51,6 @@ static gboolean check(int descriptor, const char *name, GError **error)
 {
     GStatBuf file = {0};
     Head head = {0};
-    guint64 hashes[2] = {0};
 
     if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode) ||
         read(descriptor, &head, sizeof head) < 0 ||
@@ -88,11 +61,7 @@ static gboolean check(int descriptor, const char *name, GError **error)
                          _("“%s” has version %d of its format, and this Adit reads up to version "
                            "%d. Use a newer Adit."),
                          name, (int)MIN(head.version, G_MAXINT), ADIT_PROJECT_VERSION);
-
-    const off_t length = file.st_size - (off_t)sizeof *hashes;
-    return (pread(descriptor, hashes, sizeof *hashes, length) == sizeof *hashes &&
-            hash_start(descriptor, length, hashes + 1) && hashes[0] == hashes[1]) ||
-           fail_as_damaged(name, error);
+    return adit_seal_is_whole(descriptor, file.st_size) || fail_as_damaged(name, error);
 }
 
 gboolean adit_envelope_read(const char *path, void (*receive)(AditWire *, void *), void *data,

@@ -2,6 +2,7 @@
 #include "engine/project/project.h"
 
 #include "engine/base/error.h"
+#include "engine/base/path.h"
 #include "engine/base/save.h"
 #include "engine/data/fingerprint.h"
 #include "engine/import/import.h"
@@ -86,7 +87,7 @@ static char *relate(GFile *folder, GFile *file)
 
 static GFile *get_folder(const char *path)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = adit_file_for_path(path);
 
     return g_file_get_parent(file);
 }
@@ -141,7 +142,8 @@ typedef struct {
 static void send(AditWire *wire, const void *data)
 {
     const AditProject *project = ((const Errand *)data)->project;
-    const gboolean has_file = project->file && g_file_has_uri_scheme(project->file, "file");
+    const gboolean has_file = project->file && g_file_has_uri_scheme(project->file, "file") &&
+                              g_file_query_exists(project->file, NULL);
     const AditDataset *held =
         !project->pasted && (project->holds_data || !has_file) ? project->data : NULL;
     g_autoptr(GBytes) pasted = project->pasted ? g_bytes_ref(project->pasted) : g_bytes_new("", 0);

@@ -4,11 +4,13 @@
 #include "engine/base/error.h"
 #include "engine/prepare/step.h"
 #include "engine/report/draft.h"
+#include "engine/report/stored-job.h"
 
 /* Texts by their labels, in the order in which those first came. */
 typedef struct {
     GPtrArray *labels;
     GHashTable *texts[2];
+    GHashTable *values[2]; /* of settings, in full, which their texts may not be */
 } Sheet;
 
 /* Takes `text`. */
@@ -18,6 +20,27 @@ static void note(Sheet *sheet, size_t side, const char *label, char *text)
         !g_hash_table_contains(sheet->texts[1], label))
         g_ptr_array_add(sheet->labels, (char *)label);
     g_hash_table_insert(sheet->texts[side], (char *)label, text);
+}
+
+/* Takes both. */
+static void note_setting(Sheet *sheet, size_t side, const char *label, char *text, char *value)
+{
+    note(sheet, side, label, text);
+    g_hash_table_insert(sheet->values[side], (char *)label, value);
+}
+
+/* Those at their defaults as well if `is_whole`. */
+static void note_job(Sheet *sheet, size_t side, const AditJob *job, gboolean is_whole)
+{
+    for (size_t i = 0; adit_job_get_parameter(job, i); i++) {
+        const AditParameter *parameter = adit_job_get_parameter(job, i);
+        const char *key = parameter->key;
+
+        if (adit_job_is_set(job, key) && !adit_job_explain_unused(job, key) &&
+            (is_whole || !adit_job_is_default(job, key)))
+            note_setting(sheet, side, _(parameter->label), adit_job_describe(job, key),
+                         adit_job_print(job, key));
+    }
 }
 
 static void note_results(Sheet *sheet, size_t side, const AditReport *report)
@@ -40,15 +63,22 @@ static void note_settings(Sheet *sheet, size_t side, const AditReport *report)
         g_string_append_printf(steps, *values ? "%s%s (%s)" : "%s%s%s", i > 0 ? " · " : "",
                                _(adit_job_get_method(report->steps->pdata[i])->label), values);
     }
-    note(sheet, side, _("Method"), g_strdup(_(adit_job_get_method(report->job)->label)));
-    note(sheet, side, _("Data"), g_strdup(report->data_name));
-    note(sheet, side, _("Preparation"), g_string_free(steps, FALSE));
-    for (size_t i = 0; adit_job_get_parameter(report->job, i); i++) {
-        const AditParameter *parameter = adit_job_get_parameter(report->job, i);
-        if (adit_job_is_set(report->job, parameter->key) &&
-            !adit_job_explain_unused(report->job, parameter->key))
-            note(sheet, side, _(parameter->label), adit_job_describe(report->job, parameter->key));
-    }
+
+    const char *method = _(adit_job_get_method(report->job)->label);
+    g_autoptr(JsonNode) stored = json_node_new(JSON_NODE_ARRAY);
+    json_node_take_array(stored, adit_steps_store(report->steps));
+    note_setting(sheet, side, _("Method"), g_strdup(method), g_strdup(method));
+    note_setting(sheet, side, _("Data"), g_strdup(report->data_name), g_strdup(report->data_name));
+    if (report->import_options)
+        note_job(sheet, side, report->import_options, FALSE);
+    note_setting(sheet, side, _("Preparation"), g_string_free(steps, FALSE),
+                 json_to_string(stored, FALSE));
+    note_job(sheet, side, report->job, TRUE);
+}
+
+static GHashTable *list_no_texts(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 }
 
 static void add_rows(AditDraft *draft, const AditReport *const reports[2],
@@ -56,22 +86,31 @@ static void add_rows(AditDraft *draft, const AditReport *const reports[2],
                      void (*fill)(Sheet *, size_t, const AditReport *))
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    g_autoptr(GHashTable) left = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_autoptr(GHashTable) right = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    Sheet sheet = {labels, {left, right}};
+    Sheet sheet = {labels, {list_no_texts(), list_no_texts()}, {list_no_texts(), list_no_texts()}};
 
     fill(&sheet, 0, reports[0]);
     fill(&sheet, 1, reports[1]);
     for (guint i = 0; i < labels->len; i++) {
-        const char *texts[] = {g_hash_table_lookup(left, labels->pdata[i]),
-                               g_hash_table_lookup(right, labels->pdata[i])};
+        const char *label = labels->pdata[i];
+        const char *texts[] = {g_hash_table_lookup(sheet.texts[0], label),
+                               g_hash_table_lookup(sheet.texts[1], label)};
+        const gboolean is_setting = fill == note_settings;
 
-        if (fill == note_settings && g_strcmp0(texts[0], texts[1]) == 0)
+        if (is_setting && g_strcmp0(g_hash_table_lookup(sheet.values[0], label),
+                                    g_hash_table_lookup(sheet.values[1], label)) == 0)
             continue;
-        adit_draft_text(draft, "item", _("Setting or result"), labels->pdata[i]);
+
+        g_autofree char *marked = is_setting && g_strcmp0(texts[0], texts[1]) == 0
+                                      ? g_strdup_printf(_("%s (differs in a detail)"), label)
+                                      : NULL;
+        adit_draft_text(draft, "item", _("Setting or result"), marked ? marked : label);
         adit_draft_text(draft, headings[0], NULL, texts[0]);
         adit_draft_text(draft, headings[1], NULL, texts[1]);
         adit_draft_end_row(draft);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        g_hash_table_unref(sheet.texts[side]);
+        g_hash_table_unref(sheet.values[side]);
     }
 }
 

@@ -56,14 +56,19 @@ gboolean adit_json_is_true(JsonObject *object, const char *key)
     return member && json_node_get_boolean(member);
 }
 
-/* json-glib recurses without a limit. */
+/* json-glib recurses without a limit. It also takes comments and single quotes, which can hide a
+ * double one, so after the first of those every opening bracket counts. */
 static gboolean is_shallow(const char *json)
 {
     gboolean is_quoted = FALSE;
+    gboolean is_plain = TRUE;
     int depth = 0;
 
     for (const char *at = json; *at && depth <= DEEPEST_NESTING; at++) {
-        if (*at == '\\' && at[1])
+        is_plain = is_plain && (is_quoted || !strchr("/#'\\", *at));
+        if (!is_plain)
+            depth += *at == '[' || *at == '{';
+        else if (*at == '\\' && at[1])
             at++;
         else if (*at == '"')
             is_quoted = !is_quoted;

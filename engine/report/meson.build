@@ -6,7 +6,6 @@ engine_sources += files(
   'guides.c',
   'json.c',
   'link.c',
-  'replace.c',
   'report.c',
   'saved-model.c',
   'stored-job.c',

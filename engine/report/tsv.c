@@ -2,6 +2,7 @@
 #include "engine/report/views.h"
 
 #include "engine/base/memory.h"
+#include "engine/base/path.h"
 #include "engine/data/cell.h"
 #include "engine/run/job.h"
 #include "engine/run/team.h"
@@ -129,13 +130,6 @@ static AditTsvUse get_use_of_rows(const AditReport *report)
                                                          : ADIT_TSV_FOR_SCRIPTS;
 }
 
-char *adit_report_rows_to_tsv(const AditReport *report)
-{
-    g_autoptr(AditTable) rows = adit_report_dup_rows(report);
-
-    return rows ? adit_table_to_tsv_for(rows, get_use_of_rows(report)) : NULL;
-}
-
 typedef struct {
     const AditTable *table;
     const gboolean *is_marked;
@@ -198,7 +192,7 @@ gboolean adit_report_bundle_rows(const AditReport *report, const AditBundle *bun
         return TRUE;
 
     g_autofree char *path = adit_bundle_place(bundle, "rows.tsv");
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = adit_file_for_path(path);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GOutputStream) stream =
         G_OUTPUT_STREAM(g_file_create(file, G_FILE_CREATE_NONE, NULL, &failure));

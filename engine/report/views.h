@@ -24,10 +24,7 @@ char *adit_report_to_model_json(const AditReport *report);
 /* With full precision, and with an apostrophe before text that a spreadsheet would run. */
 char *adit_table_to_tsv(const AditTable *table);
 
-/* The same of the per-row outputs; NULL if there are none. */
-char *adit_report_rows_to_tsv(const AditReport *report);
-
-/* The same text, a little at a time, spelled on the run's threads. The report has per-row outputs.
+/* The same of the per-row outputs, which the report has: a little at a time, on the run's threads.
  */
 gboolean adit_report_write_rows(const AditReport *report, GOutputStream *stream, GError **error);
 

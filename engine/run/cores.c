@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 
 #include <hwloc.h>
+#include <hwloc/glibc-sched.h>
 #include <math.h>
 #include <omp.h>
 
@@ -15,16 +16,24 @@ static guint count_objects(hwloc_topology_t topology, hwloc_obj_type_t type)
     return count > 0 ? (guint)count : 0;
 }
 
-/* Under OMP_PROC_BIND the runtime has already pinned this thread, and its list of places is all
- * that is left of the mask that the process started with. */
-static void read_affinity(hwloc_topology_t topology, hwloc_bitmap_t mask)
+gboolean adit_cores_read_places(cpu_set_t *processors)
 {
+    CPU_ZERO(processors);
     for (int place = 0; place < omp_get_num_places(); place++) {
         g_autofree int *ids = g_new(int, (size_t)omp_get_place_num_procs(place));
         omp_get_place_proc_ids(place, ids);
         for (int i = 0; i < omp_get_place_num_procs(place); i++)
-            hwloc_bitmap_set(mask, (unsigned)ids[i]);
+            CPU_SET((size_t)ids[i], processors);
     }
+    return CPU_COUNT(processors) > 0;
+}
+
+static void read_affinity(hwloc_topology_t topology, hwloc_bitmap_t mask)
+{
+    cpu_set_t places;
+
+    adit_cores_read_places(&places);
+    hwloc_cpuset_from_glibc_sched_affinity(topology, mask, &places, sizeof places);
     if (hwloc_bitmap_iszero(mask) && hwloc_get_cpubind(topology, mask, HWLOC_CPUBIND_PROCESS) != 0)
         hwloc_bitmap_fill(mask);
     hwloc_bitmap_and(mask, mask, hwloc_topology_get_allowed_cpuset(topology));
@@ -52,7 +61,8 @@ AditCores adit_cores_find(const char *root)
     hwloc_topology_t topology = NULL;
 
     if (hwloc_topology_init(&topology) == 0) {
-        hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+        hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED |
+                                               HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
         if (hwloc_topology_load(topology) == 0)
             survey(topology, &cores);
         hwloc_topology_destroy(topology);

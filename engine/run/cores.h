@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <sched.h>
 
 enum { ADIT_MOST_THREADS = 1024 };
 
@@ -22,3 +23,7 @@ size_t adit_choose_threads(size_t wanted);
 
 /* One or two sentences on what was found. */
 char *adit_cores_describe(const AditCores *cores);
+
+/* Under OMP_PROC_BIND the runtime pins each thread, and its places are all that is left of the
+ * processors that the process started with. FALSE if there are none. */
+gboolean adit_cores_read_places(cpu_set_t *processors);

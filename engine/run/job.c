@@ -210,8 +210,8 @@ const char *adit_job_explain_unused(const AditJob *job, const char *key)
     if (parameter && parameter->under &&
         !adit_job_is(job, parameter->under, adit_parameter_get_choice(parameter)))
         return _("It belongs to another choice.");
-    if (job->method->ignores_units && g_str_equal(key, "scale"))
-        return _("This method gives the same result in any units.");
+    if (job->method->is_unscaled && g_str_equal(key, "scale"))
+        return _("This method takes the inputs in their own units.");
     if (g_str_equal(key, "checkpoint") && !adit_job_is_on_cluster(job))
         return _("Only a run on ranks keeps checkpoints.");
     if (g_str_equal(key, "messages") && !adit_job_is_on_board(job))

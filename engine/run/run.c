@@ -2,6 +2,7 @@
 #include "engine/run/run.h"
 
 #include "engine/base/error.h"
+#include "engine/base/path.h"
 #include "engine/methods/classifier/classifier.h"
 #include "engine/methods/classifier/parts.h"
 #include "engine/prepare/carry.h"
@@ -284,7 +285,7 @@ AditReport *adit_run_shared(const AditDelegate *delegate, const char *path, cons
 
     report->reads_shares = TRUE;
     report->import_options = adit_job_dup(options);
-    g_ptr_array_add(report->data_paths, g_canonicalize_filename(path, NULL));
+    g_ptr_array_add(report->data_paths, adit_path_resolve(path));
     if (adit_job_has_test_file(job) && adit_job_is_set(job, "test"))
         g_ptr_array_add(report->data_paths, g_strdup(adit_job_get_text(job, "test")));
     if (!adit_job_check(job, error) ||
@@ -326,4 +327,13 @@ AditReport *adit_apply(const AditReport *source, const AditDataset *dataset, Adi
     adit_job_copy_value(job, source->job, "threads");
     return run_job(dataset, job, (Setting){1, source->source ? source->source : source}, monitor,
                    error);
+}
+
+AditLoop *adit_run_loop_over(const AditRun *run, const AditColumn *const *inputs, size_t count)
+{
+    AditShard whole = adit_selection_get_shard(run->selection);
+
+    whole.inputs = inputs;
+    whole.input_count = count;
+    return adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
 }

@@ -2,6 +2,8 @@
 #include "engine/worker/child.h"
 
 #include "engine/base/error.h"
+#include "engine/base/path.h"
+#include "engine/run/cores.h"
 #include "engine/worker/messages.h"
 
 #include <errno.h>
@@ -21,7 +23,7 @@ enum { LAST_WORDS = 600, READ_BYTES = 4096 };
 char *adit_find_program(const char *name, const char *variable)
 {
     if (g_getenv(variable))
-        return g_canonicalize_filename(g_getenv(variable), NULL);
+        return adit_path_resolve(g_getenv(variable));
 
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self ? self : "");
@@ -33,8 +35,10 @@ char *adit_find_worker(void)
     return adit_find_program("adit-worker", "ADIT_WORKER");
 }
 
-static void detach(void *data)
+static void detach(void *processors)
 {
+    if (processors)
+        sched_setaffinity(0, sizeof(cpu_set_t), processors);
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
@@ -42,8 +46,15 @@ static void detach(void *data)
 GSubprocessLauncher *adit_process_prepare(void)
 {
     GSubprocessLauncher *launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    cpu_set_t places;
 
-    g_subprocess_launcher_set_child_setup(launcher, detach, NULL, NULL);
+    /* Children would inherit this thread's one processor, or all pin themselves to the first. */
+    g_subprocess_launcher_set_child_setup(
+        launcher, detach,
+        adit_cores_read_places(&places) ? g_memdup2(&places, sizeof places) : NULL, g_free);
+    g_subprocess_launcher_unsetenv(launcher, "OMP_PROC_BIND");
+    g_subprocess_launcher_unsetenv(launcher, "OMP_PLACES");
+    g_subprocess_launcher_unsetenv(launcher, "GOMP_CPU_AFFINITY");
     /* A worker's idle threads leave the processor to a driver's, and to other ranks. */
     g_subprocess_launcher_setenv(launcher, "OMP_WAIT_POLICY", "passive", FALSE);
     return launcher;

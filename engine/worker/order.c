@@ -1,6 +1,7 @@
 /* All that a worker is given for a run. */
 #include "engine/worker/order.h"
 
+#include "engine/base/path.h"
 #include "engine/import/import.h"
 #include "engine/run/peers.h"
 #include "engine/worker/messages.h"
@@ -33,7 +34,7 @@ static gboolean attach_files(AditOrder *order, AditMonitor *monitor, GError **er
             continue;
 
         const char *path = adit_job_get_text(order->job, keys->pdata[i]);
-        g_autoptr(GFile) file = g_file_new_for_path(path);
+        g_autoptr(GFile) file = adit_file_for_path(path);
         AditDataset *dataset = adit_import(&(AditImport){file}, monitor, error);
         if (!dataset)
             return FALSE;
@@ -71,10 +72,10 @@ gboolean adit_order_from_run(AditOrder *order, const AditRun *run, GError **erro
 gboolean adit_order_from_file(AditOrder *order, const AditJob *job, const char *path,
                               const AditJob *options, AditMonitor *monitor, GError **error)
 {
-    *order = (AditOrder){adit_job_dup(job), .path = g_canonicalize_filename(path, NULL),
+    *order = (AditOrder){adit_job_dup(job), .path = adit_path_resolve(path),
                          .options = adit_job_dup(options)};
     if (adit_job_has_test_file(job)) {
-        g_autofree char *test = g_canonicalize_filename(adit_job_get_text(job, "test"), NULL);
+        g_autofree char *test = adit_path_resolve(adit_job_get_text(job, "test"));
         adit_job_set(order->job, "test", test, NULL);
     }
     return attach_files(order, monitor, error);

@@ -142,14 +142,26 @@ gboolean adit_wire_require(AditWire *wire, gboolean is_sound)
     return !wire->failure;
 }
 
+/* An end that is alive would wait for ever for the rest of a frame that has timed out. */
+static void write_to_connection(AditWire *wire, GOutputVector *parts, size_t count)
+{
+    g_autoptr(GError) cause = NULL;
+
+    wire->is_deaf =
+        !g_output_stream_writev_all(wire->output, parts, count, NULL, wire->cancellable, &cause);
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT) && !wire->failure)
+        adit_fail(&wire->failure, ADIT_ERROR_DEVICE,
+                  _("A rank has stopped taking the data sent to it. Check its host's free memory "
+                    "and the network."));
+}
+
 static void write_parts(AditWire *wire, GOutputVector *parts, size_t count)
 {
     count -= parts[count - 1].size == 0 ? 1 : 0;
     for (size_t i = 0; wire->peers && i < count; i++)
         wire->peers->exchange(wire->peers, wire->rank, parts[i].buffer, parts[i].size, NULL, 0);
     if (wire->connection && !wire->is_deaf && count > 0)
-        wire->is_deaf =
-            !g_output_stream_writev_all(wire->output, parts, count, NULL, wire->cancellable, NULL);
+        write_to_connection(wire, parts, count);
     /* GLib 2.74 warns when a vectored write to a descriptor fails. */
     for (size_t i = 0; wire->output && !wire->connection && !wire->is_deaf && i < count; i++)
         wire->is_deaf = !g_output_stream_write_all(wire->output, parts[i].buffer, parts[i].size,

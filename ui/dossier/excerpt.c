@@ -1,9 +1,11 @@
 /* As much of a text or a table as a report shows. */
 #include "ui/dossier/excerpt.h"
 
+#include "ui/figures/canvas.h"
+
 char *adit_excerpt_text(const char *text, size_t most)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = adit_dup_drawable(text);
     GString *line = g_string_new(NULL);
     const char *at = valid;
 

@@ -37,6 +37,21 @@ void adit_canvas_clear(AditCanvas *canvas)
     g_clear_object(&canvas->layout);
 }
 
+char *adit_dup_drawable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *drawable = g_string_new(NULL);
+
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        const gboolean is_none =
+            (letter & 0xfffe) == 0xfffe || (letter >= 0xfdd0 && letter <= 0xfdef);
+
+        g_string_append_unichar(drawable, is_none ? 0xfffd : letter);
+    }
+    return g_string_free(drawable, FALSE);
+}
+
 static PangoRectangle set_text(AditCanvas *canvas, const char *text, AditFont font,
                                double most_width)
 {
@@ -47,12 +62,13 @@ static PangoRectangle set_text(AditCanvas *canvas, const char *text, AditFont fo
         [ADIT_FONT_SMALL] = "Cantarell, Sans 11.5px",
     };
     g_autoptr(PangoFontDescription) description = pango_font_description_from_string(fonts[font]);
+    g_autofree char *drawable = adit_dup_drawable(text);
     PangoRectangle extents;
 
     pango_layout_set_font_description(canvas->layout, description);
     pango_layout_set_width(canvas->layout,
                            most_width > 0 ? pango_units_from_double(most_width) : -1);
-    pango_layout_set_text(canvas->layout, text, -1);
+    pango_layout_set_text(canvas->layout, drawable, -1);
     pango_layout_get_extents(canvas->layout, NULL, &extents);
     return extents;
 }

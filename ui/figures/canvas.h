@@ -20,6 +20,9 @@ void adit_canvas_init(AditCanvas *canvas, const AditSheet *sheet, cairo_t *cairo
 void adit_canvas_clear(AditCanvas *canvas);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AditCanvas, adit_canvas_clear)
 
+/* With U+FFFD for each of Unicode's noncharacters, any of which makes cairo fail a whole PDF. */
+char *adit_dup_drawable(const char *text);
+
 typedef enum { ADIT_FONT_TITLE, ADIT_FONT_STRONG, ADIT_FONT_LABEL, ADIT_FONT_SMALL } AditFont;
 
 /* One line of plain text. The point (x, y) lies `across` of the way along it and `down` of the

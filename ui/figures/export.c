@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/save.h"
 #include "engine/report/views.h"
+#include "engine/run/cores.h"
 #include "engine/run/job.h"
 
 #include <cairo-pdf.h>
@@ -143,6 +144,8 @@ gboolean adit_export_save(const AditFigure *figure, const AditExport *export, co
     return bytes && adit_save(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
+enum { MOST_PIXELS_AT_ONCE = 1 << 27 };
+
 typedef struct {
     const AditReport *report;
     const AditExport *export;
@@ -178,7 +181,9 @@ gboolean adit_export_save_report(const AditReport *report, const AditExport *exp
         return FALSE;
 
     g_autoptr(AditMonitor) monitor = adit_monitor_new();
-    g_autoptr(AditTeam) team = adit_team_new(adit_job_get_size(report->job, "threads"), monitor);
+    const size_t threads = adit_choose_threads(adit_job_get_size(report->job, "threads"));
+    const size_t images = MOST_PIXELS_AT_ONCE / ((size_t) export->width * (size_t) export->height);
+    g_autoptr(AditTeam) team = adit_team_new(CLAMP(images, 1, threads), monitor);
 
     adit_team_run(team, 1 + report->figures->len, 0, save_part,
                   &(Saving){report, export, bundle, team});

@@ -1,5 +1,6 @@
 /* Draws a heat map of values around 0. */
 #include "engine/base/error.h"
+#include "engine/base/memory.h"
 #include "ui/figures/legend.h"
 #include "ui/figures/painter.h"
 
@@ -18,6 +19,7 @@ enum {
     LARGEST_CELL = 110,
     LARGEST_UNEVEN_HEIGHT = 56,
     LABEL = 22,
+    SHARP_PIXELS = 1500,
     EDGE = 14, /* the room for the colours of the rows' classes */
     SMALLEST_WRITTEN_HEIGHT = 15,
     SMALLEST_WRITTEN_CELL = 34,
@@ -102,22 +104,61 @@ static AditColour choose_colour(const AditMatrix *matrix, size_t cell)
                                        : adit_palette_diverge(matrix->values[cell] / matrix->limit);
 }
 
-/* As an image of a pixel for each cell, which keeps a vector file small. */
+/* Along one side, where a cell has this length. A vector file has at least one for each cell, and
+ * SVG several, since its viewers blur the pixels that they enlarge. */
+static size_t count_pixels(size_t cells, double length, cairo_t *cairo)
+{
+    const cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(cairo));
+    double across = length;
+    double down = 0;
+
+    if (type == CAIRO_SURFACE_TYPE_SVG)
+        return cells * MAX(SHARP_PIXELS / cells, 1);
+    cairo_user_to_device_distance(cairo, &across, &down);
+    return type == CAIRO_SURFACE_TYPE_PDF ? cells
+                                          : (size_t)fmax((double)cells * fmin(across, 1), 1);
+}
+
+/* Of the cells that share a pixel, so that shrinking hides no strong value. */
+static size_t find_strongest(const AditMatrix *matrix, size_t x, size_t y, size_t width,
+                             size_t height)
+{
+    const size_t columns = matrix->columns.names->len;
+    const size_t rows = matrix->rows.names->len;
+    size_t strongest = y * rows / height * columns + x * columns / width;
+
+    for (size_t row = y * rows / height; row < adit_divide_up((y + 1) * rows, height); row++) {
+        for (size_t column = x * columns / width; column < adit_divide_up((x + 1) * columns, width);
+             column++) {
+            const size_t cell = row * columns + column;
+            if (fabs(matrix->values[cell]) > fmax(fabs(matrix->values[strongest]), -1))
+                strongest = cell;
+        }
+    }
+    return strongest;
+}
+
+/* As an image, which keeps a vector file small. */
 static void paint_image(const AditMatrix *matrix, const Layout *layout, AditCanvas *canvas)
 {
-    cairo_surface_t *image = cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, (int)matrix->columns.names->len, (int)matrix->rows.names->len);
+    const size_t width =
+        count_pixels(matrix->columns.names->len, layout->cell_width, canvas->cairo);
+    const size_t height = count_pixels(matrix->rows.names->len, layout->cell_height, canvas->cairo);
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height);
     guint32 *pixels = (guint32 *)cairo_image_surface_get_data(image);
 
-    for (size_t i = 0; pixels && i < count_cells(matrix); i++) {
-        const AditColour colour = choose_colour(matrix, i);
+    for (size_t i = 0; pixels && i < width * height; i++) {
+        const AditColour colour =
+            choose_colour(matrix, find_strongest(matrix, i % width, i / width, width, height));
         pixels[i] = (guint32)lrint(255 * colour.red) << 16 |
                     (guint32)lrint(255 * colour.green) << 8 | (guint32)lrint(255 * colour.blue);
     }
     cairo_surface_mark_dirty(image);
     cairo_save(canvas->cairo);
     cairo_translate(canvas->cairo, layout->grid.x, layout->grid.y);
-    cairo_scale(canvas->cairo, layout->cell_width, layout->cell_height);
+    cairo_scale(canvas->cairo, layout->grid.width / (double)width,
+                layout->grid.height / (double)height);
     cairo_set_source_surface(canvas->cairo, image, 0, 0);
     cairo_pattern_set_filter(cairo_get_source(canvas->cairo), CAIRO_FILTER_NEAREST);
     cairo_paint(canvas->cairo);

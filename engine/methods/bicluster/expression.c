@@ -29,11 +29,15 @@ enum {
 #define LARGEST_UNSCALED 1e15
 #define SMALLEST_UNSCALED 1e-15
 
+/* A gene with this share of the table's norm has over four fifths of its squares. */
+#define HEAVY 0.9
+
 /* What some genes hold. */
 typedef struct {
     double largest; /* in size, if any comes near the limit */
     double norm;    /* once they are centred */
     size_t gaps;
+    double heaviest; /* of the total alone: the largest norm of a gene, if any may be heavy */
 } Tally;
 
 typedef struct {
@@ -204,6 +208,17 @@ static void scale_genes(void *data, const AditTask *task)
         values[i] = values[i] * reading.factors[0] * reading.factors[1];
 }
 
+static double find_heaviest(const AditExpression *table, size_t task)
+{
+    const AditGeneRange range = adit_expression_get_task(table, &(AditTask){.index = task});
+    double heaviest = 0;
+
+    for (size_t gene = range.first; gene < range.end; gene++)
+        heaviest =
+            fmax(heaviest, cblas_dnrm2((int)table->subjects, adit_expression_get(table, gene), 1));
+    return heaviest;
+}
+
 /* Ranks first pool their rows. Otherwise genes are centred as they are copied, while in the cache.
  */
 static Tally copy_and_centre(Reading *reading)
@@ -227,6 +242,10 @@ static Tally copy_and_centre(Reading *reading)
     for (size_t i = 0; i < tasks; i++)
         total = (Tally){fmax(total.largest, tallies[i].largest), hypot(total.norm, tallies[i].norm),
                         total.gaps + tallies[i].gaps};
+    for (size_t i = 0; i < tasks; i++) {
+        if (tallies[i].norm > HEAVY * total.norm)
+            total.heaviest = find_heaviest(table, i);
+    }
     return total;
 }
 
@@ -261,6 +280,11 @@ static gboolean pack(Reading *reading, GError **error)
                          _("The values are too large or too small to use as they are. Set a spread "
                            "(--spread), such as 0.6."));
     adit_warn_of_filled_gaps(run->report, total.gaps);
+    if (table->genes > 1 && total.heaviest > HEAVY * total.norm)
+        adit_report_warn(run->report,
+                         _("One gene holds %.0f%% of the variance, and so decides the result. All "
+                           "genes should be in one unit."),
+                         100 * pow(total.heaviest / total.norm, 2));
     table->unit = wanted > 0 ? spread / wanted : 1;
     table->squares = cells * pow(wanted > 0 ? wanted : spread, 2);
     reading->factors[0] = ldexp(1, -MAX(ilogb(spread), DBL_MIN_EXP));

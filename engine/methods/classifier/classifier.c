@@ -90,13 +90,14 @@ static void warn_of_lost_classes(const GPtrArray *classes, const AditRun *run)
     if (lost->len > 0)
         adit_report_warn(
             run->report,
-            g_dngettext(
-                GETTEXT_PACKAGE,
-                "Class %s has no complete row, so it is left out of the model and its priors. Fill "
-                "the gaps with the mean, or leave out the inputs that have them.",
-                "Classes %s have no complete row, so they are left out of the model and its "
-                "priors. Fill the gaps with the mean, or leave out the inputs that have them.",
-                lost->len),
+            g_dngettext(GETTEXT_PACKAGE,
+                        "Class %s has no complete row in training, so it is left out of the model "
+                        "and its priors. If gaps are the cause, fill them with the mean, or leave "
+                        "out the inputs that have them.",
+                        "Classes %s have no complete row in training, so they are left out of the "
+                        "model and its priors. If gaps are the cause, fill them with the mean, or "
+                        "leave out the inputs that have them.",
+                        lost->len),
             names);
 }
 

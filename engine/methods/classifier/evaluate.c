@@ -79,8 +79,8 @@ AditDataset *adit_classifier_read_test(const AditRun *run, GError **error)
 {
     const char *path = adit_job_get_text(run->job, "test");
     const char *target = adit_column_get_name(run->selection->target);
-    g_autoptr(AditDataset) read =
-        adit_import_for_run(run, path, run->dataset->origin->options, error);
+    g_autoptr(AditJob) options = adit_carry_dup_options(run);
+    g_autoptr(AditDataset) read = adit_import_for_run(run, path, options, error);
     g_autoptr(AditDataset) dataset = read ? adit_carry_repeat(run, read, error) : NULL;
 
     if (!dataset)

@@ -130,10 +130,7 @@ static size_t add_numeric(AditCoding *coding, const AditColumn *column, const Ad
     g_autofree AditMoments *moments = NULL;
 
     if (coding->fills_gaps && adit_column_get_whole(column).missing > 0) {
-        AditShard whole = adit_selection_get_shard(run->selection);
-        whole.inputs = &column;
-        whole.input_count = 1;
-        g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+        g_autofree AditLoop *loop = adit_run_loop_over(run, &column, 1);
         moments = adit_moments_measure(loop, NULL);
     }
     add_input(coding, adit_column_get_name(column), FALSE);

@@ -17,7 +17,8 @@ enum { SCORES, SQUARES, ONES, FORMS };
 static const size_t factors[][2] = {{SCORES, SCORES}, {SCORES, ONES},  {ONES, SCORES},
                                     {SQUARES, ONES},  {ONES, SQUARES}, {ONES, ONES}};
 
-#define LEAST_SPREAD 1e-12
+/* With less than this share of their squares left by centring, sums have lost too many digits. */
+#define LEAST_SPREAD 1e-6
 
 typedef struct {
     const AditMoments *moments;
@@ -26,6 +27,7 @@ typedef struct {
     size_t width;
     size_t sums;
     size_t rows;
+    const AditLoop *loop;
     double *correlations;
 } Panel;
 
@@ -76,42 +78,78 @@ static void merge(const void *data, void *earlier, const void *later)
         ((double *)earlier)[i] += ((const double *)later)[i];
 }
 
-static double correlate_pairwise(const double *sums, size_t step)
+/* About the pair's own means, by Welford's updates. */
+static double correlate_anew(const Panel *panel, const size_t pair[2])
 {
+    double means[2] = {0};
+    double squares[2] = {0};
+    double product = 0;
+    double count = 0;
+
+    for (size_t s = 0; s < panel->loop->shard_count; s++) {
+        const AditShard *shard = &panel->loop->shards[s];
+
+        for (size_t i = 0; i < shard->row_count; i++) {
+            const double values[2] = {
+                adit_column_get_number(shard->inputs[pair[0]], shard->rows[i]),
+                adit_column_get_number(shard->inputs[pair[1]], shard->rows[i])};
+            double steps[2];
+
+            if (!isfinite(values[0]) || !isfinite(values[1]))
+                continue;
+            count++;
+            for (size_t k = 0; k < 2; k++) {
+                steps[k] = (values[k] - means[k]) / panel->moments[pair[k]].deviation;
+                means[k] += (values[k] - means[k]) / count;
+                squares[k] += (count - 1) / count * steps[k] * steps[k];
+            }
+            product += (count - 1) / count * steps[0] * steps[1];
+        }
+    }
+    return product / sqrt(squares[0]) / sqrt(squares[1]);
+}
+
+static double correlate_pairwise(const Panel *panel, const double *sums, const size_t pair[2])
+{
+    const size_t step = panel->count * panel->width;
     const double count = sums[5 * step];
     const double across = sums[3 * step] - sums[step] * sums[step] / count;
     const double down = sums[4 * step] - sums[2 * step] * sums[2 * step] / count;
 
-    if (count < 3 || !(across > LEAST_SPREAD * sums[3 * step]) ||
-        !(down > LEAST_SPREAD * sums[4 * step]))
+    if (count < 3)
         return NAN;
+    if (!(across > LEAST_SPREAD * sums[3 * step]) || !(down > LEAST_SPREAD * sums[4 * step]))
+        return correlate_anew(panel, pair);
     return (sums[0] - sums[step] * sums[2 * step] / count) / sqrt(across * down);
+}
+
+static double correlate(const Panel *panel, const double *sums, const size_t pair[2])
+{
+    if (!(panel->moments[pair[0]].deviation > 0 && panel->moments[pair[1]].deviation > 0))
+        return NAN;
+    if (pair[0] == pair[1])
+        return 1;
+
+    const double r =
+        panel->sums > 1 ? correlate_pairwise(panel, sums, pair) : *sums / ((double)panel->rows - 1);
+    return CLAMP(r, -1, 1);
 }
 
 static gboolean update(void *data, const void *statistics, AditTeam *team)
 {
     const Panel *panel = data;
 
-    for (size_t i = 0; i < panel->count; i++) {
-        for (size_t j = 0; j < panel->width; j++) {
-            const double *sums = (const double *)statistics + i * panel->width + j;
-            double r = panel->sums > 1 ? correlate_pairwise(sums, panel->count * panel->width)
-                                       : *sums / ((double)panel->rows - 1);
-
-            r = panel->first + i == j ? 1 : CLAMP(r, -1, 1);
-            panel->correlations[i * panel->width + j] =
-                panel->moments[panel->first + i].deviation > 0 && panel->moments[j].deviation > 0
-                    ? r
-                    : NAN;
-        }
-    }
+    for (size_t cell = 0; cell < panel->count * panel->width && !adit_team_is_stopped(team); cell++)
+        panel->correlations[cell] =
+            correlate(panel, (const double *)statistics + cell,
+                      (size_t[]){panel->first + cell / panel->width, cell % panel->width});
     return FALSE;
 }
 
 double *adit_correlate(const AditLoop *loop, const AditMoments *moments, size_t first, size_t count,
                        GError **error)
 {
-    Panel panel = {moments, first, count, first + count, 1, loop->row_count};
+    Panel panel = {moments, first, count, first + count, 1, loop->row_count, loop};
 
     for (size_t j = 0; j < panel.width; j++)
         panel.sums = moments[j].count < loop->row_count ? G_N_ELEMENTS(factors) : panel.sums;

@@ -6,6 +6,7 @@
 #include "engine/import/import.h"
 #include "engine/methods/common/centres.h"
 #include "engine/methods/common/reader.h"
+#include "engine/report/document.h"
 #include "engine/report/views.h"
 #include "engine/run/job.h"
 
@@ -54,7 +55,14 @@ gboolean adit_prototypes_read(const AditTable *table, const size_t *places, cons
 void adit_prototypes_save(const AditSpace *space, const AditRun *run)
 {
     AditReport *report = run->report;
+    g_autoptr(GString) constant = g_string_new(NULL);
 
+    for (size_t j = 0; j < space->columns; j++) {
+        if (space->axes[j].spread == 0)
+            adit_list_append(constant, adit_column_get_name(run->selection->inputs->pdata[j]));
+    }
+    if (constant->len > 0)
+        json_object_set_string_member(report->model, "constant", constant->str);
     for (const char *const *key = (const char *[]){"scale", "missing", NULL}; *key; key++)
         json_object_set_string_member(report->model, *key, adit_job_get_text(run->job, *key));
     json_object_set_double_member(report->model, "spread", space->spread * space->unit);
@@ -97,6 +105,21 @@ static gboolean enter_space(AditPrototypes *prototypes, const double *means, con
     return TRUE;
 }
 
+/* An input that was constant has no scale, and a new value of it could drown all the others. */
+static void silence_constants(const AditPrototypes *prototypes, const AditSavedModel *saved)
+{
+    const char *list = adit_json_get_string(adit_saved_model_get_settings(saved), "constant");
+    g_auto(GStrv) names = adit_list_split(list ? list : "");
+    char **next = names; /* they are in the order of the inputs */
+
+    for (size_t j = 0; *next && j < prototypes->space->columns; j++) {
+        if (g_str_equal(*next, prototypes->coding->inputs[j].name)) {
+            prototypes->space->axes[j].factor = 0;
+            next++;
+        }
+    }
+}
+
 AditPrototypes *adit_prototypes_load(const AditSavedModel *saved, const char *id, GError **error)
 {
     g_autoptr(GPtrArray) inputs = adit_saved_model_dup_names(saved, "scaling", "input", error);
@@ -120,6 +143,7 @@ AditPrototypes *adit_prototypes_load(const AditSavedModel *saved, const char *id
         !(enter_space(prototypes, means, divisors, load_spread(saved)) ||
           adit_saved_model_reject("scaling", error)))
         return NULL;
+    silence_constants(prototypes, saved);
     return g_steal_pointer(&prototypes);
 }
 

@@ -62,6 +62,14 @@ AditReader *adit_reader_new(const AditCoding *coding, const AditDataset *dataset
                       input->name, dataset->name);
             return NULL;
         }
+        if (input->categories && !adit_column_get_levels(found) &&
+            adit_names_need_spelling(input->categories)) {
+            adit_fail(error, ADIT_ERROR_DATA,
+                      _("Column “%s” of %s was read as numbers, which cannot tell the model's "
+                        "categories apart. Read it as categorical (--categorical)."),
+                      input->name, dataset->name);
+            return NULL;
+        }
         g_ptr_array_add(reader->categories,
                         levels ? adit_names_match(levels, input->categories) : NULL);
     }

@@ -2,7 +2,6 @@
 #include "engine/methods/common/space.h"
 
 #include "engine/base/error.h"
-#include "engine/methods/common/moments.h"
 #include "engine/run/job.h"
 
 #include <math.h>
@@ -11,6 +10,9 @@ enum { FETCHED_VALUES = 32 }; /* of scattered rows, in later columns */
 
 /* Below this, a reciprocal could overflow. */
 #define SMALLEST_SPREAD 1e-300
+
+/* Beside the square of a value so many times another, that of the other is lost. */
+#define GIANT 1e8
 
 gboolean adit_fail_as_infinite(const char *name, size_t row_number, GError **error)
 {
@@ -35,6 +37,15 @@ gboolean adit_check_finite(const AditColumn *column, const AditRun *run, GError 
                                                       g_array_index(numbers, size_t, 0), error);
 }
 
+gboolean adit_check_size(const AditMoments *moments, const char *name, GError **error)
+{
+    return !(MAX(-moments->minimum, moments->maximum) > ADIT_LARGEST_VALUE) ||
+           adit_fail(error, ADIT_ERROR_DATA,
+                     _("Column “%s” holds a value beyond ±1e300, which is too large to compute "
+                       "with."),
+                     name);
+}
+
 static gboolean check_values(const AditMoments *moments, const AditColumn *column,
                              const AditRun *run, GError **error)
 {
@@ -42,11 +53,8 @@ static gboolean check_values(const AditMoments *moments, const AditColumn *colum
 
     if (moments->infinite > 0)
         return adit_check_finite(column, run, error);
-    if (MAX(-moments->minimum, moments->maximum) > ADIT_LARGEST_VALUE)
-        return adit_fail(error, ADIT_ERROR_DATA,
-                         _("Column “%s” holds a value beyond ±1e300, which is too large to compute "
-                           "with."),
-                         name);
+    if (!adit_check_size(moments, name, error))
+        return FALSE;
     if (moments->maximum > moments->minimum && moments->deviation < SMALLEST_SPREAD)
         return adit_fail(error, ADIT_ERROR_DATA,
                          _("Column “%s” varies by less than 1e-300, which is too little to compute "
@@ -76,6 +84,25 @@ void adit_warn_of_constants(AditReport *report, const GPtrArray *columns)
                          names);
 }
 
+/* No variance exceeds (maximum − mean)(mean − minimum), and one comes near it only if every value
+ * is near one of the two. With ends so unlike, the far one is most likely a code for missing. */
+static void warn_of_giant(AditReport *report, const AditColumn *column, const AditMoments *moments)
+{
+    const gboolean is_high = moments->maximum > -moments->minimum;
+    const double giant = is_high ? moments->maximum : moments->minimum;
+    const double other = is_high ? moments->minimum : moments->maximum;
+    const double bound = (moments->maximum - moments->mean) / moments->deviation *
+                         ((moments->mean - moments->minimum) / moments->deviation);
+
+    if (fabs(giant) > GIANT * fmax(fabs(other), 1) && bound < 1.01)
+        adit_report_warn(report,
+                         _("Column “%s” holds %s, which dwarfs its other values, so that rounding "
+                           "may spoil their figures. If it means missing, add it to Missing words "
+                           "(--missing-words)."),
+                         adit_column_get_name(column),
+                         adit_format_number(giant, ADIT_DIGITS_EXACT, ADIT_TEXT));
+}
+
 static void warn(const AditRun *run, const AditMoments *moments)
 {
     g_autoptr(GPtrArray) constant = g_ptr_array_new();
@@ -85,6 +112,8 @@ static void warn(const AditRun *run, const AditMoments *moments)
         filled += run->loop->row_count - moments[column].count;
         if (moments[column].minimum == moments[column].maximum)
             g_ptr_array_add(constant, run->selection->inputs->pdata[column]);
+        else
+            warn_of_giant(run->report, run->selection->inputs->pdata[column], &moments[column]);
     }
     adit_warn_of_constants(run->report, constant);
     adit_warn_of_filled_gaps(run->report, filled);

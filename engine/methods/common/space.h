@@ -2,6 +2,7 @@
  * brought near 1 by a common power of two. Rows enter it as they are read, not in a copy. */
 #pragma once
 
+#include "engine/methods/common/moments.h"
 #include "engine/methods/method.h"
 #include "kernels/cpu/kernels.h"
 
@@ -37,6 +38,9 @@ gboolean adit_fail_as_infinite(const char *name, size_t row_number, GError **err
 
 /* Fails in that way if the column is infinite in one of the run's rows. */
 gboolean adit_check_finite(const AditColumn *column, const AditRun *run, GError **error);
+
+/* Fails for a value beyond ADIT_LARGEST_VALUE. */
+gboolean adit_check_size(const AditMoments *moments, const char *name, GError **error);
 
 /* Writes coordinate j of rows[i] to lines[j * stride + i]. */
 void adit_space_read(const AditSpace *space, const AditShard *shard, const uint32_t *rows,

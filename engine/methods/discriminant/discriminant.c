@@ -150,7 +150,7 @@ static void *load_quadratic(const AditSavedModel *saved, GError **error)
 }
 
 #define COMMON_STEPS                                                                               \
-    .learns = TRUE, .ignores_units = TRUE, .classifies = TRUE,                                     \
+    .learns = TRUE, .is_unscaled = TRUE, .classifies = TRUE,                                       \
     .categories = ADIT_CATEGORIES_IF_ALONE, .parameters = parameters, .check = check,              \
     .explain_unused = explain_unused, .score = adit_classifier_evaluate,                           \
     .report = adit_discriminant_report, .apply = adit_classifier_apply,                            \

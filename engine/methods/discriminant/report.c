@@ -8,6 +8,9 @@
 
 enum { MOST_TABULATED_VARIABLES = 100 };
 
+/* Beside this, an ordinary eigenvalue keeps only a few digits. */
+#define GIANT_EIGENVALUE 1e11
+
 /* As T⁻¹ = W⁻¹ − Σ r²vv' over the axes, each variable's partial lambda T⁻¹ⱼⱼ/W⁻¹ⱼⱼ needs no
  * further factorisation. */
 static double *find_partial_lambdas(const AditDiscriminant *model, const AditAxes *axes,
@@ -262,6 +265,12 @@ gboolean adit_discriminant_report(void *data, const AditRun *run, GError **error
         has_tests ? adit_metric_dup_inverse_diagonal(model->pooled, run->loop->team) : NULL;
     if (!adit_team_check(run->loop->team, error))
         return FALSE;
+
+    if (axes.count > 0 && axes.eigenvalues[0] > GIANT_EIGENVALUE && model->scatter->classes > 2)
+        adit_report_warn(report, "%s",
+                         _("Some classes lie so far from the others that the later axes, and the "
+                           "tests of the variables, may be lost to rounding. Analyse the others "
+                           "without them."));
 
     g_autofree double *partials = has_tests ? find_partial_lambdas(model, &axes, inverse) : NULL;
     add_summary(model, &axes, report);

@@ -70,9 +70,10 @@ static void list_columns(Explanation *explanation, const AditRun *run)
 
         if (adit_column_get_role(column) != ADIT_ROLE_IDENTIFIER &&
             !adit_job_lists(run->job, "ignore", name) &&
-            (!adit_job_is_set(run->job, "inputs") || adit_job_lists(run->job, "inputs", name)) &&
-            (!adit_column_get_levels(column) ||
-             2 * adit_column_get_level_count(column) <= adit_table_get_rows(table)))
+            (adit_job_is_set(run->job, "inputs")
+                 ? adit_job_lists(run->job, "inputs", name)
+                 : !adit_column_get_levels(column) ||
+                       2 * adit_column_get_level_count(column) <= adit_table_get_rows(table)))
             g_array_append_vals(explanation->contrasts, &(AditContrast){column}, 1);
     }
 }

@@ -11,7 +11,6 @@ static void *fit(const AditRun *run, GError **error)
     const GPtrArray *inputs = run->selection->inputs;
     g_autoptr(GPtrArray) numeric = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    AditShard whole = adit_selection_get_shard(run->selection);
 
     for (guint i = 0; i < inputs->len; i++) {
         if (!adit_column_get_levels(inputs->pdata[i]))
@@ -21,12 +20,11 @@ static void *fit(const AditRun *run, GError **error)
         adit_fail(error, ADIT_ERROR_DATA, _("Correlations need at least two numeric inputs."));
         return NULL;
     }
-    whole.inputs = (const AditColumn *const *)numeric->pdata;
-    whole.input_count = MIN(numeric->len, MOST_COLUMNS);
-    for (size_t i = 0; i < whole.input_count; i++)
-        g_ptr_array_add(names, g_strdup(adit_column_get_name(whole.inputs[i])));
+    for (guint i = 0; i < MIN(numeric->len, MOST_COLUMNS); i++)
+        g_ptr_array_add(names, g_strdup(adit_column_get_name(numeric->pdata[i])));
 
-    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    g_autofree AditLoop *loop =
+        adit_run_loop_over(run, (const AditColumn *const *)numeric->pdata, names->len);
     g_autofree AditMoments *moments = adit_moments_measure(loop, error);
     double *values = moments ? adit_correlate(loop, moments, 0, names->len, error) : NULL;
     if (!values)
@@ -41,7 +39,7 @@ static void *fit(const AditRun *run, GError **error)
     figure->subtitle = g_strdup_printf(
         numeric->len > MOST_COLUMNS ? _("%s rows · the first 500 of %s inputs")
                                     : _("%s rows · %s inputs"),
-        adit_format_count(whole.row_count, ADIT_TEXT), adit_format_count(numeric->len, ADIT_TEXT));
+        adit_format_count(loop->row_count, ADIT_TEXT), adit_format_count(numeric->len, ADIT_TEXT));
     if (numeric->len < inputs->len)
         adit_report_warn(run->report, _("The inputs that hold text are left out."));
     if (numeric->len > MOST_COLUMNS)

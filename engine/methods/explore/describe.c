@@ -12,16 +12,14 @@ static void *fit(const AditRun *run, GError **error)
 {
     const AditTable *table = run->dataset->table;
     g_autoptr(GPtrArray) numeric = g_ptr_array_new();
-    AditShard whole = adit_selection_get_shard(run->selection);
 
     for (size_t i = 0; i < adit_table_get_column_count(table); i++) {
         if (!adit_column_get_levels(adit_table_get_column(table, i)))
             g_ptr_array_add(numeric, (void *)adit_table_get_column(table, i));
     }
-    whole.inputs = (const AditColumn *const *)numeric->pdata;
-    whole.input_count = numeric->len;
 
-    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    g_autofree AditLoop *loop =
+        adit_run_loop_over(run, (const AditColumn *const *)numeric->pdata, numeric->len);
     return adit_moments_measure(loop, error);
 }
 

@@ -4,6 +4,7 @@
 #include "engine/data/summary.h"
 #include "engine/methods/explore/plots.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { FEWEST_BINS = 6, MOST_BINS = 60, MOST_BARS = 20 };
@@ -11,11 +12,10 @@ enum { FEWEST_BINS = 6, MOST_BINS = 60, MOST_BARS = 20 };
 #define HEADROOM 1.06
 #define ROUNDING 1e-9
 
-static char *count_rows(const AditColumn *column)
+static char *count_rows(const AditColumn *column, size_t infinite)
 {
     const size_t missing = adit_column_get_missing(column);
-
-    const size_t rows = adit_column_get_rows(column) - missing;
+    const size_t rows = adit_column_get_rows(column) - missing - infinite;
 
     return g_strdup_printf(missing > 0 ? g_dngettext(GETTEXT_PACKAGE, "%s row · missing: %s",
                                                      "%s rows · missing: %s", rows)
@@ -48,6 +48,14 @@ static double choose_width(const AditMoments *moments)
     return power * (least < 1.5 * power ? 1 : least < 3 * power ? 2 : least < 7 * power ? 5 : 10);
 }
 
+/* A value that rounding has put just under an edge belongs above it. */
+static double find_bin(double value, double width)
+{
+    const double place = value / width;
+
+    return floor(place + fmax(ROUNDING, 4 * DBL_EPSILON * fabs(place)));
+}
+
 AditFigure *adit_plot_histogram(const AditColumn *column, const AditMoments *moments,
                                 AditDraft *draft)
 {
@@ -56,8 +64,8 @@ AditFigure *adit_plot_histogram(const AditColumn *column, const AditMoments *mom
     const double width = fmax(choose_width(moments), is_whole ? 1 : 0);
     /* A bin holds its lower edge. Bins of one whole number each are centred on it. */
     const double shift = is_whole && width == 1 ? 0.5 : 0;
-    const double first = floor(moments->minimum / width + ROUNDING);
-    const size_t bins = (size_t)(floor(moments->maximum / width + ROUNDING) - first) + 1;
+    const double first = find_bin(moments->minimum, width);
+    const size_t bins = (size_t)(find_bin(moments->maximum, width) - first) + 1;
     g_autofree size_t *counts = g_new0(size_t, bins);
     g_autofree char *title = g_strdup_printf(_("Histogram of %s"), name);
     AditFigure *figure = adit_figure_new_chart("histogram", title, name, _("Rows"));
@@ -67,7 +75,7 @@ AditFigure *adit_plot_histogram(const AditColumn *column, const AditMoments *mom
     for (size_t row = 0; row < adit_column_get_rows(column); row++) {
         const double value = adit_column_get_number(column, row);
         if (isfinite(value))
-            counts[(size_t)(floor(value / width + ROUNDING) - first)]++;
+            counts[(size_t)(find_bin(value, width) - first)]++;
     }
     for (size_t bin = 0; bin < bins; bin++) {
         const double edge = first + (double)bin - shift;
@@ -86,7 +94,7 @@ AditFigure *adit_plot_histogram(const AditColumn *column, const AditMoments *mom
     chart->x.high = (first - shift + (double)bins) * width;
     chart->x.is_whole = is_whole;
     chart->y.is_whole = TRUE;
-    figure->subtitle = count_rows(column);
+    figure->subtitle = count_rows(column, moments->infinite);
     return figure;
 }
 
@@ -119,7 +127,7 @@ AditFigure *adit_plot_bars(const AditColumn *column, AditDraft *draft)
     g_autofree size_t *counts = adit_count_levels(column, NULL, adit_column_get_rows(column));
     g_autofree int32_t *order = order_bars(levels, counts);
     g_autofree char *title = g_strdup_printf(_("Categories of %s"), name);
-    g_autofree char *rows = count_rows(column);
+    g_autofree char *rows = count_rows(column, 0);
     AditFigure *figure = adit_figure_new_chart("bars", title, _("Rows"), name);
     AditChart *chart = &figure->chart;
     GArray *points = adit_chart_add_series(chart, ADIT_SERIES_ROWS, 0);

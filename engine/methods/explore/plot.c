@@ -1,9 +1,8 @@
 /* The method that draws one column, or two against each other. */
 #include "engine/base/error.h"
+#include "engine/methods/common/space.h"
 #include "engine/methods/explore/plots.h"
 #include "engine/run/job.h"
-
-#define LARGEST_DRAWN 1e300
 
 /* Unless it is named, x is the first input. */
 static const AditColumn *find_column(const AditRun *run, const char *key, GError **error)
@@ -25,8 +24,6 @@ static gboolean fail_as_empty(const AditColumn *column, GError **error)
 static AditMoments *measure(const AditRun *run, const AditColumn *const *columns, size_t count,
                             GError **error)
 {
-    AditShard whole = adit_selection_get_shard(run->selection);
-
     for (size_t i = 0; i < count; i++) {
         if (adit_column_get_levels(columns[i])) {
             adit_fail(error, ADIT_ERROR_DATA,
@@ -35,14 +32,12 @@ static AditMoments *measure(const AditRun *run, const AditColumn *const *columns
             return NULL;
         }
     }
-    whole.inputs = columns;
-    whole.input_count = count;
 
-    g_autofree AditLoop *loop = adit_loop_new(run->loop->team, &whole, run->loop->shard_count);
+    g_autofree AditLoop *loop = adit_run_loop_over(run, columns, count);
     g_autofree AditMoments *moments = adit_moments_measure(loop, error);
     for (size_t i = 0; moments && i < count; i++) {
-        if (!(MAX(-moments[i].minimum, moments[i].maximum) <= LARGEST_DRAWN) &&
-            !fail_as_empty(columns[i], error))
+        if ((moments[i].count == 0 && !fail_as_empty(columns[i], error)) ||
+            !adit_check_size(&moments[i], adit_column_get_name(columns[i]), error))
             return NULL;
     }
     return g_steal_pointer(&moments);

@@ -38,8 +38,13 @@ static AditSpace *fit_space(const AditRun *run, GError **error)
 double *adit_examples_fit_scaling(AditClassifier *classifier, const AditRun *run, GError **error)
 {
     AditCoding *coding = classifier->coding = adit_coding_fit(run, error);
-    AditSpace *space = coding ? fit_space(run, error) : NULL;
 
+    if (coding && coding->count == 0) {
+        adit_fail(error, ADIT_ERROR_DATA, _("No input has a value in the training rows."));
+        return NULL;
+    }
+
+    AditSpace *space = coding ? fit_space(run, error) : NULL;
     if (!space)
         return NULL;
 
@@ -52,11 +57,11 @@ double *adit_examples_fit_scaling(AditClassifier *classifier, const AditRun *run
         AditVariable *variable = &coding->variables[j];
         const AditAxis *axis = variable->category == ADIT_NO_KEY ? next++ : NULL;
 
-        variable->mean = axis ? axis->mean : variable->mean;
+        variable->mean = axis && !isnan(axis->mean) ? axis->mean : variable->mean;
         factors[j] = axis ? axis->factor * space->unit : 1;
         if (axis && axis->spread * space->unit > WIDEST_SPREAD)
             too_wide = variable->name;
-        if (axis ? axis->spread == 0 : variable->mean == 1) {
+        if (axis ? !(axis->spread > 0) : variable->mean == 1) {
             factors[j] = 0;
             g_ptr_array_add(constant, run->selection->inputs->pdata[variable->input]);
         }

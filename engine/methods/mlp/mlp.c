@@ -244,8 +244,10 @@ static const char *explain_unused(const AditJob *job, const char *key)
     if (!adit_job_is(job, "search", "genetic") &&
         is_among(key, (const char *[]){"population", "generations", "max-layers", NULL}))
         return _("There is no genetic search.");
+    /* Patience also decides whether there are validation rows, unless something else does. */
     if (adit_job_is_set(job, "epochs") &&
-        is_among(key, (const char *[]){"patience", "acceptable-loss", "max-epochs", NULL}))
+        (is_among(key, (const char *[]){"acceptable-loss", "max-epochs", NULL}) ||
+         (g_str_equal(key, "patience") && (searches || adit_job_is_set(job, "validation")))))
         return _("The number of epochs is given.");
     return NULL;
 }

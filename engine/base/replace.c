@@ -1,5 +1,5 @@
-/* Writes a long file as a stream, and gives it its name only once all of it is on the disk. */
-#include "engine/report/replace.h"
+/* Writes a file as a stream, and gives it its name only once all of it is on the disk. */
+#include "engine/base/replace.h"
 
 #include "engine/base/error.h"
 #include "engine/base/save.h"
@@ -113,4 +113,19 @@ gboolean adit_replace_file(const char *path, AditFillFunc fill, const void *data
     if (!is_saved)
         g_unlink(draft);
     return is_saved;
+}
+
+gboolean adit_replace_with(const char *finished, const char *path, GError **error)
+{
+    GStatBuf old;
+    const int descriptor = g_stat(path, &old) == 0 ? open(finished, O_RDONLY | O_CLOEXEC) : -1;
+    int failure = 0;
+
+    if (descriptor >= 0) {
+        take_over(descriptor, &old);
+        failure = g_fsync(descriptor) == 0 ? 0 : errno;
+        close(descriptor);
+    }
+    return (!failure && g_rename(finished, path) == 0) ||
+           adit_fail_to_write(path, g_strerror(failure ? failure : errno), error);
 }
