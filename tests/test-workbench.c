@@ -145,13 +145,18 @@ static gboolean has_copy(void)
     return path && g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static void test_recovery_after_a_kill(void)
+static void await_copy(void)
 {
-    run_map_on_iris();
     for (int tries = 0; !has_copy(); tries++) {
         g_assert_cmpint(tries, <, 600);
         g_usleep(G_USEC_PER_SEC / 10);
     }
+}
+
+static void test_recovery_after_a_kill(void)
+{
+    run_map_on_iris();
+    await_copy();
     driver_kill();
 
     driver_launch(NULL);
@@ -333,6 +338,106 @@ static void test_french(void)
     driver_close();
 }
 
+static void test_recovery_of_older_work(void)
+{
+    run_map_on_iris();
+
+    g_autofree char *path = save_as("work.adit");
+    driver_key("Adit$", "ctrl+r");
+    driver_expect_label("^2  Map");
+    await_copy();
+    driver_kill();
+
+    /* As if it had been saved again since. */
+    g_assert_cmpint(g_utime(path, NULL), ==, 0);
+    driver_launch(NULL);
+    driver_press("^_Recover");
+    driver_expect_label("^• work.adit$");
+    driver_key("Adit$", "ctrl+s");
+    driver_expect_label("^The Project Has Changed on the Disk$");
+    driver_press("^_Cancel");
+    g_assert_cmpuint(count_saved_runs(path), ==, 1);
+    driver_close();
+}
+
+static void test_locating_data_that_was_replaced(void)
+{
+    static const char table[] = "x\ty\n1\t2\n2\t1\n5\t7\n8\t9\n";
+    g_autofree char *path = write_file("data.tsv", table, -1);
+    g_autofree char *original = write_file("original.tsv", table, -1);
+
+    driver_start(path);
+    driver_expect_label("^4 rows, 2 columns$");
+
+    g_autofree char *project = save_as("work.adit");
+    driver_close();
+    g_free(write_file("data.tsv", "x\ty\n1\t2\n3\t4\n", -1));
+    driver_launch(project);
+    driver_press("^_Locate");
+    driver_choose_file("^Locate the Data$", original);
+    driver_expect_label("^4 rows, 2 columns$");
+    driver_expect_label("^• work.adit$");
+    driver_expect_none(ATSPI_ROLE_LABEL, "^The Data Has Changed$");
+    driver_close();
+}
+
+static void test_import_options_keep_the_roles_of_held_data(void)
+{
+    driver_start(NULL);
+    driver_press("^Iris");
+    driver_expect_label("^150 rows, 5 columns$");
+    driver_choose("Adit$", "^Class", "Home");
+
+    g_autofree char *path = save_as("work.adit");
+    g_autoptr(AditProject) before = adit_project_load(path, NULL);
+    driver_close();
+    driver_start(path);
+    driver_expect_label("^150 rows, 5 columns$");
+    driver_key("Adit$", "ctrl+i");
+    driver_press("^Import( Import)?$");
+    driver_expect_label("^• work.adit$");
+    driver_key("Adit$", "ctrl+s");
+    driver_expect_label("^work.adit$");
+    driver_close();
+
+    g_autoptr(AditProject) after = adit_project_load(path, NULL);
+    g_assert_cmpint(adit_roles_get(before->roles, "Species"), !=, ADIT_ROLE_AUTOMATIC);
+    g_assert_cmpint(adit_roles_get(after->roles, "Species"), ==,
+                    adit_roles_get(before->roles, "Species"));
+}
+
+static void test_an_export_spares_the_data(void)
+{
+    static const char table[] = "x,y\n1,2\n2,1\n";
+    g_autofree char *path = write_file("data.tsv", table, -1);
+
+    driver_start(path);
+    driver_expect_label("^2 rows, 2 columns$");
+    driver_key("Adit$", "ctrl+alt+e");
+    driver_choose_file("^Save Table$", path);
+    driver_expect_label("It holds the data");
+    driver_press("^_Close");
+    driver_close();
+
+    g_autofree char *text = read_file(path);
+    g_assert_cmpstr(text, ==, table);
+}
+
+static void test_closing_during_a_study_asks(void)
+{
+    driver_start(NULL);
+    driver_press("^Shuttle");
+    driver_expect_label("rows, 10 columns$");
+    driver_fill("^Epochs", "100000");
+    driver_point("Adit$", ATSPI_ROLE_LABEL, "^Timing$", TRUE);
+    driver_press("^Start _?Study");
+    driver_expect(ATSPI_ROLE_PROGRESS_BAR, "");
+    driver_key("Adit$", "ctrl+w");
+    driver_expect_label("^Closing ends the run");
+    driver_press("^_Cancel");
+    driver_close();
+}
+
 int main(int argc, char **argv)
 {
     start_worker_tests(&argc, &argv);
@@ -345,5 +450,12 @@ int main(int argc, char **argv)
     g_test_add_func("/workbench/moved-data-and-text", test_moved_data_and_text_that_stays_text);
     g_test_add_func("/workbench/names", test_every_control_has_a_name);
     g_test_add_func("/workbench/french", test_french);
+    g_test_add_func("/workbench/recovery-of-older-work", test_recovery_of_older_work);
+    g_test_add_func("/workbench/locating-data-that-was-replaced",
+                    test_locating_data_that_was_replaced);
+    g_test_add_func("/workbench/import-options-keep-the-roles-of-held-data",
+                    test_import_options_keep_the_roles_of_held_data);
+    g_test_add_func("/workbench/an-export-spares-the-data", test_an_export_spares_the_data);
+    g_test_add_func("/workbench/closing-during-a-study-asks", test_closing_during_a_study_asks);
     return g_test_run();
 }

@@ -2,6 +2,7 @@
 #include "ui/exporter.h"
 
 #include "engine/base/error.h"
+#include "engine/base/save.h"
 #include "ui/background.h"
 #include "ui/field.h"
 #include "ui/widgets.h"
@@ -9,6 +10,7 @@
 struct _AditExporter {
     AdwWindow parent;
     AditExportOrder order;
+    GPtrArray *data_paths;
     int under_way;
     AditField *fields[ADIT_EXPORT_HEIGHT + 1];
 
@@ -34,6 +36,13 @@ static void count_exports(AditExporter *self, int change)
 gboolean adit_exporter_is_busy(AditExporter *self)
 {
     return self->under_way > 0;
+}
+
+void adit_exporter_protect(AditExporter *self, GFile *file)
+{
+    g_ptr_array_set_size(self->data_paths, 0);
+    if (file && g_file_peek_path(file))
+        g_ptr_array_add(self->data_paths, g_file_get_path(file));
 }
 
 static void show_failure(AditExporter *self, const GError *error)
@@ -78,7 +87,8 @@ static void on_place_chosen(void *parent, GFile *file)
     AditExporter *self = g_object_get_data(parent, "exporter");
     g_autoptr(GError) error = NULL;
 
-    if (adit_export_order_place(&self->order, g_file_peek_path(file), &error))
+    if (adit_export_order_place(&self->order, g_file_peek_path(file), &error) &&
+        adit_can_replace(self->order.path, self->data_paths, &error))
         adit_exporter_start(self, &self->order);
     else
         show_failure(self, error);
@@ -206,6 +216,7 @@ AditExporter *adit_exporter_new(GtkWindow *parent)
 static void finalize(GObject *object)
 {
     adit_export_order_clear(&ADIT_EXPORTER(object)->order);
+    g_ptr_array_unref(ADIT_EXPORTER(object)->data_paths);
     G_OBJECT_CLASS(adit_exporter_parent_class)->finalize(object);
 }
 
@@ -228,6 +239,7 @@ static void adit_exporter_class_init(AditExporterClass *class)
 
 static void adit_exporter_init(AditExporter *self)
 {
+    self->data_paths = g_ptr_array_new_with_free_func(g_free);
     gtk_widget_init_template(GTK_WIDGET(self));
     adit_window_confirm_on_enter(self);
     for (size_t i = 0; i < G_N_ELEMENTS(self->fields); i++) {

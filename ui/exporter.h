@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE(AditExporter, adit_exporter, ADIT, EXPORTER, AdwWindow)
 AditExporter *adit_exporter_new(GtkWindow *parent);
 gboolean adit_exporter_is_busy(AditExporter *self);
 
+/* The open table's file, which no export may replace; or NULL. */
+void adit_exporter_protect(AditExporter *self, GFile *file);
+
 /* Asks nothing. Takes what `order` holds. */
 void adit_exporter_start(AditExporter *self, AditExportOrder *order);
 

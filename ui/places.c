@@ -424,10 +424,11 @@ void adit_places_show(AditPlaces *self, const AditJob *job)
         self->chosen = (Place){EMULATOR};
     else if (ranks && !profile)
         self->chosen = (Place){RANKS_HERE};
-    else if (!ranks && has_device && adit_job_get_size(job, "opencl") - 1 < self->devices->len)
+    else if (!is_on_cluster && has_device &&
+             adit_job_get_size(job, "opencl") - 1 < self->devices->len)
         self->chosen = (Place){DEVICE, (guint)adit_job_get_size(job, "opencl") - 1};
     adit_field_set_text(self->ranks, ranks);
-    adit_field_set_text(self->uses_devices, ranks && has_device ? ADIT_YES : ADIT_NO);
+    adit_field_set_text(self->uses_devices, is_on_cluster && has_device ? ADIT_YES : ADIT_NO);
     list_places(self);
     g_signal_emit_by_name(self, "changed");
 }

@@ -1,6 +1,7 @@
 /* The open table, the roles and the steps that have been chosen for it, and the table they give. */
 #include "ui/preparation.h"
 
+#include "engine/base/error.h"
 #include "ui/background.h"
 #include "ui/widgets.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     AditDataset *source;
     AditDataset *dataset;
     char *failure;
+    gboolean is_bare; /* a table that has just been opened, before its steps */
 } Result;
 
 struct _AditPreparation {
@@ -117,7 +119,11 @@ static void on_steps_taken(void *owner, void *data, void *result, const GError *
 
     if (result)
         adopt(self, result);
-    else if (!g_ptr_array_find(self->history, self->result.plan, &self->current))
+    else if (self->result.is_bare && !self->result.failure)
+        self->result.failure = g_strdup(
+            _("The steps were cancelled. Reload the table, or change a step, to take them."));
+    else if (!self->result.is_bare &&
+             !g_ptr_array_find(self->history, self->result.plan, &self->current))
         remember(self, g_rc_box_acquire(self->result.plan));
     g_signal_emit_by_name(self, "changed");
 }
@@ -170,6 +176,7 @@ void adit_preparation_open(AditPreparation *self, const AditDataset *source, Adi
     Plan *bare = make_plan(get_plan(self)->roles, adit_jobs_new());
     Result result = start_result(self, bare);
     release_plan(bare);
+    result.is_bare = TRUE;
     adopt(self, &result);
     carry_out(self);
 }

@@ -59,6 +59,6 @@ gint64 adit_preparation_get_time(AditPreparation *self);
 gint64 adit_preparation_peek(AditPreparation *self, int direction);
 void adit_preparation_travel(AditPreparation *self, int direction);
 
-/* While the steps are under way. Cancelling it goes back to the last choices that were carried out.
- */
+/* While the steps are under way. Cancelling it goes back to the last choices that were carried out,
+ * or if there are none leaves the first step failed. */
 AditMonitor *adit_preparation_get_monitor(AditPreparation *self);

@@ -129,7 +129,8 @@ static void refresh(AditSidebar *self)
     for (guint i = 0; i < form->fields->len; i++) {
         AditField *field = form->fields->pdata[i];
         const char *key = adit_field_get_parameter(field)->key;
-        adit_field_set_target(field, adit_variables_get_target(self->variables));
+        if (adit_variables_are_settled(self->variables))
+            adit_field_set_target(field, adit_variables_get_target(self->variables));
         adit_field_set_unused(field, adit_job_explain_unused(job, key));
         if (g_str_equal(key, "threads"))
             suggest(field, adit_job_is_on_cluster(job) ? NAN
@@ -230,7 +231,7 @@ static void add_form(AditSidebar *self, const AditMethod *method)
             g_ptr_array_add(form.fields, shared);
         else if (parameter->type != ADIT_PARAMETER_COLUMN &&
                  parameter->type != ADIT_PARAMETER_COLUMNS && !adit_places_sets(parameter->key) &&
-                 !(method->ignores_units && g_str_equal(parameter->key, "scale")))
+                 !(method->is_unscaled && g_str_equal(parameter->key, "scale")))
             gtk_box_append(GTK_BOX(parameter->is_rare ? rare : form.page),
                            add_field(self, parameter, form.fields));
     }

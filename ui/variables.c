@@ -78,6 +78,11 @@ static void show_target(AditVariables *self)
     self->is_updating = FALSE;
 }
 
+gboolean adit_variables_are_settled(AditVariables *self)
+{
+    return !self->preparation || !adit_preparation_get_monitor(self->preparation);
+}
+
 static void on_preparation_changed(AditVariables *self)
 {
     const AditTable *table = adit_preparation_get_dataset(self->preparation)->table;

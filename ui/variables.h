@@ -20,3 +20,6 @@ const AditColumn *adit_variables_get_target(AditVariables *self);
 
 /* Sets the job's class and inputs. */
 void adit_variables_apply(AditVariables *self, AditJob *job);
+
+/* FALSE while steps are under way, one of which may make the class. */
+gboolean adit_variables_are_settled(AditVariables *self);

@@ -288,7 +288,9 @@ void adit_window_update_actions(AditWindow *self)
     adit_window_enable(self, "open", !is_busy);
     adit_window_enable(self, "generate", !is_busy);
     adit_window_enable(self, "run", adit_workbench_can_run(self->workbench) && has_data);
-    adit_window_enable(self, "export-data", has_data);
+    adit_window_enable(self, "export-data",
+                       has_data && !adit_preparation_get_monitor(self->preparation) &&
+                           !adit_preparation_get_failure(self->preparation));
     adit_window_enable(self, "tab", has_data);
     adit_window_enable(self, "method", has_data);
     adit_window_enable(self, "guide", has_data || report);

@@ -15,13 +15,15 @@
 #include "ui/window.h"
 #include "ui/workbench.h"
 
-/* Of the project. A stamp is text that changes whenever what would be saved does. */
+/* Of the project. A stamp is text that changes whenever what would be saved does, but for the
+ * form. */
 typedef struct {
     char *path;        /* or NULL */
     char *stamp;       /* when it was saved or opened */
     char *file_stamp;  /* of its file then */
     char *loading;     /* the path of the one that is being opened; NULL for a recovery */
-    AditProject *kept; /* one whose data was not found, for what it says of that */
+    AditProject *kept; /* one whose data was not found as saved, for what it says of that */
+    gboolean is_recovered;
     gboolean is_saving;
     gboolean closes_then;
     gboolean may_close;

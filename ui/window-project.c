@@ -50,7 +50,7 @@ char *adit_window_dup_stamp(AditWindow *self)
 
 static gboolean holds_work(AditWindow *self)
 {
-    return adit_runs_get_records(self->runs)->len > 0 ||
+    return self->saving.is_recovered || adit_runs_get_records(self->runs)->len > 0 ||
            (adit_preparation_get_read(self->preparation) &&
             (adit_preparation_peek(self->preparation, -1) ||
              adit_preparation_get_steps(self->preparation)->len > 0));
@@ -91,6 +91,7 @@ typedef struct {
     AditProject *project;
     char *path;
     char *stamp;
+    gboolean answers_closing;
 } Order;
 
 static void free_order(void *data)
@@ -124,7 +125,7 @@ static void on_written(void *owner, void *data, void *result, const GError *erro
     }
     note_saved(self, g_steal_pointer(&order->path), g_steal_pointer(&order->stamp));
     adit_window_show_toast(self, message);
-    self->saving.may_close = closes && !adit_window_is_modified(self);
+    self->saving.may_close = order->answers_closing && !adit_window_is_modified(self);
     if (closes)
         gtk_window_close(GTK_WINDOW(self));
 }
@@ -132,7 +133,8 @@ static void on_written(void *owner, void *data, void *result, const GError *erro
 static void save_to(AditWindow *self, const char *path, gboolean closes)
 {
     static const AditWork work = {write_project, on_written, free_order};
-    const Order order = {adit_window_collect(self), g_strdup(path), adit_window_dup_stamp(self)};
+    const Order order = {adit_window_collect(self), g_strdup(path), adit_window_dup_stamp(self),
+                         closes};
 
     self->saving.is_saving = TRUE;
     self->saving.closes_then = closes;
@@ -236,10 +238,10 @@ gboolean adit_window_check_closing(AditWindow *self)
     if (self->saving.is_saving)
         return FALSE;
     if (self->saving.may_close ||
-        (!adit_window_is_modified(self) && !adit_workbench_is_running(self->workbench)))
+        (!adit_window_is_modified(self) && !adit_workbench_is_computing(self->workbench)))
         return TRUE;
     adit_ask(self, _("Save the Project?"),
-             adit_workbench_is_running(self->workbench)
+             adit_workbench_is_computing(self->workbench)
                  ? _("Closing ends the run that is under way, and loses what has not been saved.")
                  : _("Runs, steps and roles that have not been saved will be lost."),
              (const char *[]){"cancel", _("_Cancel"), "discard", _("_Discard"), "save", _("_Save"),
@@ -252,7 +254,15 @@ static void on_located(void *data, GFile *file)
 {
     AditWindow *self = data;
     AditProject *project = adit_window_collect(self);
+    const AditProject *kept = self->saving.kept;
 
+    /* It looks for the table that was saved, and not for the one that was found. */
+    if (kept) {
+        g_free(project->fingerprint);
+        project->fingerprint = g_strdup(kept->fingerprint);
+        g_ptr_array_unref(project->selection);
+        project->selection = g_ptr_array_ref(kept->selection);
+    }
     project->original = g_strdup(self->saving.path);
     g_clear_pointer(&self->saving.loading, g_free); /* of a project that has failed to open */
     adit_workbench_locate(self->workbench, project, file);
@@ -267,9 +277,11 @@ static void on_missing_answered(AditWindow *self, const char *answer)
 {
     if (g_str_equal(answer, "locate"))
         locate(NULL, NULL, self);
+    else if (adit_preparation_get_read(self->preparation))
+        g_clear_pointer(&self->saving.kept, adit_project_free);
 }
 
-static void keep_without_data(AditWindow *self, const AditProject *project, const GError *error)
+static void keep(AditWindow *self, const AditProject *project)
 {
     AditProject *kept = self->saving.kept = adit_project_new();
 
@@ -280,17 +292,18 @@ static void keep_without_data(AditWindow *self, const AditProject *project, cons
     g_ptr_array_extend_and_steal(kept->steps, adit_jobs_dup(project->steps));
     for (guint i = 0; i < project->selection->len; i++)
         g_ptr_array_add(kept->selection, adit_row_set_ref(project->selection->pdata[i]));
-    adit_ask(self, _("The Data Could Not Be Read"), error->message,
-             (const char *[]){"close", _("Show the _Results Only"), "locate", _("_Locate…"), NULL},
-             G_CALLBACK(on_missing_answered), self);
 }
 
 static void on_loaded(AditWindow *self, const AditProject *project, const GError *error)
 {
     const AditDataset *read = adit_preparation_get_read(self->preparation);
     const gboolean is_same = read && !error && adit_project_is_of(project, read);
-    char *path = g_steal_pointer(&self->saving.loading);
 
+    /* Locating has failed, and all stays as it was. */
+    if (error && read) {
+        adit_alert(self, _("The Data Could Not Be Read"), error->message);
+        return;
+    }
     adit_selector_pick(self->selector, NULL, 0);
     g_clear_pointer(&self->saving.kept, adit_project_free);
     g_action_group_change_action_state(G_ACTION_GROUP(self), "hold-data",
@@ -302,10 +315,13 @@ static void on_loaded(AditWindow *self, const AditProject *project, const GError
     else if (read)
         adit_window_settle_live(self);
     adit_window_show_work(self, project->records->len > 0 || !read ? "results" : "data");
-    if (error && read)
-        adit_alert(self, _("The Data Could Not Be Read"), error->message);
-    else if (error)
-        keep_without_data(self, project, error);
+    if (error || (read && !is_same))
+        keep(self, project);
+    if (error)
+        adit_ask(
+            self, _("The Data Could Not Be Read"), error->message,
+            (const char *[]){"close", _("Show the _Results Only"), "locate", _("_Locate…"), NULL},
+            G_CALLBACK(on_missing_answered), self);
     else if (read && !is_same)
         adit_ask(self, _("The Data Has Changed"),
                  _("The table is not the one with which the project was saved. The runs still "
@@ -314,10 +330,14 @@ static void on_loaded(AditWindow *self, const AditProject *project, const GError
                  G_CALLBACK(on_missing_answered), self);
     if (!read)
         gtk_label_set_text(self->status, _("Ready"));
-    if (path)
-        note_saved(self, path, adit_window_dup_stamp(self));
-    else
+    if (self->saving.loading) {
+        note_saved(self, g_steal_pointer(&self->saving.loading), adit_window_dup_stamp(self));
+    } else if (self->saving.path) { /* the data has been located */
+        g_clear_pointer(&self->saving.stamp, g_free);
+        adit_window_update_actions(self);
+    } else {
         note_saved(self, g_strdup(project->original), NULL);
+    }
 }
 
 AditWindow *adit_window_find_room(AditWindow *self)

@@ -89,12 +89,28 @@ void adit_window_keep_copy(AditWindow *self)
             start_writing, self);
 }
 
+static gint64 get_time(const char *path)
+{
+    GStatBuf file = {0};
+
+    g_stat(path, &file);
+    return file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
+}
+
 /* From now on the copy is this window's own. */
 static void on_recovered(AditWindow *self)
 {
+    AditRecovery *place = self->copying.place;
+
     g_signal_handlers_disconnect_by_func(self->workbench, on_recovered, self);
-    if (self->copying.place)
-        adit_recovery_set_kept(self->copying.place, FALSE);
+    self->saving.is_recovered = TRUE;
+    /* So that saving asks before it replaces work that was saved after the crash. */
+    if (place && self->saving.path &&
+        get_time(self->saving.path) > get_time(adit_recovery_get_path(place)))
+        g_clear_pointer(&self->saving.file_stamp, g_free);
+    if (place)
+        adit_recovery_set_kept(place, FALSE);
+    adit_window_update_actions(self);
     adit_window_offer_recovery(self);
 }
 
@@ -125,14 +141,12 @@ static void on_answered(AditWindow *self, const char *answer)
 
 void adit_window_offer_recovery(AditWindow *self)
 {
-    GStatBuf copy = {0};
-
     self->copying.offered = adit_recovery_claim();
     if (!self->copying.offered)
         return;
-    g_stat(adit_recovery_get_path(self->copying.offered), &copy);
 
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(copy.st_mtime);
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(
+        get_time(adit_recovery_get_path(self->copying.offered)) / G_USEC_PER_SEC);
     g_autofree char *when = g_date_time_format(time, "%x %R");
     g_autofree char *name = adit_recovery_dup_name(self->copying.offered);
     g_autofree char *body = g_strdup_printf(

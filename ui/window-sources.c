@@ -51,7 +51,8 @@ static AditWindow *find_room_for_table(AditWindow *self)
         source && (adit_preparation_get_steps(self->preparation)->len > 0 ||
                    (!source->origin->file && adit_runs_get_records(self->runs)->len > 0));
 
-    return self->saving.path || is_needed ? adit_window_find_room(self) : self;
+    return self->saving.path || self->saving.is_recovered || is_needed ? adit_window_find_room(self)
+                                                                       : self;
 }
 
 /* As many rows from the same bytes are the same rows, however their columns are now read. */

@@ -135,6 +135,7 @@ static void on_opened(AditWindow *self)
                         adit_format_duration(source->origin->seconds, ADIT_TEXT));
 
     gtk_label_set_text(self->status, status);
+    adit_exporter_protect(self->exporter, source->origin->file);
     adit_notices_show(self->data_notices, source->warnings);
     adit_window_show_work(self, "data");
     gtk_widget_grab_focus(adit_sidebar_get_run_button(self->sidebar));

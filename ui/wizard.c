@@ -18,6 +18,7 @@ struct _AditWizard {
     AditImportedFunc imported;
     AditImport import; /* owns what it points to */
     AditJob *options;
+    AditRoles *roles; /* that it started with, until a reading shows their columns in the file */
     GPtrArray *fields;
     AditMonitor *previewing;
     AditMonitor *loading;
@@ -104,6 +105,14 @@ static char *describe_size(const AditDataset *preview)
 }
 
 /* `preview` is NULL if there is none to be had. */
+static void place_roles(AditWizard *self, const AditDataset *dataset)
+{
+    if (!self->roles || !dataset)
+        return;
+    adit_column_editor_set_roles(self->columns, self->roles, dataset);
+    g_clear_pointer(&self->roles, g_hash_table_unref);
+}
+
 static void show_preview(AditWizard *self, const AditDataset *preview)
 {
     g_autofree char *size = preview ? describe_size(preview) : g_strdup("");
@@ -121,6 +130,7 @@ static void show_preview(AditWizard *self, const AditDataset *preview)
     adit_table_view_show(self->view, preview ? preview->table : NULL, _("Preview"),
                          (AditGridStyle){ADIT_DATA_DIGITS});
     self->is_updating = FALSE;
+    place_roles(self, preview);
     if (preview)
         adit_column_editor_show(self->columns, preview);
 }
@@ -183,6 +193,7 @@ static void on_loaded(void *owner, void *data, void *dataset, const GError *erro
         show_problem(self, error->message);
         return;
     }
+    place_roles(self, dataset);
 
     g_autoptr(AditRoles) roles = adit_column_editor_dup_roles(self->columns, dataset);
     GtkWindow *parent = gtk_window_get_transient_for(GTK_WINDOW(self));
@@ -308,8 +319,8 @@ void adit_wizard_present(void *parent, const AditWizardStart *start)
                           make_body(self, start));
     g_signal_connect_swapped(self->accept, "clicked", G_CALLBACK(load), self);
     follow_load(self);
-    if (start->earlier)
-        adit_column_editor_set_roles(self->columns, start->roles, start->earlier);
+    self->roles = start->roles ? adit_roles_dup(start->roles) : NULL;
+    place_roles(self, start->earlier);
     show_options(self, self->options);
     if (start->is_unchanged) {
         adit_background_drop(&self->previewing);
@@ -335,6 +346,7 @@ static void finalize(GObject *object)
 {
     clear_import(&ADIT_WIZARD(object)->import);
     g_ptr_array_unref(ADIT_WIZARD(object)->fields);
+    g_clear_pointer(&ADIT_WIZARD(object)->roles, g_hash_table_unref);
     G_OBJECT_CLASS(adit_wizard_parent_class)->finalize(object);
 }
 

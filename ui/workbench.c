@@ -30,7 +30,8 @@ struct _AditWorkbench {
     AditPreparation *preparation;
     AditRuns *runs;
     AditMonitor *monitor;
-    Kind kind; /* of the work under way */
+    Kind kind;         /* of the work under way */
+    gboolean computes; /* whether that would be a loss if it were ended */
     double started;
     GQueue waiting; /* of Order */
     guint poll;     /* while busy */
@@ -112,6 +113,7 @@ static void follow_work(AditWorkbench *self)
 static void begin(AditWorkbench *self, const AditWork *work, Order order)
 {
     self->kind = order.kind;
+    self->computes = order.dataset && order.kind != LIVE_RUN;
     self->started = adit_now();
     adit_background_replace(self, &self->monitor, work, g_memdup2(&order, sizeof order));
     follow_work(self);
@@ -285,9 +287,9 @@ static Order order_run(AditWorkbench *self, const AditJob *job, Kind kind)
                                             roles, job)};
 }
 
-gboolean adit_workbench_is_running(AditWorkbench *self)
+gboolean adit_workbench_is_computing(AditWorkbench *self)
 {
-    return self->monitor && self->kind == RUN;
+    return self->monitor && self->computes;
 }
 
 gboolean adit_workbench_can_run(AditWorkbench *self)
@@ -300,7 +302,7 @@ void adit_workbench_run(AditWorkbench *self, const AditJob *job)
 {
     const Order order = order_run(self, job, RUN);
 
-    if (adit_workbench_is_running(self))
+    if (self->monitor && self->kind == RUN)
         g_queue_push_tail(&self->waiting, g_memdup2(&order, sizeof order));
     else
         begin(self, &reporting, order);

@@ -51,8 +51,8 @@ void adit_workbench_open_result(AditWorkbench *self, GFile *file);
 void adit_workbench_apply(AditWorkbench *self, const AditReport *source,
                           const AditDataset *dataset);
 
-/* Whether a run that the user has asked for is under way. */
-gboolean adit_workbench_is_running(AditWorkbench *self);
+/* Whether a run, a study, a scoring or an export that the user has asked for is under way. */
+gboolean adit_workbench_is_computing(AditWorkbench *self);
 
 /* Whether it is idle, or busy with a run that another can wait for. */
 gboolean adit_workbench_can_run(AditWorkbench *self);
