@@ -217,21 +217,30 @@ static void test_profiles_of_version_1(void)
 }
 
 /* As Slurm would, from the job's folder. */
-static AditReport *submit(const char *ranks)
+static AditReport *run_script(const char *script, const char *submitted_from, const char *ranks)
 {
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
-    g_autofree char *folder = scratch_path("job");
-    g_autofree char *script = g_build_filename(folder, "job.slurm", NULL);
-    g_autofree char *result = g_build_filename(folder, "results", "result.aditresult", NULL);
+    g_autofree char *result = scratch_path("job/results/result.aditresult");
 
-    g_subprocess_launcher_setenv(launcher, "SLURM_SUBMIT_DIR", folder, TRUE);
+    g_subprocess_launcher_setenv(launcher, "SLURM_SUBMIT_DIR", submitted_from, TRUE);
     g_subprocess_launcher_setenv(launcher, "SLURM_NTASKS", ranks, TRUE);
 
     g_autoptr(GSubprocess) process =
         g_subprocess_launcher_spawn(launcher, NULL, "sh", script, NULL);
     g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
     return adit_result_load(result, NULL);
+}
+
+/* As sbatch does, which runs a copy of the script elsewhere. */
+static AditReport *submit(const char *ranks)
+{
+    g_autofree char *folder = scratch_path("job");
+    g_autofree char *script = scratch_path("job/job.slurm");
+    g_autofree char *text = read_file(script);
+    g_autofree char *copy = write_file("slurm_script", text, -1);
+
+    return run_script(copy, folder, ranks);
 }
 
 static void test_batch_job(void)
@@ -344,10 +353,10 @@ static void test_a_changed_cell_in_a_job(void)
 
 static void test_a_script_inside_another_allocation(void)
 {
-    set_variable("SLURM_SUBMIT_DIR", "/nonexistent");
     assert_succeeds("kmeans iris.tsv --clusters 3 --export-job job");
 
-    g_autoptr(AditReport) result = submit("1");
+    g_autofree char *script = scratch_path("job/job.slurm");
+    g_autoptr(AditReport) result = run_script(script, "/nonexistent", "1");
     g_assert_cmpfloat(get_summary(result, "clusters"), ==, 3);
 }
 
