@@ -50,6 +50,8 @@ static const Case cases[] = {
      NULL, "transpose=yes header=no row-names=no"},
     {"missing-word-with-a-decimal-comma", "a;b\n9,999;1,5\n9999;2,5\n",
      "a\tb\nNA\t1.5\n9999\t2.5\n", NULL, "missing-words=9\\,999"},
+    {"missing-word-with-a-point", "a;b\n9,999;1,5\n9999;2,5\n", "a\tb\nNA\t1.5\n9999\t2.5\n", NULL,
+     "missing-words=9.999"},
     {"commas", "a,b,kind\n1.5,-2,x y\nNA,3000,z\n", CLEAN},
     {"semicolons", "a;b;kind\n1,5;-2;x y\n;3000;z\n", CLEAN},
     {"bars", "a|b|kind|\n1.5|-2|x y|\n.|3000|z|\n", CLEAN},

@@ -29,7 +29,7 @@ static const Case cases[] = {
      "a\n1\n3\n4\n6\n", "3 rows"},
     {"where-dates", "d\n2024-03-09\n2024-11-01\n", "where;where=d > 2024-06-01", "d\n2024-11-01\n",
      "1 row removed."},
-    {"where-padded-numbers", "h\n08\n09\n10\n11\n", "where;where=h >= 09 and h < 11", "h\n09\n10\n",
+    {"where-padded-numbers", "h\n08\n09\n10\n11\n", "where;where=h >= 9 and h < 011", "h\n09\n10\n",
      "2 rows"},
     {"where-dates-and-a-year", "d\n2022-03-09\n2024-11-01\n", "where;where=d >= 2024", NULL,
      "“2022-03-09”, which is neither above nor below"},

@@ -83,10 +83,10 @@ static void test_names_never_clash(void)
 static void test_a_value_that_dwarfs_the_rest(void)
 {
     g_autoptr(AditDataset) filled =
-        import_text("x\ty\n4.3\t0\n5\t1\n7.9\t0\n9.96921e36\t1\n", NULL);
+        import_text("x\ty\n20\t0\n55\t2e8\n80\t0\n999999999\t2e8\n", NULL);
     g_autoptr(AditReport) report = run_method("kmeans", filled, "clusters=2");
 
-    g_assert_true(has_warning(report->warnings, "“x” holds 9.96921e+36, which dwarfs"));
+    g_assert_true(has_warning(report->warnings, "“x” holds 999999999, which dwarfs"));
     g_assert_false(has_warning(report->warnings, "“y”"));
 }
 

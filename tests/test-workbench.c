@@ -352,10 +352,10 @@ static void test_recovery_of_older_work(void)
     g_assert_cmpint(g_utime(path, NULL), ==, 0);
     driver_launch(NULL);
     driver_press("^_Recover");
-    driver_expect_label("^• work.adit$");
-    driver_key("Adit$", "ctrl+s");
-    driver_expect_label("^The Project Has Changed on the Disk$");
-    driver_press("^_Cancel");
+    driver_expect_label("^2  Map");
+
+    g_autofree char *other = save_as("recovered.adit");
+    g_assert_cmpuint(count_saved_runs(other), ==, 2);
     g_assert_cmpuint(count_saved_runs(path), ==, 1);
     driver_close();
 }

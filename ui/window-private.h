@@ -121,6 +121,9 @@ char *adit_window_dup_stamp(AditWindow *self);
 gboolean adit_window_is_modified(AditWindow *self);
 char *adit_window_dup_name(AditWindow *self);
 
+/* Whether another window or program has saved the project's file meanwhile. */
+gboolean adit_window_is_overtaken(AditWindow *self);
+
 /* Text that changes when the file does; or NULL, as for a NULL file. */
 char *adit_file_dup_stamp(GFile *file);
 

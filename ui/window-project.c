@@ -123,6 +123,8 @@ static void on_written(void *owner, void *data, void *result, const GError *erro
         adit_alert(self, _("The Project Could Not Be Saved"), error->message);
         return;
     }
+    if (order->project->data)
+        g_clear_pointer(&self->saving.kept, adit_project_free);
     note_saved(self, g_steal_pointer(&order->path), g_steal_pointer(&order->stamp));
     adit_window_show_toast(self, message);
     self->saving.may_close = order->answers_closing && !adit_window_is_modified(self);
@@ -187,13 +189,17 @@ static void on_clash_answered(AditWindow *self, const char *answer)
         ask_for_path(self, on_chosen);
 }
 
-/* Another window or program may have saved it meanwhile. */
-static void save_again(AditWindow *self, gboolean closes)
+gboolean adit_window_is_overtaken(AditWindow *self)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(self->saving.path);
+    g_autoptr(GFile) file = self->saving.path ? g_file_new_for_path(self->saving.path) : NULL;
     g_autofree char *stamp = adit_file_dup_stamp(file);
 
-    if (!stamp || g_strcmp0(stamp, self->saving.file_stamp) == 0)
+    return stamp && g_strcmp0(stamp, self->saving.file_stamp) != 0;
+}
+
+static void save_again(AditWindow *self, gboolean closes)
+{
+    if (!adit_window_is_overtaken(self))
         save_to(self, self->saving.path, closes);
     else
         adit_ask(self, _("The Project Has Changed on the Disk"),

@@ -59,7 +59,7 @@ static gboolean start_writing(void *data)
 
     const Order order = {adit_window_collect(self), adit_recovery_ref(copying->place),
                          adit_window_dup_name(self), adit_now()};
-    order.project->original = g_strdup(self->saving.path);
+    order.project->original = adit_window_is_overtaken(self) ? NULL : g_strdup(self->saving.path);
     g_free(copying->stamp);
     copying->stamp = adit_window_dup_stamp(self);
     copying->is_writing = TRUE;
@@ -104,10 +104,10 @@ static void on_recovered(AditWindow *self)
 
     g_signal_handlers_disconnect_by_func(self->workbench, on_recovered, self);
     self->saving.is_recovered = TRUE;
-    /* So that saving asks before it replaces work that was saved after the crash. */
+    /* A project that was saved after the copy is no longer the place for this work. */
     if (place && self->saving.path &&
         get_time(self->saving.path) > get_time(adit_recovery_get_path(place)))
-        g_clear_pointer(&self->saving.file_stamp, g_free);
+        g_clear_pointer(&self->saving.path, g_free);
     if (place)
         adit_recovery_set_kept(place, FALSE);
     adit_window_update_actions(self);

@@ -118,7 +118,8 @@ gboolean adit_replace_file(const char *path, AditFillFunc fill, const void *data
 gboolean adit_replace_with(const char *finished, const char *path, GError **error)
 {
     GStatBuf old;
-    const int descriptor = g_stat(path, &old) == 0 ? open(finished, O_RDONLY | O_CLOEXEC) : -1;
+    const int descriptor =
+        g_stat(path, &old) == 0 && S_ISREG(old.st_mode) ? open(finished, O_RDONLY | O_CLOEXEC) : -1;
     int failure = 0;
 
     if (descriptor >= 0) {

@@ -47,12 +47,15 @@ static void note(AditBuilder *builder, AditCellKind kind, size_t row)
 
 void adit_reading_set_mark(AditReading *reading, char mark)
 {
+    AditSpelling spelling = reading->spelling;
+
     reading->spelling.mark = mark;
     g_array_set_size(reading->codes, 0);
     for (const char *const *word = reading->spelling.missing; word && *word; word++) {
         double code = 0;
 
-        adit_cell_read(*word, strlen(*word), &reading->spelling, &code);
+        spelling.mark = (char)(strchr(*word, ',') ? mark : reading->given_mark);
+        adit_cell_read(*word, strlen(*word), &spelling, &code);
         if (!isnan(code))
             g_array_append_val(reading->codes, code);
     }

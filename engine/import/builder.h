@@ -36,7 +36,8 @@ typedef struct {
 typedef struct {
     const AditDialect *dialect;
     AditSpelling spelling;
-    GArray *codes; /* of doubles: the numbers among the missing words */
+    char given_mark; /* by the options; a point in a missing word does not follow a guess */
+    GArray *codes;   /* of doubles: the numbers among the missing words */
     AditTeam *team;
     gboolean has_lanes; /* see lanes.h */
 } AditReading;

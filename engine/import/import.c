@@ -30,7 +30,8 @@ static void set_spelling(AditReading *reading, const AditJob *options)
     if (adit_job_is_set(options, "missing-words"))
         reading->spelling.missing =
             (const char *const *)adit_list_split(adit_job_get_text(options, "missing-words"));
-    adit_reading_set_mark(reading, adit_job_is(options, "decimal", "comma") ? ',' : '.');
+    reading->given_mark = adit_job_is(options, "decimal", "comma") ? ',' : '.';
+    adit_reading_set_mark(reading, reading->given_mark);
 }
 
 static size_t count_threads(const AditImport *import, const AditFileText *text)

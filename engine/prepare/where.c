@@ -213,6 +213,17 @@ static gboolean check_comparable(const Test *test, const guint8 *meets, const Ad
     return TRUE;
 }
 
+/* Numbers go by their values alone, unless those are rounded, so that 03 is not below 3. */
+static unsigned place_name(const char *name, const char *value)
+{
+    double numbers[2];
+
+    if (adit_cell_read_string(name, &numbers[0]) >= ADIT_CELL_CODE &&
+        adit_cell_read_string(value, &numbers[1]) >= ADIT_CELL_CODE && fabs(numbers[1]) < 0x1p53)
+        return place(numbers[0], &numbers[1], 1);
+    return adit_names_compare(name, value) < 0 ? BELOW : ABOVE;
+}
+
 /* Text is in the order of the grid, so that dates such as 2024-03-01 compare as they should. */
 static gboolean test_categories(const Test *test, guint8 *meets, AditStepWork *work, GError **error)
 {
@@ -227,9 +238,7 @@ static gboolean test_categories(const Test *test, guint8 *meets, AditStepWork *w
     found[0] = GAP;
     for (guint key = 0; key < levels->len; key++)
         found[key + 1] =
-            is_ordering && adit_names_compare(levels->pdata[key], test->values->pdata[0]) < 0
-                ? BELOW
-                : ABOVE;
+            is_ordering ? (guint8)place_name(levels->pdata[key], test->values->pdata[0]) : ABOVE;
     for (guint i = 0; i < test->values->len; i++) {
         const char *value = test->values->pdata[i];
 

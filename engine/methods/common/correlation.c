@@ -28,6 +28,7 @@ typedef struct {
     size_t sums;
     size_t rows;
     const AditLoop *loop;
+    const double *totals; /* during the update */
     double *correlations;
 } Panel;
 
@@ -78,49 +79,74 @@ static void merge(const void *data, void *earlier, const void *later)
         ((double *)earlier)[i] += ((const double *)later)[i];
 }
 
-/* About the pair's own means, by Welford's updates. */
+/* NaN if centring leaves no more than the share `least` of a sum of squares. */
+static double correlate_sums(const double *sums, size_t step, double least)
+{
+    const double count = sums[5 * step];
+    const double across = sums[3 * step] - sums[step] * sums[step] / count;
+    const double down = sums[4 * step] - sums[2 * step] * sums[2 * step] / count;
+
+    if (!(across > least * sums[3 * step]) || !(down > least * sums[4 * step]))
+        return NAN;
+    return (sums[0] - sums[step] * sums[2 * step] / count) / sqrt(across * down);
+}
+
+/* Adds rows to the sums of a pair about `origins`, which the first row with both values sets. */
+static void add_pairs(const Panel *panel, const size_t pair[2], double values[2][CHUNK_ROWS],
+                      size_t rows, double origins[2], double *sums)
+{
+    const double across = 1 / panel->moments[pair[0]].deviation;
+    const double down = 1 / panel->moments[pair[1]].deviation;
+    double added[G_N_ELEMENTS(factors)] = {0};
+
+    for (size_t i = 0; i < rows; i++) {
+        if (!isfinite(values[0][i]) || !isfinite(values[1][i]))
+            continue;
+        if (sums[5] + added[5] == 0) {
+            origins[0] = values[0][i];
+            origins[1] = values[1][i];
+        }
+
+        const double x = (values[0][i] - origins[0]) * across;
+        const double y = (values[1][i] - origins[1]) * down;
+        const double terms[] = {x * y, x, y, x * x, y * y, 1};
+        for (size_t sum = 0; sum < G_N_ELEMENTS(terms); sum++)
+            added[sum] += terms[sum];
+    }
+    for (size_t sum = 0; sum < G_N_ELEMENTS(added); sum++)
+        sums[sum] += added[sum];
+}
+
+/* For a pair whose shared rows lie far from a column's mean. */
 static double correlate_anew(const Panel *panel, const size_t pair[2])
 {
-    double means[2] = {0};
-    double squares[2] = {0};
-    double product = 0;
-    double count = 0;
+    double sums[G_N_ELEMENTS(factors)] = {0};
+    double origins[2] = {0};
+    double values[2][CHUNK_ROWS];
 
     for (size_t s = 0; s < panel->loop->shard_count; s++) {
         const AditShard *shard = &panel->loop->shards[s];
 
-        for (size_t i = 0; i < shard->row_count; i++) {
-            const double values[2] = {
-                adit_column_get_number(shard->inputs[pair[0]], shard->rows[i]),
-                adit_column_get_number(shard->inputs[pair[1]], shard->rows[i])};
-            double steps[2];
+        for (size_t first = 0; first < shard->row_count; first += CHUNK_ROWS) {
+            const size_t rows = MIN(CHUNK_ROWS, shard->row_count - first);
 
-            if (!isfinite(values[0]) || !isfinite(values[1]))
-                continue;
-            count++;
-            for (size_t k = 0; k < 2; k++) {
-                steps[k] = (values[k] - means[k]) / panel->moments[pair[k]].deviation;
-                means[k] += (values[k] - means[k]) / count;
-                squares[k] += (count - 1) / count * steps[k] * steps[k];
-            }
-            product += (count - 1) / count * steps[0] * steps[1];
+            for (size_t k = 0; k < 2; k++)
+                adit_column_gather(shard->inputs[pair[k]], shard->rows + first, rows, values[k]);
+            add_pairs(panel, pair, values, rows, origins, sums);
         }
     }
-    return product / sqrt(squares[0]) / sqrt(squares[1]);
+    return correlate_sums(sums, 1, 0);
 }
 
 static double correlate_pairwise(const Panel *panel, const double *sums, const size_t pair[2])
 {
     const size_t step = panel->count * panel->width;
-    const double count = sums[5 * step];
-    const double across = sums[3 * step] - sums[step] * sums[step] / count;
-    const double down = sums[4 * step] - sums[2 * step] * sums[2 * step] / count;
 
-    if (count < 3)
+    if (sums[5 * step] < 3)
         return NAN;
-    if (!(across > LEAST_SPREAD * sums[3 * step]) || !(down > LEAST_SPREAD * sums[4 * step]))
-        return correlate_anew(panel, pair);
-    return (sums[0] - sums[step] * sums[2 * step] / count) / sqrt(across * down);
+
+    const double r = correlate_sums(sums, step, LEAST_SPREAD);
+    return isnan(r) ? correlate_anew(panel, pair) : r;
 }
 
 static double correlate(const Panel *panel, const double *sums, const size_t pair[2])
@@ -135,14 +161,22 @@ static double correlate(const Panel *panel, const double *sums, const size_t pai
     return CLAMP(r, -1, 1);
 }
 
-static gboolean update(void *data, const void *statistics, AditTeam *team)
+static void correlate_line(void *data, const AditTask *task)
 {
     const Panel *panel = data;
+    const size_t line = task->index * panel->width;
 
-    for (size_t cell = 0; cell < panel->count * panel->width && !adit_team_is_stopped(team); cell++)
-        panel->correlations[cell] =
-            correlate(panel, (const double *)statistics + cell,
-                      (size_t[]){panel->first + cell / panel->width, cell % panel->width});
+    for (size_t j = 0; j < panel->width && !adit_team_is_stopped(panel->loop->team); j++)
+        panel->correlations[line + j] =
+            correlate(panel, panel->totals + line + j, (size_t[]){panel->first + task->index, j});
+}
+
+static gboolean update(void *data, const void *statistics, AditTeam *team)
+{
+    Panel *panel = data;
+
+    panel->totals = statistics;
+    adit_team_run(team, panel->count, 0, correlate_line, panel);
     return FALSE;
 }
 

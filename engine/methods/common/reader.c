@@ -62,7 +62,7 @@ AditReader *adit_reader_new(const AditCoding *coding, const AditDataset *dataset
                       input->name, dataset->name);
             return NULL;
         }
-        if (input->categories && !adit_column_get_levels(found) &&
+        if (input->categories && !adit_column_get_levels(found) && levels && levels->len > 0 &&
             adit_names_need_spelling(input->categories)) {
             adit_fail(error, ADIT_ERROR_DATA,
                       _("Column “%s” of %s was read as numbers, which cannot tell the model's "

@@ -11,8 +11,8 @@ enum { FETCHED_VALUES = 32 }; /* of scattered rows, in later columns */
 /* Below this, a reciprocal could overflow. */
 #define SMALLEST_SPREAD 1e-300
 
-/* Beside the square of a value so many times another, that of the other is lost. */
-#define GIANT 1e8
+/* Beside the square of a value so many times another, that of the other keeps few digits. */
+#define GIANT 1e6
 
 gboolean adit_fail_as_infinite(const char *name, size_t row_number, GError **error)
 {
@@ -84,9 +84,20 @@ void adit_warn_of_constants(AditReport *report, const GPtrArray *columns)
                          names);
 }
 
+static gboolean has_dwarf(const AditRun *run, const AditColumn *column, double giant, double other)
+{
+    gboolean is_found = FALSE;
+
+    for (size_t i = 0; !is_found && i < run->selection->row_count; i++) {
+        const double value = adit_column_get_number(column, run->selection->rows[i]);
+        is_found = value != other && GIANT * fabs(value) < fabs(giant);
+    }
+    return adit_peers_total(run->loop->peers, is_found ? 1 : 0, NULL) > 0;
+}
+
 /* No variance exceeds (maximum − mean)(mean − minimum), and one comes near it only if every value
  * is near one of the two. With ends so unlike, the far one is most likely a code for missing. */
-static void warn_of_giant(AditReport *report, const AditColumn *column, const AditMoments *moments)
+static void warn_of_giant(const AditRun *run, const AditColumn *column, const AditMoments *moments)
 {
     const gboolean is_high = moments->maximum > -moments->minimum;
     const double giant = is_high ? moments->maximum : moments->minimum;
@@ -94,8 +105,9 @@ static void warn_of_giant(AditReport *report, const AditColumn *column, const Ad
     const double bound = (moments->maximum - moments->mean) / moments->deviation *
                          ((moments->mean - moments->minimum) / moments->deviation);
 
-    if (fabs(giant) > GIANT * fmax(fabs(other), 1) && bound < 1.01)
-        adit_report_warn(report,
+    if (fabs(giant) > GIANT * fmax(fabs(other), 1) && bound < 1.01 &&
+        has_dwarf(run, column, giant, other))
+        adit_report_warn(run->report,
                          _("Column “%s” holds %s, which dwarfs its other values, so that rounding "
                            "may spoil their figures. If it means missing, add it to Missing words "
                            "(--missing-words)."),
@@ -113,7 +125,7 @@ static void warn(const AditRun *run, const AditMoments *moments)
         if (moments[column].minimum == moments[column].maximum)
             g_ptr_array_add(constant, run->selection->inputs->pdata[column]);
         else
-            warn_of_giant(run->report, run->selection->inputs->pdata[column], &moments[column]);
+            warn_of_giant(run, run->selection->inputs->pdata[column], &moments[column]);
     }
     adit_warn_of_constants(run->report, constant);
     adit_warn_of_filled_gaps(run->report, filled);
