@@ -177,12 +177,12 @@ static void accumulate(const void *model, const AditBlock *block, void *statisti
                    stale[t] & adit_mark_first(count));
     }
 
-    /* Any rows will do to fill up the last tile. */
+    /* Any rows of this block will do to fill up the last tile. */
     const size_t left = work.queue.count;
     if (left > 0) {
-        assigner->centres->kernels->enqueue(&work.queue,
-                                            prepared->tiles + block->first * work.queue.columns, 0,
-                                            adit_mark_first(ADIT_TILE_ROWS - left));
+        assigner->centres->kernels->enqueue(
+            &work.queue, prepared->tiles + block->first * work.queue.columns,
+            (uint32_t)block->first, adit_mark_first(ADIT_TILE_ROWS - left));
         search_queued(&work, left);
     }
     adit_assigner_move(assigner, block->shard, &work.movers, work.search.lines, statistics);
