@@ -139,10 +139,12 @@ AditPrototypes *adit_prototypes_load(const AditSavedModel *saved, const char *id
     prototypes->coding = adit_coding_new(inputs, means, g_str_equal(missing, "mean"));
     prototypes->coordinates =
         adit_saved_model_dup_matrix(saved, id, prototypes->count, columns, error);
-    if (!prototypes->coordinates ||
-        !(enter_space(prototypes, means, divisors, load_spread(saved)) ||
-          adit_saved_model_reject("scaling", error)))
+    if (!prototypes->coordinates)
         return NULL;
+    if (!enter_space(prototypes, means, divisors, load_spread(saved))) {
+        adit_saved_model_reject("scaling", error);
+        return NULL;
+    }
     silence_constants(prototypes, saved);
     return g_steal_pointer(&prototypes);
 }
