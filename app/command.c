@@ -84,8 +84,10 @@ static AditJob *find_owner(const AditCommand *command, const char *key)
 static gboolean apply_flag(AditCommand *command, const AditParameter *parameter, const char *text,
                            GError **error)
 {
-    if (find_owner(command, parameter->key))
-        return adit_job_set(find_owner(command, parameter->key), parameter->key, text, error);
+    AditJob *owner = find_owner(command, parameter->key);
+
+    if (owner)
+        return adit_job_set(owner, parameter->key, text, error);
 
     g_autoptr(JsonNode) value = adit_parameter_parse(parameter, text, error);
     if (value)

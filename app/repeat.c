@@ -74,13 +74,14 @@ static GPtrArray *list_wanted(const AditCommand *command, const AditProject *pro
     }
     for (guint i = 0; numbers && i < numbers->len; i++) {
         const double number = g_array_index(numbers, AditListed, i).number;
+        const AditRecord *record = find_run(project, number);
 
-        if (!find_run(project, number)) {
+        if (!record) {
             adit_fail(error, ADIT_ERROR_DATA, _("The project has no run %s."),
                       adit_format_number(number, ADIT_DIGITS_SHOWN, ADIT_TEXT));
             return NULL;
         }
-        g_ptr_array_add(wanted, (void *)find_run(project, number));
+        g_ptr_array_add(wanted, (void *)record);
     }
     return g_steal_pointer(&wanted);
 }

@@ -166,13 +166,13 @@ static void add_selection_fields(AditColumnDialog *self, const char *free_name)
     const AditJob *last = self->parts->len == 1 ? get_step(self, NULL) : NULL;
     const char *listed = last ? adit_job_get_text(last, "values") : NULL;
     const gboolean goes_on = listed && g_str_has_prefix(listed, "A=");
-    g_auto(GStrv) taken = adit_list_split(goes_on ? listed : "");
+    g_auto(GStrv) taken = adit_list_split(goes_on ? listed : NULL);
 
     self->name = add_entry(self, _("Column"), _("The name of the new column."),
                            goes_on ? adit_step_get_new_column(last) : free_name);
     for (guint i = 0; i < self->parts->len; i++) {
         const size_t count = ((const AditRowSet *)self->parts->pdata[i])->count;
-        const char letter[] = {(char)('A' + (i + (goes_on ? g_strv_length(taken) : 0)) % 26), '\0'};
+        const char letter[] = {(char)('A' + (i + g_strv_length(taken)) % 26), '\0'};
         g_autofree char *label = g_strdup_printf(
             g_dngettext(GETTEXT_PACKAGE, "Part %u, %s row", "Part %u, %s rows", count), i + 1,
             adit_format_count(count, ADIT_TEXT));
@@ -200,8 +200,7 @@ void adit_column_dialog_present(void *parent, AditPreparation *preparation, Adit
     self->preparation = g_object_ref(preparation);
     self->selector = g_object_ref(selector);
     self->link = adit_link_copy(link);
-    for (guint i = 0; i < parts->len; i++)
-        g_ptr_array_add(self->parts, adit_row_set_ref(parts->pdata[i]));
+    adit_row_sets_extend(self->parts, parts);
     if (grouping)
         self->name = add_entry(self, _("Column"), _("The name of the new column."), name);
     else

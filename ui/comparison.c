@@ -173,11 +173,10 @@ static void adit_comparison_class_init(AditComparisonClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Escape, 0, "window.close",
-                                        NULL);
 }
 
 static void adit_comparison_init(AditComparison *self)
 {
     self->records = adit_records_new();
+    adit_window_close_on_escape(self);
 }

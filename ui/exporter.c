@@ -228,7 +228,6 @@ static void adit_exporter_class_init(AditExporterClass *class)
     g_signal_new("exported", ADIT_TYPE_EXPORTER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_STRING);
     adit_signal_add(class, "busy-changed");
-    gtk_widget_class_add_binding_action(widget, GDK_KEY_Escape, 0, "window.close", NULL);
     gtk_widget_class_set_template_from_resource(widget, ADIT_RESOURCE("ui/exporter.ui"));
     gtk_widget_class_bind_template_child(widget, AditExporter, labels);
     gtk_widget_class_bind_template_child(widget, AditExporter, form);
@@ -242,6 +241,7 @@ static void adit_exporter_init(AditExporter *self)
     self->data_paths = g_ptr_array_new_with_free_func(g_free);
     gtk_widget_init_template(GTK_WIDGET(self));
     adit_window_confirm_on_enter(self);
+    adit_window_close_on_escape(self);
     for (size_t i = 0; i < G_N_ELEMENTS(self->fields); i++) {
         self->fields[i] = adit_field_new(&adit_export_parameters[i], self->labels);
         gtk_box_append(self->form, GTK_WIDGET(self->fields[i]));

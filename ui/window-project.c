@@ -31,8 +31,7 @@ AditProject *adit_window_collect(AditWindow *self)
     project->form = read                 ? adit_sidebar_make_job(self->sidebar, NULL)
                     : kept && kept->form ? adit_job_dup(kept->form)
                                          : NULL;
-    for (guint i = 0; i < parts->len; i++)
-        g_ptr_array_add(project->selection, adit_row_set_ref(parts->pdata[i]));
+    adit_row_sets_extend(project->selection, parts);
     for (guint i = 0; i < records->len; i++)
         g_ptr_array_add(project->records, adit_record_ref(records->pdata[i]));
     return project;
@@ -296,8 +295,7 @@ static void keep(AditWindow *self, const AditProject *project)
     kept->roles = adit_roles_dup(project->roles);
     kept->form = project->form ? adit_job_dup(project->form) : NULL;
     g_ptr_array_extend_and_steal(kept->steps, adit_jobs_dup(project->steps));
-    for (guint i = 0; i < project->selection->len; i++)
-        g_ptr_array_add(kept->selection, adit_row_set_ref(project->selection->pdata[i]));
+    adit_row_sets_extend(kept->selection, project->selection);
 }
 
 static void on_loaded(AditWindow *self, const AditProject *project, const GError *error)

@@ -55,10 +55,13 @@ static void explain(GSimpleAction *action, GVariant *parameter, void *self)
 static void *make_step(void *data, AditMonitor *monitor, GError **error)
 {
     const Order *order = data;
-    g_autoptr(AditRowSet) others = adit_row_set_new(order->rows->rows);
 
+    if (!order->is_inverted)
+        return adit_keep_rows_step_new(order->source, order->rows);
+
+    g_autoptr(AditRowSet) others = adit_row_set_new(order->rows->rows);
     adit_row_set_add_all(others, NULL, order->rows);
-    return adit_keep_rows_step_new(order->source, order->is_inverted ? others : order->rows);
+    return adit_keep_rows_step_new(order->source, others);
 }
 
 static void add_step(void *workbench, void *data, void *step, const GError *error)

@@ -142,9 +142,10 @@ static void on_opened(AditWindow *self)
     if (!source->origin->file)
         return;
     adit_sources_remember(source->origin->file);
-    if (adit_sources_suggest_method(source->origin->file))
-        adit_sidebar_choose_method(
-            self->sidebar, adit_methods_find(adit_sources_suggest_method(source->origin->file)));
+
+    const char *suggested = adit_sources_suggest_method(source->origin->file);
+    if (suggested)
+        adit_sidebar_choose_method(self->sidebar, adit_methods_find(suggested));
 }
 
 /* A live run leaves the user at the table or the plot that was being changed. */

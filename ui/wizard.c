@@ -104,7 +104,6 @@ static char *describe_size(const AditDataset *preview)
         adit_format_number(100 * share, 2, ADIT_TEXT), size, memory);
 }
 
-/* `preview` is NULL if there is none to be had. */
 static void place_roles(AditWizard *self, const AditDataset *dataset)
 {
     if (!self->roles || !dataset)
@@ -113,6 +112,7 @@ static void place_roles(AditWizard *self, const AditDataset *dataset)
     g_clear_pointer(&self->roles, g_hash_table_unref);
 }
 
+/* `preview` is NULL if there is none to be had. */
 static void show_preview(AditWizard *self, const AditDataset *preview)
 {
     g_autofree char *size = preview ? describe_size(preview) : g_strdup("");

@@ -31,6 +31,12 @@ GPtrArray *adit_row_sets_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)adit_row_set_unref);
 }
 
+void adit_row_sets_extend(GPtrArray *sets, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        g_ptr_array_add(sets, adit_row_set_ref(more->pdata[i]));
+}
+
 void adit_row_set_add_all(AditRowSet *set, const AditRowSet *from, const AditRowSet *except)
 {
     for (size_t number = 1; number <= set->rows; number++) {

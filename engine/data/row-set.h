@@ -19,6 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AditRowSet, adit_row_set_unref)
 
 /* An empty list that owns the sets added to it. */
 GPtrArray *adit_row_sets_new(void);
+void adit_row_sets_extend(GPtrArray *sets, const GPtrArray *more);
 
 /* `set` may be NULL. */
 static inline gboolean adit_row_set_has(const AditRowSet *set, size_t number)

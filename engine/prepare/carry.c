@@ -35,13 +35,13 @@ static char *name_table(guint index)
 
 static void add_categorical(AditJob *options, const char *name)
 {
+    if (adit_job_lists(options, "categorical", name))
+        return;
+
     g_autofree char *before = adit_job_print(options, "categorical");
     g_autoptr(GString) list = g_string_new(adit_job_is_set(options, "categorical") ? before : "");
-
-    if (!adit_job_lists(options, "categorical", name)) {
-        adit_list_append(list, name);
-        adit_job_set(options, "categorical", list->str, NULL);
-    }
+    adit_list_append(list, name);
+    adit_job_set(options, "categorical", list->str, NULL);
 }
 
 /* Another file may have only those of a column's categories that look like numbers. */
@@ -103,8 +103,7 @@ void adit_carry_save(const AditRun *run)
 gboolean adit_carry_advise(const AditSavedModel *saved, AditJob *options, GError **error)
 {
     JsonObject *meanings = adit_json_get_object(adit_saved_model_get_settings(saved), "import");
-    const char *categorical = adit_json_get_string(meanings, "categorical");
-    g_auto(GStrv) names = adit_list_split(categorical ? categorical : "");
+    g_auto(GStrv) names = adit_list_split(adit_json_get_string(meanings, "categorical"));
 
     for (const char *const *key = adit_import_meaning_keys; *key; key++) {
         const char *text = adit_json_get_string(meanings, *key);
@@ -138,7 +137,7 @@ AditDataset *adit_carry_replay(const AditSavedModel *saved, const AditDataset *o
                                AditTeam *team, GError **error)
 {
     const char *list = adit_json_get_string(adit_saved_model_get_settings(saved), "steps");
-    g_auto(GStrv) ids = adit_list_split(list ? list : "");
+    g_auto(GStrv) ids = adit_list_split(list);
     g_autoptr(GArray) carried = adit_outcomes_new();
 
     for (guint i = 0; ids[i]; i++) {

@@ -105,8 +105,7 @@ static void mark_row(void *data, size_t number)
 
 static AditColumn *read_values(const AditJob *step, size_t rows, const char *others, GError **error)
 {
-    g_auto(GStrv) groups =
-        adit_list_split(adit_job_is_set(step, "values") ? adit_job_get_text(step, "values") : "");
+    g_auto(GStrv) groups = adit_list_split(adit_job_get_text(step, "values"));
     g_autofree int32_t *keys = g_new(int32_t, rows);
     g_auto(AditLevels) levels = {0};
 

@@ -64,7 +64,7 @@ GStrv adit_list_split(const char *text)
     g_autoptr(GStrvBuilder) items = g_strv_builder_new();
     g_autoptr(GString) item = g_string_new(NULL);
 
-    for (const char *at = text; *text; at++) {
+    for (const char *at = text; text && *text; at++) {
         if (*at == '\\' && (at[1] == ',' || at[1] == '\\')) {
             g_string_append_c(item, *++at);
         } else if (*at && *at != ',') {

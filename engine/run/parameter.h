@@ -65,7 +65,8 @@ int adit_parameter_find_choice(const AditParameter *parameter, const char *key);
 /* The keys of its choices with a separator between them. */
 char *adit_parameter_join_choices(const AditParameter *parameter, const char *separator);
 
-/* The items between the commas of a list, in which \, is a comma and \\ a backslash. */
+/* The items between the commas of a list, in which \, is a comma and \\ a backslash. NULL is
+ * an empty list. */
 GStrv adit_list_split(const char *text);
 void adit_list_append(GString *list, const char *item);
 

@@ -109,7 +109,7 @@ static gboolean enter_space(AditPrototypes *prototypes, const double *means, con
 static void silence_constants(const AditPrototypes *prototypes, const AditSavedModel *saved)
 {
     const char *list = adit_json_get_string(adit_saved_model_get_settings(saved), "constant");
-    g_auto(GStrv) names = adit_list_split(list ? list : "");
+    g_auto(GStrv) names = adit_list_split(list);
     char **next = names; /* they are in the order of the inputs */
 
     for (size_t j = 0; *next && j < prototypes->space->columns; j++) {
